@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# Finds or makes a system with GIMP 3, and runs commands in it. Sourced by the scripts.
+
+source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache_dir=${XDG_CACHE_HOME:-$HOME/.cache}/edge-relax
+root_dir=$cache_dir/debian-13
+
+# Prints the Debian packages of the named groups in scripts/packages.txt.
+packages_of() {
+    local group
+    for group; do
+        sed -n "s/^$group: *//p" "$source_dir/scripts/packages.txt"
+    done | xargs -n1
+}
+
+# Prints those of the packages that the dpkg database in the folder $1 lacks.
+missing_from() {
+    local database=$1
+    shift
+    comm -23 <(printf '%s\n' "$@" | sort -u) <(
+        dpkg-query --admindir="$database" -W -f '${db:Status-Status} ${Package}\n' 2>/dev/null |
+            sed -n 's/^installed //p' | sort -u
+    )
+}
+
+confirm() {
+    echo "$1" | fold -s >&2
+    [[ -t 0 ]] || return 0
+    local answer
+    read -r -p "Go on? [Y/n] " answer
+    [[ ${answer:-y} == [Yy]* ]] || exit 1
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+install_on_host() {
+    local missing
+    mapfile -t missing < <(missing_from /var/lib/dpkg "$@")
+    ((${#missing[@]})) || return 0
+    confirm "This installs with apt: ${missing[*]}"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+host_has_gimp_3() {
+    [[ $(gimp-console --version 2>/dev/null) == *"version 3."* ]] ||
+        [[ $(apt-cache policy libgimp-3.0-dev 2>/dev/null) == *"Candidate: 3."* ]]
+}
+
+# The root is made under another name and moved into place, so that an interrupted run leaves none.
+make_root() {
+    install_on_host mmdebstrap bubblewrap debian-archive-keyring
+    confirm "This system has no GIMP 3, so this makes a Debian 13 root of 2 to 5 GB in $root_dir, with: $*"
+    mkdir -p "$cache_dir"
+    as_root rm -rf "$root_dir.new"
+    as_root mmdebstrap --variant=apt --include="$*" trixie "$root_dir.new"
+    as_root chown -R "$(id -u):$(id -g)" "$root_dir.new"
+    mv "$root_dir.new" "$root_dir"
+}
+
+install_in_root() {
+    [[ -d $root_dir ]] || make_root "$@"
+    local missing
+    mapfile -t missing < <(missing_from "$root_dir/var/lib/dpkg" "$@")
+    ((${#missing[@]})) || return 0
+    confirm "This installs in $root_dir: ${missing[*]}"
+    local apt=(as_root bwrap --bind "$root_dir" / --dev /dev --proc /proc --ro-bind /etc/resolv.conf /etc/resolv.conf
+        --chdir / env DEBIAN_FRONTEND=noninteractive apt-get -qq -o APT::Sandbox::User=root)
+    "${apt[@]}" update
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# Installs what is missing of the named groups of packages.
+provide() {
+    local packages
+    mapfile -t packages < <(packages_of "$@")
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt here. If a step fails, install this system's counterparts of: ${packages[*]}" >&2
+    elif host_has_gimp_3; then
+        install_on_host "${packages[@]}"
+    else
+        install_in_root "${packages[@]}"
+    fi
+}
+
+# Runs a command where GIMP 3 is. In the root, the user's files keep their paths.
+with_gimp_3() {
+    if [[ ! -d $root_dir ]] || host_has_gimp_3; then
+        "$@"
+        return
+    fi
+    local folder binds=()
+    for folder in /*; do
+        case $folder in
+        /bin | /boot | /dev | /etc | /lib* | /proc | /run | /sbin | /usr | /var) ;;
+        *) [[ -d $folder ]] && binds+=(--bind "$folder" "$folder") ;;
+        esac
+    done
+    bwrap --bind "$root_dir" / --dev /dev --proc /proc "${binds[@]}" --bind-try /run/user /run/user \
+        --ro-bind /etc/passwd /etc/passwd --ro-bind /etc/group /etc/group --die-with-parent \
+        --setenv PATH "$cache_dir/tools/bin:/usr/local/bin:/usr/bin:/usr/sbin" --chdir "$PWD" "$@"
+}
