@@ -1,0 +1,192 @@
+#include "detector.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *er_status_message(ErStatus status)
+{
+    switch (status) {
+    case ER_OK:
+        return N_("Done");
+    case ER_TOO_LARGE:
+        return N_("The picture is over the limit of 1000 megapixels, or of 10 million pixels to a side");
+    case ER_NO_MEMORY:
+        return N_("There is not enough memory");
+    case ER_CANCELLED:
+        return N_("Cancelled");
+    default:
+        return N_("An argument is not valid");
+    }
+}
+
+static bool is_depth(ErDepth depth)
+{
+    return depth == ER_U8 || depth == ER_U16 || depth == ER_FLOAT;
+}
+
+ErStatus er_detector_new(const ErImage *image, ErDetector **detector)
+{
+    if (!detector)
+        return ER_INVALID;
+    *detector = NULL;
+    if (!image || image->width < 1 || image->height < 1)
+        return ER_INVALID;
+    if (ER_MAX(image->width, image->height) > ER_MAX_SIDE || (int64_t)image->width * image->height > ER_MAX_PIXELS)
+        return ER_TOO_LARGE;
+    if (!image->pixels || image->channels < 1 || image->channels > 4 || !is_depth(image->depth) ||
+        image->stride < (size_t)image->width * image->channels << image->depth ||
+        (image->stride | (uintptr_t)image->pixels) % (1U << image->depth))
+        return ER_INVALID;
+
+    *detector = er_allocate_zeroed(1, sizeof **detector);
+    if (!*detector)
+        return ER_NO_MEMORY;
+    (*detector)->image = *image;
+    return ER_OK;
+}
+
+static void forget_from(ErDetector *detector, ErStage stage)
+{
+    if (stage <= ER_STAGE_RELAXATION) {
+        if (detector->edges)
+            detector->method->free_edges(detector->edges);
+        detector->edges = NULL;
+        free(detector->history.rows);
+        detector->history = (ErHistory){0};
+    }
+    if (stage <= ER_STAGE_EVIDENCE && detector->evidence) {
+        detector->method->free_evidence(detector->evidence);
+        detector->evidence = NULL;
+    }
+    detector->next = ER_MIN(detector->next, stage);
+}
+
+void er_detector_free(ErDetector *detector)
+{
+    if (detector)
+        forget_from(detector, ER_STAGE_PICTURE);
+    free(detector);
+}
+
+uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
+{
+    enum { RESULT_BYTES_PER_PIXEL = 12, SCRATCH_BYTES = 32 << 20 };
+    ErOptions options;
+    if (width < 1 || height < 1 || er_unpack_settings(settings, &options) != ER_OK)
+        return 0;
+    int bytes = er_method(options.method)->bytes_per_pixel;
+    bytes += options.result == ER_PROBABILITY ? 0 : RESULT_BYTES_PER_PIXEL;
+    return (uint64_t)width * height * bytes + SCRATCH_BYTES;
+}
+
+static ErStages stages_of(const ErDetector *detector)
+{
+    return (ErStages){&detector->picture, &detector->options, detector->evidence, detector->edges};
+}
+
+static bool wants_measures(const ErDetector *detector, const ErJob *job)
+{
+    return job->control.measure && detector->method->info.iterations > 0;
+}
+
+static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
+{
+    ErStages stages = stages_of(detector);
+    if (detector->next == ER_STAGE_PICTURE)
+        return er_picture_open(&detector->image, job, &detector->picture);
+    if (detector->next == ER_STAGE_EVIDENCE)
+        return detector->method->gather(&stages, job, &detector->evidence);
+
+    ErHistory *history = &detector->history;
+    history->count = detector->options.iterations + 1;
+    if (wants_measures(detector, job) && !(history->rows = er_allocate_zeroed(history->count, sizeof *history->rows)))
+        return ER_NO_MEMORY;
+    return detector->method->relax(&stages, job, history, &detector->edges);
+}
+
+ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErControl *control)
+{
+    static const double stage_starts[] = {0, 0.02, 0.35, 1};
+    ErOptions options;
+    if (!detector || er_unpack_settings(settings, &options) != ER_OK)
+        return ER_INVALID;
+
+    ErJob job = er_job_start(control);
+    if (detector->method)
+        forget_from(detector, er_first_changed_stage(&detector->settings, settings));
+    detector->settings = *settings;
+    detector->options = options;
+    detector->method = er_method(options.method);
+    if (wants_measures(detector, &job) && !detector->history.rows)
+        forget_from(detector, ER_STAGE_RELAXATION);
+
+    double skipped = stage_starts[detector->next];
+    for (; detector->next < ER_STAGE_RESULT; detector->next++) {
+        job.done = ER_MAX(job.done, (stage_starts[detector->next] - skipped) / (1 - skipped));
+        job.scale = (stage_starts[detector->next + 1] - stage_starts[detector->next]) / (1 - skipped);
+        ErStatus status = run_next_stage(detector, &job);
+        if (status != ER_OK) {
+            forget_from(detector, detector->next);
+            return status;
+        }
+    }
+    return ER_OK;
+}
+
+bool er_detector_ready(const ErDetector *detector)
+{
+    return detector && detector->next == ER_STAGE_RESULT;
+}
+
+static bool can_read(const ErDetector *detector, ErRect area)
+{
+    return er_detector_ready(detector) && area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 &&
+           area.width <= detector->image.width - area.x && area.height <= detector->image.height - area.y;
+}
+
+static void store_samples(const uint16_t *restrict levels, int count, ErDepth depth, void *restrict out)
+{
+    if (depth == ER_U8)
+        for (int i = 0; i < count; i++)
+            ((uint8_t *)out)[i] = (uint8_t)(levels[i] >> 8);
+    else if (depth == ER_U16)
+        memcpy(out, levels, count * sizeof *levels);
+    else
+        for (int i = 0; i < count; i++)
+            ((float *)out)[i] = (float)levels[i] / 65535;
+}
+
+ErStatus er_read_probability(const ErDetector *detector, ErRect area, ErDepth depth, void *out, size_t stride)
+{
+    if (!can_read(detector, area) || !out || !is_depth(depth) || stride < (size_t)area.width << depth)
+        return ER_INVALID;
+    ErStages stages = stages_of(detector);
+    uint16_t levels[ER_READ_SPAN];
+    for (int y = 0; y < area.height; y++)
+        for (int x = 0; x < area.width; x += ER_READ_SPAN) {
+            int count = ER_MIN(ER_READ_SPAN, area.width - x);
+            detector->method->read_pixels(&stages, area.x + x, area.y + y, count, levels);
+            store_samples(levels, count, depth, (char *)out + y * stride + ((size_t)x << depth));
+        }
+    return ER_OK;
+}
+
+ErStatus er_read_cracks(const ErDetector *detector, ErRect area, uint16_t *right, uint16_t *below)
+{
+    if (!can_read(detector, area) || !right || !below || !detector->method->info.on_cracks)
+        return ER_INVALID;
+    ErStages stages = stages_of(detector);
+    for (int y = 0; y < area.height; y++)
+        for (int x = 0; x < area.width; x += ER_READ_SPAN) {
+            size_t at = (size_t)y * area.width + x;
+            int count = ER_MIN(ER_READ_SPAN, area.width - x);
+            detector->method->read_cracks(&stages, area.x + x, area.y + y, count, right + at, below + at);
+        }
+    return ER_OK;
+}
+
+int er_measures(const ErDetector *detector, const ErMeasures **rows)
+{
+    *rows = er_detector_ready(detector) ? detector->history.rows : NULL;
+    return *rows ? detector->history.count : 0;
+}

@@ -1,0 +1,198 @@
+/* Edge Relaxation: pixels in, edge probabilities out.
+ *
+ *     ErDetector *detector;
+ *     ErSettings settings = er_default_settings();
+ *     er_detector_new(&image, &detector);
+ *     er_detect(detector, &settings, NULL);
+ *     er_read_probability(detector, whole_picture, ER_U8, grey, width);
+ *     er_detector_free(detector);
+ *
+ * The library has no global state. Its results have the same bits for every thread count and CPU.
+ * Functions that take a const detector may run on several threads at once, but not beside er_detect().
+ * Labels, descriptions and messages are English, and serve as gettext message ids.
+ *
+ * SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef EDGE_RELAX_H
+#define EDGE_RELAX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Errors */
+
+typedef enum { ER_OK, ER_INVALID, ER_TOO_LARGE, ER_NO_MEMORY, ER_CANCELLED } ErStatus;
+
+const char *er_status_message(ErStatus status);
+
+/* Pictures */
+
+#define ER_MAX_PIXELS 1000000000
+#define ER_MAX_SIDE 10000000
+
+typedef enum { ER_U8, ER_U16, ER_FLOAT } ErDepth;
+
+/* Interleaved perceptual (sRGB-encoded) samples. Floats run from 0 to 1, and alpha is not premultiplied. */
+typedef struct {
+    const void *pixels;
+    int width, height;
+    int channels; /* 1 grey, 2 grey and alpha, 3 RGB, 4 RGB and alpha */
+    ErDepth depth;
+    size_t stride; /* bytes from one row to the next */
+} ErImage;
+
+typedef struct {
+    int x, y, width, height;
+} ErRect;
+
+/* Parameters */
+
+typedef enum { ER_INTEGER, ER_REAL, ER_SWITCH, ER_CHOICE, ER_COLOUR } ErParameterType;
+
+/* A changed parameter reruns its own stage and those after it. */
+typedef enum { ER_STAGE_PICTURE, ER_STAGE_EVIDENCE, ER_STAGE_RELAXATION, ER_STAGE_RESULT } ErStage;
+
+typedef struct {
+    const char *name, *label, *description;
+} ErChoice;
+
+#define ER_AUTOMATIC (-1)
+
+/* Every value is a double: a switch is 0 or 1, a choice its index, and a colour 0xRRGGBB. */
+typedef struct {
+    const char *name, *label, *description;
+    ErParameterType type;
+    double minimum, maximum; /* of integers and reals */
+    double initial;
+    bool automatic;                       /* ER_AUTOMATIC is a value too, beside the range */
+    const ErChoice *(*choice)(int index); /* NULL past the last choice */
+    const char *methods, *results;        /* the names that it applies to, between spaces; NULL for all */
+    ErStage stage;
+} ErParameter;
+
+typedef struct {
+    double values[96]; /* in the order of er_parameter() */
+} ErSettings;
+
+/* The values of `result`. */
+typedef enum { ER_PROBABILITY, ER_LINES, ER_REGIONS, ER_PATHS, ER_SELECTION } ErResult;
+
+/* The table of parameters; NULL past its end. */
+const ErParameter *er_parameter(int index);
+/* These two give -1 for an unknown name. */
+int er_find_parameter(const char *name);
+int er_find_choice(const ErParameter *parameter, const char *name);
+bool er_parameter_accepts(const ErParameter *parameter, double value);
+/* Whether the parameter has an effect on the method and result that the settings name. */
+bool er_parameter_applies(const ErParameter *parameter, const ErSettings *settings);
+
+ErSettings er_default_settings(void);
+/* These two give ER_INVALID, and change nothing, for an unknown name or a value out of range. */
+ErStatus er_set(ErSettings *settings, const char *name, double value);
+ErStatus er_choose(ErSettings *settings, const char *name, const char *choice);
+/* NaN for an unknown name. */
+double er_get(const ErSettings *settings, const char *name);
+
+/* Methods */
+
+typedef struct {
+    ErChoice choice;
+    bool from_papers;
+    bool on_cracks; /* its edges lie between pixels, and er_read_cracks() gives them */
+    int iterations; /* its own number; 0 if it does not relax */
+} ErMethodInfo;
+
+/* The table of methods, in the order of the choices of `method`; NULL past its end. */
+const ErMethodInfo *er_method_info(int index);
+
+/* Detection */
+
+/* Returns false to cancel. It is called often, and only on the thread that called the library. */
+typedef bool (*ErProgress)(void *user, double fraction);
+
+/* How to run; none of it changes a result. Zeros, or a NULL pointer, give the defaults. */
+typedef struct {
+    int threads; /* 0 for one to each core */
+    bool baseline_cpu;
+    bool measure; /* collect er_measures(), which takes time */
+    ErProgress progress;
+    void *user;
+} ErControl;
+
+/* Holds the stages of the work on one picture. */
+typedef struct ErDetector ErDetector;
+
+/* The pixels are borrowed, and must not change until the detector is freed. */
+ErStatus er_detector_new(const ErImage *image, ErDetector **detector);
+void er_detector_free(ErDetector *detector);
+
+/* The most memory that detection and the settings' result take, beside the caller's own buffers. */
+uint64_t er_memory_needed(int width, int height, const ErSettings *settings);
+
+/* Runs the stages that the settings change. After a failure nothing can be read until a later call succeeds. */
+ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErControl *control);
+
+/* Writes one sample for each pixel of the area, on the calling thread. A crack shows in its left or upper pixel. */
+ErStatus er_read_probability(const ErDetector *detector, ErRect area, ErDepth depth, void *out, size_t stride);
+/* Writes area.width * area.height probabilities, of 65535, for the cracks to the right of and below each pixel. */
+ErStatus er_read_cracks(const ErDetector *detector, ErRect area, uint16_t *right, uint16_t *below);
+
+/* Sums over all edges: -p log p, (p - previous)^2 and (p - initial)^2. */
+typedef struct {
+    double entropy, inconsistency, drift;
+} ErMeasures;
+
+/* Returns how many rows there are: the evidence and then each iteration, or none without ErControl.measure. */
+int er_measures(const ErDetector *detector, const ErMeasures **rows);
+
+/* Sets the six conditionals of `crack` to the frequencies in a drawing of dark lines on light paper. */
+ErStatus er_count_conditionals(const ErImage *drawing, ErSettings *settings);
+
+/* Results. Each is made from the edges of 0.5 or more, with the settings of the last er_detect(). */
+
+/* In pixels from the picture's top left corner: the first pixel's centre is (0.5, 0.5). */
+typedef struct {
+    float x, y;
+} ErPoint;
+
+/* A point on a cubic Bezier stroke, between its two handles. */
+typedef struct {
+    ErPoint before, at, after;
+} ErAnchor;
+
+typedef struct {
+    size_t first, count; /* its anchors; a closed stroke does not repeat the first */
+    bool closed;
+} ErStroke;
+
+typedef struct {
+    ErStroke *strokes;
+    ErAnchor *anchors;
+    size_t stroke_count, anchor_count;
+} ErPaths;
+
+/* One stroke along each boundary, in an order that keeps a plotter's travel short. */
+ErStatus er_trace_paths(const ErDetector *detector, const ErControl *control, ErPaths *paths);
+void er_paths_free(ErPaths *paths);
+
+/* Takes each piece of a text in turn; returns false to stop with ER_CANCELLED. */
+typedef bool (*ErWrite)(void *user, const char *text, size_t length);
+/* The paths as an SVG document, in the settings' line colour and width, whatever the locale. */
+ErStatus er_write_svg(const ErDetector *detector, const ErPaths *paths, ErWrite write, void *user);
+
+/* Samples of a byte each in a pixel of er_draw(): RGBA for lines, RGB for regions, else one. */
+int er_result_channels(ErResult result);
+/* Draws the settings' result, unless that is ER_PATHS, over the whole picture. A selection takes the regions
+ * that hold the points, or with none the lines; the other results ignore them. */
+ErStatus er_draw(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
+                 uint8_t *out, size_t stride);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,106 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise() */
+#include "job.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#else
+#define omp_get_max_threads() 1
+#define omp_get_thread_num() 0
+#endif
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+enum { MOST_THREADS = 256 };
+
+ErJob er_job_start(const ErControl *control)
+{
+    ErJob job = {.control = control ? *control : (ErControl){0}, .scale = 1};
+    job.threads = job.control.threads > 0 ? job.control.threads : omp_get_max_threads();
+    job.threads = ER_MIN(job.threads, MOST_THREADS);
+#ifdef ER_HAVE_AVX2
+    job.avx2 = !job.control.baseline_cpu && __builtin_cpu_supports("avx2");
+#endif
+    return job;
+}
+
+static ErStatus report(const ErJob *job, double share)
+{
+    double fraction = ER_MIN(job->done + share * job->scale, 1);
+    return !job->control.progress || job->control.progress(job->control.user, fraction) ? ER_OK : ER_CANCELLED;
+}
+
+ErStatus er_job_advance(ErJob *job, double share)
+{
+    job->done += share * job->scale;
+    return report(job, 0);
+}
+
+ErStatus er_parallel(ErJob *job, double share, int count, size_t scratch_bytes, ErTask task, void *data)
+{
+    atomic_int next = 0, failure = ER_OK;
+#ifdef _OPENMP
+#pragma omp parallel num_threads(job->threads) if (count > 1)
+#endif
+    {
+        void *scratch = NULL;
+        for (int index = next++; index < count && failure == ER_OK; index = next++) {
+            if (!scratch && scratch_bytes)
+                scratch = er_allocate(scratch_bytes, 1);
+            ErStatus status = scratch || !scratch_bytes ? task(data, index, scratch) : ER_NO_MEMORY;
+            if (status == ER_OK && omp_get_thread_num() == 0)
+                status = report(job, share * index / count);
+            if (status != ER_OK)
+                failure = (int)status;
+        }
+        free(scratch);
+    }
+    return failure == ER_OK ? er_job_advance(job, share) : (ErStatus)failure;
+}
+
+ErTiling er_tiling(int width, int height, int tile_width, int tile_height)
+{
+    int across = (width + tile_width - 1) / tile_width, down = (height + tile_height - 1) / tile_height;
+    return (ErTiling){width, height, tile_width, tile_height, across, across * down};
+}
+
+ErRect er_tile(const ErTiling *tiling, int index)
+{
+    int x = index % tiling->across * tiling->tile_width, y = index / tiling->across * tiling->tile_height;
+    return (ErRect){x, y, ER_MIN(tiling->tile_width, tiling->width - x),
+                    ER_MIN(tiling->tile_height, tiling->height - y)};
+}
+
+/* Faulting a large plane in by small pages takes longer than most kernels that fill it. */
+static void *with_huge_pages(void *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page = (size_t)2 << 20;
+    if (block && bytes >= 2 * huge_page) {
+        size_t skipped = -(uintptr_t)block % huge_page;
+        madvise((char *)block + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+    }
+#else
+    (void)bytes;
+#endif
+    return block;
+}
+
+void *er_allocate(size_t count, size_t size)
+{
+    return with_huge_pages(er_reallocate(NULL, count, size), count * size);
+}
+
+void *er_allocate_zeroed(size_t count, size_t size)
+{
+    return with_huge_pages(calloc(ER_MAX(count, 1), size), count * size);
+}
+
+void *er_reallocate(void *block, size_t count, size_t size)
+{
+    return count <= PTRDIFF_MAX / size ? realloc(block, ER_MAX(count * size, 1)) : NULL;
+}

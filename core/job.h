@@ -1,0 +1,49 @@
+/* One call into the core: its threads, progress, cancelling and memory. */
+#ifndef ER_JOB_H
+#define ER_JOB_H
+
+#include "edge-relax.h"
+
+/* Marks a text for translation by the front ends. */
+#define N_(text) (text)
+
+#define ER_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define ER_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define ER_CLAMP(value, low, high) ER_MIN(ER_MAX(value, low), high)
+#define ER_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+typedef struct {
+    ErControl control;
+    int threads;
+    bool avx2;
+    double done;  /* the fraction reported so far */
+    double scale; /* the fraction that a share of 1 stands for: the current stage's */
+} ErJob;
+
+ErJob er_job_start(const ErControl *control);
+
+/* For serial work: adds a share of the current stage to the progress, and gives ER_CANCELLED if asked to stop.
+ * Call it at least every 100 ms, and never from a task. */
+ErStatus er_job_advance(ErJob *job, double share);
+
+/* `scratch` is the thread's own, and holds what its last task left. */
+typedef ErStatus (*ErTask)(void *data, int index, void *scratch);
+
+/* Runs tasks 0 to count - 1 in any order, and stops at the first failure. A task should take 50 ms at most. */
+ErStatus er_parallel(ErJob *job, double share, int count, size_t scratch_bytes, ErTask task, void *data);
+
+/* A picture cut into tiles. The cut never depends on the threads. */
+typedef struct {
+    int width, height, tile_width, tile_height, across, count;
+} ErTiling;
+
+ErTiling er_tiling(int width, int height, int tile_width, int tile_height);
+ErRect er_tile(const ErTiling *tiling, int index);
+
+/* All of the core's memory comes from these three, and goes back through free(). NULL means none is left. */
+void *er_allocate(size_t count, size_t size);
+void *er_allocate_zeroed(size_t count, size_t size);
+/* On failure the old block stays valid. */
+void *er_reallocate(void *block, size_t count, size_t size);
+
+#endif

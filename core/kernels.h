@@ -1,0 +1,31 @@
+/* A file named *-kernels.c is compiled once for each CPU level, and exports one table of functions:
+ *
+ *     ER_DECLARE_KERNELS(BlurKernels, er_blur_kernels);            in its header
+ *     const BlurKernels ER_KERNELS(er_blur_kernels) = {...};       in the file
+ *     ER_PICK_KERNELS(job->avx2, er_blur_kernels)->blur_row(...);  in a caller */
+#ifndef ER_KERNELS_H
+#define ER_KERNELS_H
+
+#ifndef ER_LEVEL
+#define ER_LEVEL baseline
+#endif
+
+#define ER_JOIN_NAMES(name, level) name##_##level
+#define ER_NAME_AT(name, level) ER_JOIN_NAMES(name, level)
+#define ER_KERNELS(name) ER_NAME_AT(name, ER_LEVEL)
+#define ER_DECLARE_KERNELS(Type, name) extern const Type name##_baseline, name##_avx2
+
+#ifdef ER_HAVE_AVX2
+#define ER_PICK_KERNELS(use_avx2, name) ((use_avx2) ? &name##_avx2 : &name##_baseline)
+#else
+#define ER_PICK_KERNELS(use_avx2, name) ((void)(use_avx2), &name##_baseline)
+#endif
+
+/* For a loop whose constant arguments choose its form. */
+#ifdef __GNUC__
+#define ER_INLINE static inline __attribute__((always_inline))
+#else
+#define ER_INLINE static inline
+#endif
+
+#endif

@@ -1,0 +1,134 @@
+#include "picture.h"
+
+enum { CHUNK = 256, RED = 0, GREEN, BLUE, ALPHA };
+
+/* Pixels as planes of 16-bit levels. Every depth passes through these, so twins give the same bits. */
+typedef struct {
+    int32_t levels[4][CHUNK];
+} Chunk;
+
+ER_INLINE int32_t level_at(const void *samples, ErDepth depth, int index)
+{
+    if (depth == ER_U8)
+        return ((const uint8_t *)samples)[index] * 257;
+    if (depth == ER_U16)
+        return ((const uint16_t *)samples)[index];
+    float value = ((const float *)samples)[index];
+    value = value > 0 ? value : 0; /* NaN too */
+    return (int32_t)(ER_MIN(value, 1) * 65535 + 0.5f);
+}
+
+ER_INLINE void unpack_as(const void *restrict samples, ErDepth depth, int channels, int count, Chunk *restrict chunk)
+{
+    for (int i = 0; i < count; i++) {
+        for (int c = RED; c <= BLUE; c++)
+            chunk->levels[c][i] = level_at(samples, depth, i * channels + (channels < 3 ? 0 : c));
+        chunk->levels[ALPHA][i] = channels % 2 ? 65535 : level_at(samples, depth, (i + 1) * channels - 1);
+    }
+}
+
+ER_INLINE void unpack_depth(const ErImage *image, ErDepth depth, int x, int y, int count, Chunk *chunk)
+{
+    const char *samples = (const char *)image->pixels + y * image->stride + ((size_t)x * image->channels << depth);
+    if (image->channels == 1)
+        unpack_as(samples, depth, 1, count, chunk);
+    else if (image->channels == 2)
+        unpack_as(samples, depth, 2, count, chunk);
+    else if (image->channels == 3)
+        unpack_as(samples, depth, 3, count, chunk);
+    else
+        unpack_as(samples, depth, 4, count, chunk);
+}
+
+static void unpack(const ErImage *image, int x, int y, int count, Chunk *chunk)
+{
+    if (image->depth == ER_U8)
+        unpack_depth(image, ER_U8, x, y, count, chunk);
+    else if (image->depth == ER_U16)
+        unpack_depth(image, ER_U16, x, y, count, chunk);
+    else
+        unpack_depth(image, ER_FLOAT, x, y, count, chunk);
+}
+
+/* Black and white are left out: they are where NaN, infinity and values out of range end up. */
+static void widen_range(const ErImage *image, int x, int y, int count, ErSampleRange *range)
+{
+    int32_t low = 65535, high = 0, off_grid = 0;
+    Chunk chunk;
+    for (int start = 0; start < count; start += CHUNK) {
+        int length = ER_MIN(CHUNK, count - start);
+        unpack(image, x + start, y, length, &chunk);
+        for (int c = RED; c <= BLUE; c++)
+            for (int i = 0; i < length; i++) {
+                int32_t level = chunk.levels[c][i];
+                int32_t counted = -((chunk.levels[ALPHA][i] > 0) & (level > 0) & (level < 65535));
+                low = ER_MIN(low, (level | ~counted) & 65535);
+                high = ER_MAX(high, level & counted);
+                off_grid |= ((level >> 8) ^ (level & 255)) & counted;
+            }
+    }
+    range->low = ER_MIN(range->low, (float)low / 65535);
+    range->high = ER_MAX(range->high, (float)high / 65535);
+    range->deep |= off_grid != 0;
+}
+
+static void stretch(const ErPicture *picture, int count, Chunk *chunk)
+{
+    float offset = picture->offset * 65535, gain = picture->gain;
+    for (int c = RED; c <= BLUE; c++)
+        for (int i = 0; i < count; i++) {
+            float level = ((float)chunk->levels[c][i] - offset) * gain;
+            chunk->levels[c][i] = (int32_t)(ER_CLAMP(level, 0, 65535) + 0.5f);
+        }
+}
+
+/* The weights sum to 1024, so that a grey's luma is exact and its differences are zero. */
+ER_INLINE void convert(const Chunk *restrict chunk, int count, bool alpha, bool chroma, float *restrict luma,
+                       float *restrict blue, float *restrict red)
+{
+    const float unit = 1.0f / (65535 * 1024);
+    for (int i = 0; i < count; i++) {
+        int32_t r = chunk->levels[RED][i], b = chunk->levels[BLUE][i];
+        int32_t y = 306 * r + 601 * chunk->levels[GREEN][i] + 117 * b;
+        float opacity = alpha ? (float)chunk->levels[ALPHA][i] / 65535 : 1;
+        luma[i] = alpha ? (float)y * unit * opacity - 0.5f * (1 - opacity) : (float)y * unit;
+        if (chroma) {
+            blue[i] = (float)(1024 * b - y) * unit * opacity;
+            red[i] = (float)(1024 * r - y) * unit * opacity;
+        }
+    }
+}
+
+static void colour(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red)
+{
+    bool alpha = picture->image.channels % 2 == 0;
+    Chunk chunk;
+    for (int start = 0; start < count; start += CHUNK) {
+        int length = ER_MIN(CHUNK, count - start);
+        unpack(&picture->image, x + start, y, length, &chunk);
+        if (picture->gain != 1)
+            stretch(picture, length, &chunk);
+        if (alpha && blue)
+            convert(&chunk, length, true, true, luma + start, blue + start, red + start);
+        else if (blue)
+            convert(&chunk, length, false, true, luma + start, blue + start, red + start);
+        else if (alpha)
+            convert(&chunk, length, true, false, luma + start, NULL, NULL);
+        else
+            convert(&chunk, length, false, false, luma + start, NULL, NULL);
+    }
+}
+
+static void rgba(const ErImage *image, int x, int y, int count, float *out)
+{
+    Chunk chunk;
+    for (int start = 0; start < count; start += CHUNK) {
+        int length = ER_MIN(CHUNK, count - start);
+        unpack(image, x + start, y, length, &chunk);
+        for (int i = 0; i < length; i++)
+            for (int c = RED; c <= ALPHA; c++)
+                out[(size_t)(start + i) * 4 + c] = chunk.levels[ALPHA][i] ? (float)chunk.levels[c][i] / 65535 : 0;
+    }
+}
+
+const ErPictureKernels ER_KERNELS(er_picture_kernels) = {widen_range, colour, rgba};

@@ -1,0 +1,94 @@
+#include "picture.h"
+
+#include <stdlib.h>
+
+/* A deep picture that spans less than this is stretched to it: a microscope's 12 bits, say. */
+static const float FAINT_SPAN = 0.5f;
+
+static const ErPictureKernels *kernels(const ErPicture *picture)
+{
+    return ER_PICK_KERNELS(picture->avx2, er_picture_kernels);
+}
+
+typedef struct {
+    const ErPicture *picture;
+    ErTiling tiling;
+    ErSampleRange *ranges;
+} RangeScan;
+
+static ErStatus scan_tile(void *data, int index, void *scratch)
+{
+    (void)scratch;
+    const RangeScan *scan = data;
+    ErRect tile = er_tile(&scan->tiling, index);
+    ErSampleRange range = {.low = 1};
+    for (int y = tile.y; y < tile.y + tile.height; y++)
+        kernels(scan->picture)->widen_range(&scan->picture->image, tile.x, y, tile.width, &range);
+    scan->ranges[index] = range;
+    return ER_OK;
+}
+
+static ErStatus find_range(const ErPicture *picture, ErJob *job, ErSampleRange *range)
+{
+    RangeScan scan = {picture, er_tiling(picture->width, picture->height, 4096, 64), NULL};
+    scan.ranges = er_allocate(scan.tiling.count, sizeof *scan.ranges);
+    ErStatus status = scan.ranges ? er_parallel(job, 1, scan.tiling.count, 0, scan_tile, &scan) : ER_NO_MEMORY;
+    for (int i = 0; status == ER_OK && i < scan.tiling.count; i++) {
+        range->low = ER_MIN(range->low, scan.ranges[i].low);
+        range->high = ER_MAX(range->high, scan.ranges[i].high);
+        range->deep |= scan.ranges[i].deep;
+    }
+    free(scan.ranges);
+    return status;
+}
+
+ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture)
+{
+    *picture = (ErPicture){*image, image->width, image->height, job->avx2, .gain = 1, .quantum = 1.0f / 255};
+    if (image->depth == ER_U8)
+        return ER_OK;
+
+    ErSampleRange range = {.low = 1};
+    ErStatus status = find_range(picture, job, &range);
+    if (status != ER_OK || !range.deep)
+        return status;
+    float span = range.high - range.low;
+    /* A span of a few 16-bit levels or less is rounding, not a picture. */
+    if (span > 1.5f / 65535 && span < FAINT_SPAN) {
+        picture->gain = FAINT_SPAN / span;
+        picture->offset = range.low - span / 2;
+    }
+    picture->quantum = picture->gain / 65535;
+    return ER_OK;
+}
+
+/* Fills the ends of a row from the pixels that were read into [first, end). */
+static void repeat_border(float *row, int first, int end, int count)
+{
+    for (int i = 0; i < first; i++)
+        row[i] = row[first];
+    for (int i = end; i < count; i++)
+        row[i] = row[end - 1];
+}
+
+void er_picture_colour(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red)
+{
+    int first = ER_CLAMP(-x, 0, count - 1), end = ER_CLAMP(picture->width - x, first + 1, count);
+    kernels(picture)->colour(picture, ER_CLAMP(x, 0, picture->width - 1), ER_CLAMP(y, 0, picture->height - 1),
+                             end - first, luma + first, blue ? blue + first : NULL, red ? red + first : NULL);
+    repeat_border(luma, first, end, count);
+    if (blue && red) {
+        repeat_border(blue, first, end, count);
+        repeat_border(red, first, end, count);
+    }
+}
+
+void er_picture_luma(const ErPicture *picture, int x, int y, int count, float *luma)
+{
+    er_picture_colour(picture, x, y, count, luma, NULL, NULL);
+}
+
+void er_picture_rgba(const ErPicture *picture, int x, int y, int count, float *rgba)
+{
+    kernels(picture)->rgba(&picture->image, x, y, count, rgba);
+}

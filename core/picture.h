@@ -1,0 +1,43 @@
+/* The picture stage: the caller's pixels as clean floats, the same whatever their depth. */
+#ifndef ER_PICTURE_H
+#define ER_PICTURE_H
+
+#include "job.h"
+#include "kernels.h"
+
+typedef struct {
+    ErImage image;
+    int width, height;
+    bool avx2;
+    float offset, gain; /* (sample - offset) * gain stretches a faint, deep picture */
+    float quantum;      /* the step between its levels, after that */
+} ErPicture;
+
+ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture);
+
+/* These two read `count` pixels of a row. Outside the picture, its border repeats.
+ * Transparency reads as a colour that no paint has, so that a silhouette is always an edge. */
+
+/* Rec. 601 luma, from 0 to 1; transparency is -0.5. */
+void er_picture_luma(const ErPicture *picture, int x, int y, int count, float *luma);
+/* Luma, and the blue and red differences from it. */
+void er_picture_colour(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
+
+/* Reads pixels inside the picture as they look: unstretched RGBA from 0 to 1, with no colour under alpha 0. */
+void er_picture_rgba(const ErPicture *picture, int x, int y, int count, float *rgba);
+
+typedef struct {
+    float low, high; /* of the visible samples from 0 to 1 */
+    bool deep;       /* some of them lie between the 8-bit levels */
+} ErSampleRange;
+
+typedef struct {
+    void (*widen_range)(const ErImage *image, int x, int y, int count, ErSampleRange *range);
+    /* `blue` and `red` may both be NULL. */
+    void (*colour)(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
+    void (*rgba)(const ErImage *image, int x, int y, int count, float *rgba);
+} ErPictureKernels;
+
+ER_DECLARE_KERNELS(ErPictureKernels, er_picture_kernels);
+
+#endif
