@@ -1,0 +1,36 @@
+/* Functions that vectorise, and unlike libm's give the same bits on every machine. */
+#ifndef ER_ARITHMETIC_H
+#define ER_ARITHMETIC_H
+
+#include "job.h"
+#include "kernels.h"
+
+#include <math.h>
+
+typedef union {
+    float value;
+    int32_t bits;
+} ErFloatBits;
+
+/* Within 1e-6, for normal numbers; finite for zero. */
+ER_INLINE float er_logarithm(float x)
+{
+    const int32_t root_of_half = 0x3f3504f3;
+    ErFloatBits number = {.value = x};
+    int32_t exponent = ((number.bits - root_of_half + (127 << 23)) >> 23) - 127;
+    number.bits -= exponent * (1 << 23);
+    float z = (number.value - 1) / (number.value + 1), square = z * z;
+    return (float)exponent * 0.69314718f + z * (2 + square * (2.0f / 3 + square * (2.0f / 5 + square * (2.0f / 7))));
+}
+
+/* exp(-x) for x of 0 or more, within 1e-5 of its value; it falls no further after x = 40. */
+ER_INLINE float er_decay(float x)
+{
+    float power = ER_MIN(x, 40) * 1.44269504f;
+    int32_t whole = (int32_t)(power + 0.5f);
+    float rest = ((float)whole - power) * 0.69314718f;
+    ErFloatBits scale = {.bits = (127 - whole) << 23};
+    return scale.value * (1 + rest * (1 + rest * (0.5f + rest * (1.0f / 6 + rest * (1.0f / 24 + rest / 120)))));
+}
+
+#endif

@@ -1,0 +1,51 @@
+#include "field.h"
+
+#include <stdlib.h>
+
+ErStatus er_evidence_new(const ErPicture *picture, bool traits, void **evidence)
+{
+    ErEvidence *made = *evidence = er_allocate_zeroed(1, sizeof *made);
+    if (!made)
+        return ER_NO_MEMORY;
+    made->width = picture->width;
+    made->height = picture->height;
+    size_t pixels = (size_t)made->width * made->height;
+    for (int side = 0; side < ER_SIDES; side++) {
+        if (!(made->codes[side] = er_allocate(pixels, sizeof(int16_t))))
+            return ER_NO_MEMORY;
+        for (int trait = 0; traits && trait < ER_TRAITS; trait++)
+            if (!(made->traits[side][trait] = er_allocate(pixels, 1)))
+                return ER_NO_MEMORY;
+    }
+    return ER_OK;
+}
+
+void er_evidence_free(void *evidence)
+{
+    ErEvidence *made = evidence;
+    for (int side = 0; side < ER_SIDES; side++) {
+        free(made->codes[side]);
+        for (int trait = 0; trait < ER_TRAITS; trait++)
+            free(made->traits[side][trait]);
+    }
+    free(made);
+}
+
+ErStatus er_field_new(const ErEvidence *evidence, void **field)
+{
+    ErField *made = *field = er_allocate_zeroed(1, sizeof *made);
+    if (!made)
+        return ER_NO_MEMORY;
+    for (int side = 0; side < ER_SIDES; side++)
+        if (!(made->levels[side] = er_allocate((size_t)evidence->width * evidence->height, sizeof(uint16_t))))
+            return ER_NO_MEMORY;
+    return ER_OK;
+}
+
+void er_field_free(void *field)
+{
+    ErField *made = field;
+    for (int side = 0; made && side < ER_SIDES; side++)
+        free(made->levels[side]);
+    free(made);
+}
