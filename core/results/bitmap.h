@@ -1,0 +1,143 @@
+/* Planes of one bit to a pixel, for work on 64 pixels at a time. */
+#ifndef ER_BITMAP_H
+#define ER_BITMAP_H
+
+#include "../job.h"
+
+/* A place numbers a pixel along the rows of the picture and of a frame one pixel wide around it, so that
+ * a neighbour is always the same number of places away. */
+typedef struct {
+    int width, height, stride, words;
+} ErGrid;
+
+/* `words` has blank margins, in which the neighbours of any place can be read. */
+typedef struct {
+    uint64_t *words, *block;
+    uint32_t *ranks; /* after er_bitmap_rank(): the bits set before each word, and lastly in all */
+} ErBitmap;
+
+/* Clockwise from east; the odd ones are diagonal. */
+enum { ER_EAST = 0, ER_SOUTH = 2, ER_WEST = 4, ER_NORTH = 6, ER_DIRECTIONS = 8 };
+
+static inline int er_step_x(int direction)
+{
+    static const int steps[] = {1, 1, 0, -1, -1, -1, 0, 1};
+    return steps[direction];
+}
+
+static inline int er_step_y(int direction)
+{
+    return er_step_x((direction + 6) % ER_DIRECTIONS);
+}
+
+static inline int er_step(const ErGrid *grid, int direction)
+{
+    return er_step_y(direction) * grid->stride + er_step_x(direction);
+}
+
+static inline int er_opposite(int direction)
+{
+    return direction ^ 4;
+}
+
+static inline int er_place(const ErGrid *grid, int x, int y)
+{
+    return (y + 1) * grid->stride + x + 1;
+}
+
+static inline int er_place_x(const ErGrid *grid, int place)
+{
+    return place % grid->stride - 1;
+}
+
+static inline int er_place_y(const ErGrid *grid, int place)
+{
+    return place / grid->stride - 1;
+}
+
+static inline int er_count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+    return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
+}
+
+static inline int er_lowest_bit(uint64_t bits)
+{
+#ifdef __GNUC__
+    return __builtin_ctzll(bits);
+#else
+    return er_count_bits(~bits & (bits - 1));
+#endif
+}
+
+/* The 64 bits from a place on. */
+static inline uint64_t er_bits_at(const ErBitmap *bitmap, int place)
+{
+    int shift = place & 63;
+    const uint64_t *words = bitmap->words + (place - shift) / 64;
+    return words[0] >> shift | words[1] << 1 << (63 - shift);
+}
+
+static inline bool er_bit_at(const ErBitmap *bitmap, int place)
+{
+    return bitmap->words[place >> 6] >> (place & 63) & 1;
+}
+
+static inline void er_set_bit(ErBitmap *bitmap, int place)
+{
+    bitmap->words[place >> 6] |= (uint64_t)1 << (place & 63);
+}
+
+/* How many bits are set before a place. */
+static inline uint32_t er_rank(const ErBitmap *bitmap, int place)
+{
+    return bitmap->ranks[place >> 6] + er_count_bits(bitmap->words[place >> 6] & (((uint64_t)1 << (place & 63)) - 1));
+}
+
+/* The first place from `place` on whose bit is set, or `end` if there is none before that. */
+static inline int er_next_bit(const ErBitmap *bitmap, int place, int end)
+{
+    for (; place < end; place = (place | 63) + 1) {
+        uint64_t bits = bitmap->words[place >> 6] >> (place & 63);
+        if (bits)
+            return ER_MIN(place + er_lowest_bit(bits), end);
+    }
+    return end;
+}
+
+#define ER_FOR_EACH_BIT(place, bitmap, first, end) \
+    for (int place = er_next_bit(bitmap, first, end); (place) < (end); (place) = er_next_bit(bitmap, (place) + 1, end))
+
+ErGrid er_grid(int width, int height);
+
+ErStatus er_bitmap_new(const ErGrid *grid, ErBitmap *bitmap);
+/* A new bitmap with every place set that is outside the picture. */
+ErStatus er_bitmap_frame(const ErGrid *grid, ErBitmap *frame);
+ErStatus er_bitmap_rank(const ErGrid *grid, ErBitmap *bitmap);
+void er_bitmap_free(ErBitmap *bitmap);
+
+/* Works on the places from `first` up to `end`, which are both multiples of 64. */
+typedef ErStatus (*ErSweep)(void *data, int first, int end);
+
+/* These two cover the grid: on all threads, and in order on the calling thread. */
+ErStatus er_sweep(ErJob *job, double share, const ErGrid *grid, ErSweep sweep, void *data);
+ErStatus er_sweep_in_order(ErJob *job, double share, const ErGrid *grid, ErSweep sweep, void *data);
+
+/* Part of a row, of ER_READ_SPAN pixels at most. */
+typedef struct {
+    int place, x, y, count;
+} ErSpan;
+
+/* Moves to the next pixels of the picture before the place `end`. Start from (ErSpan){.place = first}. */
+bool er_next_span(const ErGrid *grid, int end, ErSpan *span);
+/* Sets the bits of the span's pixels whose level is half of 65535 or more. */
+void er_bitmap_mark(ErBitmap *bitmap, const ErSpan *span, const uint16_t *levels);
+
+/* Wears shapes down to lines one pixel wide that join what they joined, the picture's border included. */
+ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap);
+
+/* Makes room for one more item in an array that grows; gives NULL, and keeps the array, if it cannot. */
+void *er_grow(void *items, size_t count, size_t *capacity, size_t size);
+
+#endif

@@ -1,0 +1,73 @@
+/* Finds where each stroke begins and how long it is, so that any thread can then follow it. */
+#include "graph.h"
+
+typedef struct {
+    const ErGraph *graph;
+    ErJob *job;
+    ErChains *chains;
+    int shortest;
+    bool rings; /* the strokes with ends have been walked, so only rings are left */
+    int steps_unreported;
+} Tracing;
+
+static ErStatus add_chain(Tracing *tracing, ErChain chain)
+{
+    ErChains *chains = tracing->chains;
+    ErChain *items = er_grow(chains->items, chains->count, &chains->capacity, sizeof *items);
+    if (!items)
+        return ER_NO_MEMORY;
+    chains->items = items;
+    items[chains->count++] = chain;
+    tracing->steps_unreported += chain.steps;
+    if (tracing->steps_unreported < ER_MOST_STEPS)
+        return ER_OK;
+    tracing->steps_unreported = 0;
+    return er_job_advance(tracing->job, 0);
+}
+
+static ErStatus trace_stroke(Tracing *tracing, ErWalker walker)
+{
+    int start = walker.place;
+    bool more = true, lone = true;
+    ErStatus status = ER_OK;
+    for (bool continues = false; more && status == ER_OK; continues = true) {
+        ErChain chain = {.place = walker.place, .direction = (uint8_t)walker.direction, .continues = continues};
+        for (; more && chain.steps < ER_MOST_STEPS; chain.steps++) {
+            int back = er_opposite(walker.direction);
+            walker.node->walked |= 1U << walker.direction;
+            more = er_walk_stroke(tracing->graph, &walker) && !(walker.node->walked >> walker.direction & 1);
+            walker.node->walked |= 1U << back;
+            lone &= !walker.node->through;
+        }
+        chain.closes = !more && walker.place == start;
+        chain.ring = chain.closes && tracing->rings && !continues;
+        /* A ring of cracks has about 4 steps for every 3.14 pixels of its length. */
+        float length = (float)chain.steps * (tracing->graph->on_cracks ? 0.8f : 1.1f);
+        if (!(chain.ring && lone && length < (float)tracing->shortest))
+            status = add_chain(tracing, chain);
+    }
+    return status;
+}
+
+static ErStatus trace_part(void *data, int first, int end)
+{
+    Tracing *tracing = data;
+    ErNode *node = er_node(tracing->graph, first);
+    ErStatus status = ER_OK;
+    ER_FOR_EACH_BIT (place, &tracing->graph->places, first, end) {
+        unsigned starts = tracing->rings ? node->links : er_degree(node) == 2 ? 0 : node->links ^ er_paired_links(node);
+        while (status == ER_OK && starts & ~node->walked)
+            status = trace_stroke(tracing, er_walker(tracing->graph, place, er_lowest_bit(starts & ~node->walked)));
+        node++;
+    }
+    return status;
+}
+
+ErStatus er_graph_chains(ErGraph *graph, ErJob *job, double share, int shortest, ErChains *chains)
+{
+    *chains = (ErChains){0};
+    Tracing tracing = {.graph = graph, .job = job, .chains = chains, .shortest = shortest};
+    ErStatus status = er_sweep_in_order(job, share / 2, &graph->grid, trace_part, &tracing);
+    tracing.rings = true;
+    return status == ER_OK ? er_sweep_in_order(job, share / 2, &graph->grid, trace_part, &tracing) : status;
+}

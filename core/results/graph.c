@@ -1,0 +1,141 @@
+#include "graph.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const ErMarks *marks;
+    ErGraph *graph;
+} Building;
+
+static void crack_links(const ErMarks *marks, int place, uint64_t *links)
+{
+    links[ER_NORTH] = er_bits_at(&marks->right, place);
+    links[ER_SOUTH] = er_bits_at(&marks->right, place + marks->grid.stride);
+    links[ER_WEST] = er_bits_at(&marks->below, place);
+    links[ER_EAST] = er_bits_at(&marks->below, place + 1);
+}
+
+/* No link closes a triangle or a square of touching pixels, which would be a ring around nothing. */
+static void pixel_links(const ErMarks *marks, int place, uint64_t *links)
+{
+    uint64_t around[ER_DIRECTIONS];
+    for (int i = 0; i < ER_DIRECTIONS; i++)
+        links[i] = around[i] = er_bits_at(&marks->pixels, place + er_step(&marks->grid, i));
+    for (int i = 1; i < ER_DIRECTIONS; i += 2)
+        links[i] &= ~(around[i - 1] | around[(i + 1) % ER_DIRECTIONS]);
+    links[ER_EAST] &= ~(around[ER_NORTH] & around[ER_NORTH + 1]);
+    links[ER_WEST] &= ~(around[ER_NORTH] & around[ER_NORTH - 1]);
+}
+
+static ErStatus find_places(void *data, int first, int end)
+{
+    const Building *building = data;
+    const ErMarks *marks = building->marks;
+    for (int place = first; place < end; place += 64) {
+        uint64_t links[ER_DIRECTIONS] = {0};
+        if (marks->on_cracks)
+            crack_links(marks, place, links);
+        building->graph->places.words[place / 64] =
+            marks->on_cracks ? links[ER_NORTH] | links[ER_SOUTH] | links[ER_WEST] | links[ER_EAST]
+                             : marks->pixels.words[place / 64];
+    }
+    return ER_OK;
+}
+
+static ErStatus link_nodes(void *data, int first, int end)
+{
+    const Building *building = data;
+    ErNode *node = er_node(building->graph, first);
+    for (int place = first; place < end; place += 64) {
+        uint64_t links[ER_DIRECTIONS] = {0}, bits = building->graph->places.words[place / 64];
+        if (bits)
+            (building->marks->on_cracks ? crack_links : pixel_links)(building->marks, place, links);
+        for (; bits; bits &= bits - 1) {
+            unsigned own = 0;
+            for (int i = 0, bit = er_lowest_bit(bits); i < ER_DIRECTIONS; i++)
+                own |= (unsigned)(links[i] >> bit & 1) << i;
+            *node++ = (ErNode){.links = (uint8_t)own};
+        }
+    }
+    return ER_OK;
+}
+
+ErStatus er_graph_build(const ErMarks *marks, ErJob *job, double share, ErGraph *graph)
+{
+    *graph = (ErGraph){.grid = marks->grid, .on_cracks = marks->on_cracks};
+    Building building = {marks, graph};
+    ErStatus status = er_bitmap_new(&graph->grid, &graph->places);
+    if (status == ER_OK)
+        status = er_sweep(job, 0, &graph->grid, find_places, &building);
+    if (status == ER_OK)
+        status = er_bitmap_rank(&graph->grid, &graph->places);
+    if (status != ER_OK)
+        return status;
+    graph->nodes = er_allocate(graph->places.ranks[graph->grid.words], sizeof *graph->nodes);
+    return graph->nodes ? er_sweep(job, share, &graph->grid, link_nodes, &building) : ER_NO_MEMORY;
+}
+
+void er_graph_free(ErGraph *graph)
+{
+    er_bitmap_free(&graph->places);
+    free(graph->nodes);
+    graph->nodes = NULL;
+}
+
+bool er_graph_on_border(const ErGraph *graph, int place)
+{
+    int x = er_place_x(&graph->grid, place), y = er_place_y(&graph->grid, place), first = graph->on_cracks ? -1 : 0;
+    return x == first || y == first || x == graph->grid.width - 1 || y == graph->grid.height - 1;
+}
+
+typedef struct {
+    ErGraph *graph;
+    int shortest;
+} Pruning;
+
+static void erase_line(const ErGraph *graph, ErWalker walker)
+{
+    for (bool more = true; more;) {
+        int back = er_opposite(walker.direction);
+        walker.node->links &= (uint8_t)~(1U << walker.direction);
+        more = er_walk(graph, &walker);
+        walker.node->links &= (uint8_t)~(1U << back);
+    }
+}
+
+/* The length is taken in strides of four steps, which see past the stairs of a slanting line. */
+static bool is_too_short(const Pruning *pruning, ErWalker walker)
+{
+    int steps = 1;
+    float length = 0, longest = (float)ER_MAX(pruning->shortest, 2 * ER_MOST_BLUR);
+    ErPoint stride_start = walker.offset;
+    for (; er_walk(pruning->graph, &walker); steps++)
+        if (steps % 4 == 0) {
+            length += er_distance(walker.offset, stride_start);
+            stride_start = walker.offset;
+            if (length > longest)
+                return false;
+        }
+    length += er_distance(walker.offset, stride_start);
+    return length < (float)pruning->shortest || (er_degree(walker.node) > 2 && steps <= walker.node->blur);
+}
+
+static ErStatus prune_part(void *data, int first, int end)
+{
+    const Pruning *pruning = data;
+    const ErGraph *graph = pruning->graph;
+    ER_FOR_EACH_BIT (place, &graph->places, first, end) {
+        const ErNode *node = er_node(graph, place);
+        if (er_degree(node) != 1 || er_graph_on_border(graph, place))
+            continue;
+        ErWalker walker = er_walker(graph, place, er_lowest_bit(node->links));
+        if (is_too_short(pruning, walker))
+            erase_line(graph, walker);
+    }
+    return ER_OK;
+}
+
+ErStatus er_graph_prune(ErGraph *graph, ErJob *job, int shortest)
+{
+    return er_sweep_in_order(job, 0, &graph->grid, prune_part, &(Pruning){graph, shortest});
+}

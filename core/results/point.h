@@ -1,0 +1,81 @@
+/* Points as vectors. Only square roots are taken from libm: its other functions differ between CPUs. */
+#ifndef ER_POINT_H
+#define ER_POINT_H
+
+#include "../job.h"
+
+#include <math.h>
+
+static inline ErPoint er_minus(ErPoint a, ErPoint b)
+{
+    return (ErPoint){a.x - b.x, a.y - b.y};
+}
+
+static inline ErPoint er_plus(ErPoint a, ErPoint b)
+{
+    return (ErPoint){a.x + b.x, a.y + b.y};
+}
+
+static inline ErPoint er_times(ErPoint a, float factor)
+{
+    return (ErPoint){a.x * factor, a.y * factor};
+}
+
+static inline ErPoint er_along(ErPoint from, ErPoint direction, float distance)
+{
+    return er_plus(from, er_times(direction, distance));
+}
+
+static inline ErPoint er_between(ErPoint a, ErPoint b, float fraction)
+{
+    return er_along(a, er_minus(b, a), fraction);
+}
+
+static inline float er_dot(ErPoint a, ErPoint b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline float er_cross(ErPoint a, ErPoint b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+static inline float er_length(ErPoint a)
+{
+    return sqrtf(er_dot(a, a));
+}
+
+static inline float er_distance(ErPoint a, ErPoint b)
+{
+    return er_length(er_minus(a, b));
+}
+
+/* Zero stays zero. */
+static inline ErPoint er_unit(ErPoint a)
+{
+    return er_times(a, 1 / (er_length(a) + 1e-12f));
+}
+
+/* A cubic Bezier segment as a polynomial: start + t (linear + t (square + t cube)). */
+typedef struct {
+    ErPoint start, linear, square, cube;
+} ErCubic;
+
+static inline ErCubic er_cubic(ErPoint start, ErPoint after, ErPoint before, ErPoint end)
+{
+    ErPoint first = er_times(er_minus(after, start), 3), second = er_times(er_minus(before, after), 3);
+    return (ErCubic){start, first, er_minus(second, first), er_minus(er_minus(end, start), second)};
+}
+
+static inline ErPoint er_cubic_at(const ErCubic *cubic, float t)
+{
+    return er_along(cubic->start, er_along(cubic->linear, er_along(cubic->square, cubic->cube, t), t), t);
+}
+
+static inline ErPoint er_cubic_velocity(const ErCubic *cubic, float t)
+{
+    return er_along(cubic->linear, er_along(cubic->square, cubic->cube, 1.5f * t), 2 * t);
+}
+
+#endif

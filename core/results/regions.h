@@ -1,0 +1,34 @@
+/* The regions that the edges close. Every pixel is in exactly one. */
+#ifndef ER_REGIONS_H
+#define ER_REGIONS_H
+
+#include "marks.h"
+
+#include <stdatomic.h>
+
+/* A run is a stretch of a row with no edge across it. */
+typedef struct {
+    ErGrid grid;
+    ErBitmap starts;          /* the first pixel of each run */
+    _Atomic uint32_t *of_run; /* regions are numbered in the order of their first pixels */
+    uint32_t count;
+} ErRegions;
+
+/* Free the regions even if this fails. */
+ErStatus er_regions_find(const ErDetector *detector, ErJob *job, double share, ErRegions *regions);
+void er_regions_free(ErRegions *regions);
+
+static inline uint32_t er_run_at(const ErRegions *regions, int place)
+{
+    return er_rank(&regions->starts, place + 1) - 1;
+}
+
+static inline uint32_t er_region_at(const ErRegions *regions, int place)
+{
+    return atomic_load_explicit(&regions->of_run[er_run_at(regions, place)], memory_order_relaxed);
+}
+
+/* Gives each marked pixel to a neighbouring region, and so sets the marks' cracks. */
+ErStatus er_marks_to_cracks(const ErPicture *picture, ErJob *job, const ErBitmap *frame, ErMarks *marks);
+
+#endif
