@@ -1,52 +1,96 @@
+#include "batch.h"
+#include "help.h"
+#include "libvips.h"
 #include "presets.h"
-#include "values.h"
+#include "report.h"
 
-#include <vips/vips.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <signal.h>
 
-static gboolean set_parameter(const char *option, const char *text, void *settings, GError **error)
+enum { DONE, FILE_FAILED, WRONG_USAGE };
+
+static int stop(int status, const GError *error)
 {
-    return set_from_text(settings, option + 2, text, error);
+    report("%s", error->message);
+    return status;
+}
+
+static int print_and_free(char *text)
+{
+    g_autoptr(GError) error = NULL;
+    gboolean printed = (fputs(text, stdout) >= 0 && fflush(stdout) == 0) || fail_with_errno(&error);
+    g_free(text);
+    return printed ? DONE : stop(FILE_FAILED, error);
+}
+
+static char *preset_names(void)
+{
+    GString *names = g_string_new(NULL);
+    for (int i = 0; ready_preset(i); i++)
+        g_string_append_printf(names, "%s\n", ready_preset(i)->choice.name);
+    g_auto(GStrv) own = preset_list();
+    for (char **name = own; *name; name++)
+        g_string_append_printf(names, "%s\n", *name);
+    return g_string_free(names, FALSE);
+}
+
+static gboolean make_folder(const char *folder, GError **error)
+{
+    return g_mkdir_with_parents(folder, 0777) == 0 || fail_with_errno(error) || blame(error, folder);
+}
+
+static int run(const Options *options, Recipe *recipe)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) tasks = NULL;
+    if (!make_recipe(options, recipe, &error) ||
+        (!options->show_settings && !(tasks = plan_tasks(options, recipe, &error))))
+        return stop(WRONG_USAGE, error);
+    warn_of_idle_options(options, recipe);
+
+    int threads = options->threads ? options->threads : (int)g_get_num_processors();
+    if (!start_libvips(options->drawing ? NULL : options->inputs, threads, &error) ||
+        !count_conditionals(options, recipe, &error))
+        return stop(FILE_FAILED, error);
+    if (options->show_settings)
+        return print_and_free(preset_to_text(&recipe->settings));
+    if (recipe->to_folder && !make_folder(options->output, &error))
+        return stop(FILE_FAILED, error);
+
+    int failures = run_batch(tasks, recipe, threads);
+    if (failures && tasks->len > 1)
+        report("%d of %u files failed", failures, tasks->len);
+    return failures ? FILE_FAILED : DONE;
 }
 
 int main(int argc, char **argv)
 {
-    ErSettings settings = er_default_settings();
-    ErControl control = {0};
-    char *output = NULL;
-    GError *error = NULL;
-    GOptionContext *context = g_option_context_new("INPUT -o OUTPUT");
-    GOptionGroup *group = g_option_group_new("main", "", "", &settings, NULL);
-    g_option_group_add_entries(group, (GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "", "FILE"},
-                                                       {"threads", 0, 0, G_OPTION_ARG_INT, &control.threads, "", "N"},
-                                                       {0}});
-    for (const ErParameter *p = er_parameter(0); p; p = er_parameter(er_find_parameter(p->name) + 1))
-        g_option_group_add_entries(
-            group, (GOptionEntry[]){{p->name, 0, 0, G_OPTION_ARG_CALLBACK, set_parameter, p->description, "X"}, {0}});
-    g_option_context_set_main_group(context, group);
-    if (!g_option_context_parse(context, &argc, &argv, &error) || argc != 2 || !output) {
-        g_printerr("edge-relax: %s\n", error ? error->message : "give one input and -o OUTPUT");
-        return 2;
-    }
+    /* Numbers keep the C locale, so that files and options mean the same everywhere. */
+    setlocale(LC_CTYPE, "");
+#ifdef G_OS_WIN32
+    _fmode = O_BINARY;
+    _setmode(_fileno(stdin), O_BINARY);
+    _setmode(_fileno(stdout), O_BINARY);
+#else
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+#endif
 
-    VipsImage *in, *rgb;
-    if (VIPS_INIT(argv[0]) || !(in = vips_image_new_from_file(argv[1], NULL)))
-        vips_error_exit(NULL);
-    if (vips_copy(in, &rgb, NULL) || !vips_image_get_data(rgb))
-        vips_error_exit(NULL);
-    ErDepth depth = rgb->BandFmt == VIPS_FORMAT_UCHAR ? ER_U8 : rgb->BandFmt == VIPS_FORMAT_USHORT ? ER_U16 : ER_FLOAT;
-    ErImage image = {vips_image_get_data(rgb), rgb->Xsize, rgb->Ysize, rgb->Bands, depth, VIPS_IMAGE_SIZEOF_LINE(rgb)};
-    ErDetector *detector;
-    ErStatus status = er_detector_new(&image, &detector);
-    if (status == ER_OK)
-        status = er_detect(detector, &settings, &control);
-    if (status != ER_OK)
-        vips_error_exit("%s", er_status_message(status));
-    size_t size = (size_t)image.width * image.height;
-    uint8_t *grey = g_malloc(size);
-    er_read_probability(detector, (ErRect){0, 0, image.width, image.height}, ER_U8, grey, image.width);
-    VipsImage *out = vips_image_new_from_memory(grey, size, image.width, image.height, 1, VIPS_FORMAT_UCHAR);
-    out->Type = VIPS_INTERPRETATION_B_W;
-    if (vips_image_write_to_file(out, output, NULL))
-        vips_error_exit(NULL);
-    return 0;
+    g_autoptr(GError) error = NULL;
+    const Options *options = parse_options(argc, argv, &error);
+    if (!options) {
+        report("%s; --help lists the options", error->message);
+        return WRONG_USAGE;
+    }
+    if (options->help)
+        return print_and_free(help_text());
+    if (options->version)
+        return print_and_free(g_strdup("edge-relax " ER_VERSION "\n"));
+    if (options->list_presets)
+        return print_and_free(preset_names());
+
+    Recipe recipe;
+    int status = run(options, &recipe);
+    g_clear_pointer(&recipe.points, g_array_unref);
+    return status;
 }

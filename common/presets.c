@@ -41,17 +41,21 @@ GStrv preset_list(void)
     return (GStrv)g_ptr_array_free(names, FALSE);
 }
 
-gboolean preset_save(const char *path, const ErSettings *settings, GError **error)
+char *preset_to_text(const ErSettings *settings)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
     for (int i = 0; er_parameter(i); i++) {
         g_autofree char *text = value_to_text(er_parameter(i), settings->values[i]);
         g_key_file_set_value(file, GROUP, er_parameter(i)->name, text);
     }
-    /* If this fails, so does the saving, which says why. */
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_mkdir_with_parents(folder, 0777);
-    return g_key_file_save_to_file(file, path, error);
+    return g_key_file_to_data(file, NULL, NULL);
+}
+
+gboolean preset_save(const char *path, const ErSettings *settings, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *text = preset_to_text(settings);
+    g_mkdir_with_parents(folder, 0777); /* if this fails, so does the saving, which says why */
+    return g_file_set_contents(path, text, -1, error);
 }
 
 gboolean preset_load_text(const char *text, size_t length, ErSettings *settings, GError **error)

@@ -20,6 +20,7 @@ gboolean preset_load_ready(const ReadyPreset *preset, ErSettings *settings, GErr
 GStrv preset_list(void);
 /* The file of the user's preset of this name, which may be any text. Remove the file to delete the preset. */
 char *preset_path(const char *name);
+char *preset_to_text(const ErSettings *settings);
 /* Makes the folder if need be, and replaces an older file only once the new one is whole. */
 gboolean preset_save(const char *path, const ErSettings *settings, GError **error);
 gboolean preset_load_file(const char *path, ErSettings *settings, GError **error);

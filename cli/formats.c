@@ -1,0 +1,46 @@
+#include "formats.h"
+
+#include <glib.h>
+
+/* Lossy formats get settings that keep thin lines whole. */
+static const Format formats[] = {
+    {"png", ".png[compression=3]", ER_U16},
+    {"tif", ".tif[compression=deflate,predictor=none]", ER_FLOAT},
+    {"tiff", ".tif[compression=deflate,predictor=none]", ER_FLOAT},
+    {"jpg", ".jpg[Q=95]", ER_U8},
+    {"jpeg", ".jpg[Q=95]", ER_U8},
+    {"webp", ".webp[lossless]", ER_U8},
+    {"gif", ".gif[dither=0]", ER_U8},
+    {"pbm", ".pbm", ER_U8},
+    {"pgm", ".pgm", ER_U16},
+    {"ppm", ".ppm", ER_U16},
+    {"pnm", ".pnm", ER_U16},
+    {"svg", NULL, ER_U8},
+};
+
+const Format *format_at(int index)
+{
+    return index < (int)G_N_ELEMENTS(formats) ? &formats[index] : NULL;
+}
+
+const Format *find_format(const char *name)
+{
+    for (int i = 0; format_at(i); i++)
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0)
+            return &formats[i];
+    return NULL;
+}
+
+const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strpbrk(dot, "/" G_DIR_SEPARATOR_S) ? dot + 1 : path + strlen(path);
+}
+
+char *format_names(const char *separator)
+{
+    GString *names = g_string_new(NULL);
+    for (int i = 0; format_at(i); i++)
+        g_string_append_printf(names, "%s%s", i ? separator : "", formats[i].name);
+    return g_string_free(names, FALSE);
+}

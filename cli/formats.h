@@ -1,0 +1,21 @@
+/* The types of file that the command writes. */
+#ifndef CLI_FORMATS_H
+#define CLI_FORMATS_H
+
+#include "edge-relax.h"
+
+typedef struct {
+    const char *name;  /* its extension */
+    const char *saver; /* libvips' suffix and options; NULL for SVG */
+    ErDepth deepest;
+} Format;
+
+/* NULL past the last. */
+const Format *format_at(int index);
+/* In any case; NULL if there is none. */
+const Format *find_format(const char *name);
+/* What follows the last dot of a file's name, or the empty text at its end. */
+const char *extension_of(const char *path);
+char *format_names(const char *separator);
+
+#endif

@@ -1,0 +1,118 @@
+#include "levels.h"
+
+#include <math.h>
+
+enum { MOST_SAMPLES = 1 << 18 };
+
+typedef struct {
+    double black, white;
+} Levels;
+
+gboolean has_open_range(VipsImage *image)
+{
+    gboolean is_lab = image->Type == VIPS_INTERPRETATION_LAB || image->Type == VIPS_INTERPRETATION_LABS;
+    return !is_lab && image->BandFmt != VIPS_FORMAT_UCHAR && image->BandFmt != VIPS_FORMAT_USHORT;
+}
+
+/* A PNM file names its own white, and libvips leaves it there. */
+static double stated_white(VipsImage *image)
+{
+    double white = 0;
+    if (vips_image_get_typeof(image, "ppm-max-value"))
+        vips_image_get_double(image, "ppm-max-value", &white);
+    return white > 0 ? white : vips_image_get_format_max(image->BandFmt);
+}
+
+gboolean has_full_range(VipsImage *image)
+{
+    return !has_open_range(image) && stated_white(image) == vips_image_get_format_max(image->BandFmt);
+}
+
+static int colour_bands(VipsImage *image)
+{
+    return image->Bands < 3 ? 1 : image->Type == VIPS_INTERPRETATION_CMYK ? 4 : 3;
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* An even sample of some bands' values, sorted. Zero is the same in any unit, so it is left out. */
+static GArray *sample_values(VipsImage *image, int first_band, int bands)
+{
+    /* An odd step does not fall in with a picture's own pattern. */
+    int step = (int)sqrt((double)VIPS_IMAGE_N_PELS(image) * bands / MOST_SAMPLES) | 1;
+    g_autoptr(VipsImage) sample = g_object_ref(image);
+    VipsImage *next;
+    size_t bytes;
+    g_autofree float *values = NULL;
+    if (!STEP(&sample, vips_subsample(sample, &next, MIN(step, image->Xsize), MIN(step, image->Ysize), NULL)) ||
+        !STEP(&sample, vips_extract_band(sample, &next, first_band, "n", bands, NULL)) ||
+        !STEP(&sample, vips_cast_float(sample, &next, NULL)) || !(values = vips_image_write_to_memory(sample, &bytes)))
+        return NULL;
+
+    GArray *kept = g_array_new(FALSE, FALSE, sizeof(float));
+    for (size_t i = 0; i < bytes / sizeof *values; i++)
+        if (isfinite(values[i]) && values[i] != 0)
+            g_array_append_val(kept, values[i]);
+    g_array_sort(kept, compare_floats);
+    return kept;
+}
+
+static double quantile(const GArray *sorted, double share)
+{
+    return g_array_index(sorted, float, (guint)lround(share * (sorted->len - 1)));
+}
+
+/* Goes by the bulk of the values, so that wild ones spoil only their own pixels. */
+static Levels guess_levels(const GArray *values, gboolean floats)
+{
+    if (!values->len)
+        return (Levels){0, 1};
+    double low = quantile(values, 0.002), high = quantile(values, 0.998);
+    gboolean positive = quantile(values, 0.4) > 0;
+    if (floats && positive && quantile(values, 0.1) <= 1 && high >= 1.0 / 255)
+        return (Levels){0, 1};
+    if (low > 0 && high >= 32 && high <= 65535 && high - low >= 1)
+        return (Levels){0, high <= 255 ? 255 : 65535};
+    if (low == high)
+        return (Levels){MIN(low, 0), MAX(high, 0)};
+    return (Levels){low - (high - low) / 8, high + (high - low) / 8};
+}
+
+static gboolean scale_open_range(VipsImage **image)
+{
+    int bands = (*image)->Bands, colours = colour_bands(*image);
+    g_autofree double *gains = g_new(double, bands), *offsets = g_new(double, bands);
+    gboolean floats = vips_band_format_isfloat((*image)->BandFmt), unchanged = (*image)->BandFmt == VIPS_FORMAT_FLOAT;
+    Levels levels = {0, 1};
+    for (int band = 0; band < bands; band++) {
+        if (band == 0 || band == colours) {
+            g_autoptr(GArray) values = sample_values(*image, band, band ? 1 : colours);
+            if (!values)
+                return FALSE;
+            levels =
+                !band ? guess_levels(values, floats) : (Levels){0, values->len ? MAX(quantile(values, 0.99), 1) : 1};
+        }
+        gains[band] = 1 / (levels.white - levels.black);
+        offsets[band] = -levels.black * gains[band];
+        unchanged &= gains[band] == 1 && offsets[band] == 0;
+    }
+    VipsImage *next;
+    return unchanged || (STEP(image, vips_linear(*image, &next, gains, offsets, bands, NULL)) &&
+                         STEP(image, vips_cast_float(*image, &next, NULL)));
+}
+
+gboolean scale_levels(VipsImage **image)
+{
+    if (has_open_range(*image))
+        return scale_open_range(image);
+    if (has_full_range(*image))
+        return TRUE;
+    VipsImage *next;
+    VipsBandFormat format = (*image)->BandFmt;
+    double gain = vips_image_get_format_max(format) / stated_white(*image);
+    return STEP(image, vips_linear1(*image, &next, gain, 0.5, NULL)) &&
+           STEP(image, vips_cast(*image, &next, format, NULL));
+}

@@ -1,0 +1,21 @@
+/* The command line, as it was typed. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <glib.h>
+
+typedef struct {
+    char **inputs, **points;
+    char *output, *format, *depth, *preset, *measures, *drawing;
+    int threads;
+    gboolean skip_finished, show_settings, list_presets, version, help;
+    GPtrArray *parameters; /* a name, its value, the next name... */
+} Options;
+
+/* The options other than the core's parameters, ended by an empty entry. */
+extern const GOptionEntry command_options[];
+
+/* NULL on an error. The options last as long as the process. */
+const Options *parse_options(int argc, char **argv, GError **error);
+
+#endif

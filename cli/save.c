@@ -1,0 +1,144 @@
+#include "save.h"
+
+#include "report.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+gboolean check_status(ErStatus status, const Picture *picture, const Recipe *recipe, GError **error)
+{
+    if (status != ER_NO_MEMORY)
+        return status == ER_OK || fail(error, "%s", er_status_message(status));
+    g_autofree char *needed =
+        g_format_size(er_memory_needed(picture->image->Xsize, picture->image->Ysize, &recipe->settings) +
+                      picture_bytes(picture, &recipe->settings));
+    return fail(error, "%s; this picture needs about %s", er_status_message(status), needed);
+}
+
+static int read_probabilities(VipsRegion *region, void *sequence, void *detector, void *depth, gboolean *stop)
+{
+    (void)sequence;
+    (void)stop;
+    VipsRect area = region->valid;
+    ErStatus status =
+        er_read_probability(detector, (ErRect){area.left, area.top, area.width, area.height}, GPOINTER_TO_INT(depth),
+                            VIPS_REGION_ADDR_TOPLEFT(region), VIPS_REGION_LSKIP(region));
+    return status == ER_OK ? 0 : -1;
+}
+
+/* The encoder pulls the probabilities strip by strip, so they are never all in memory. */
+static VipsImage *stream_probabilities(const ErDetector *detector, const ErImage *size, ErDepth depth)
+{
+    static const VipsBandFormat formats[] = {VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_FLOAT};
+    g_autoptr(VipsImage) image = vips_image_new();
+    vips_image_init_fields(image, size->width, size->height, 1, formats[depth], VIPS_CODING_NONE,
+                           depth == ER_U16 ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W, 1, 1);
+    if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_FATSTRIP, NULL) ||
+        vips_image_generate(image, NULL, read_probabilities, NULL, (void *)detector, GINT_TO_POINTER(depth)))
+        return NULL;
+    return g_steal_pointer(&image);
+}
+
+static ErStatus draw(const ErDetector *detector, const ErImage *size, const Recipe *recipe, const ErControl *control,
+                     VipsImage *image)
+{
+    int channels = er_result_channels((ErResult)er_get(&recipe->settings, "result"));
+    vips_image_init_fields(image, size->width, size->height, channels, VIPS_FORMAT_UCHAR, VIPS_CODING_NONE,
+                           channels == 1 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB, 1, 1);
+    if (vips_image_write_prepare(image))
+        return ER_NO_MEMORY;
+    return er_draw(detector, (const ErPoint *)recipe->points->data, recipe->points->len, control,
+                   VIPS_IMAGE_ADDR(image, 0, 0), VIPS_IMAGE_SIZEOF_LINE(image));
+}
+
+/* Encoders hide why a write failed, so the target notes it. */
+typedef struct {
+    int descriptor, failure;
+} Sink;
+
+static gint64 write_to_sink(VipsTargetCustom *target, const void *data, gint64 length, Sink *sink)
+{
+    (void)target;
+    gint64 written = write(sink->descriptor, data, length);
+    if (written < 0)
+        sink->failure = errno;
+    return written;
+}
+
+static gint64 read_from_sink(VipsTargetCustom *target, void *data, gint64 length, const Sink *sink)
+{
+    (void)target;
+    return read(sink->descriptor, data, length);
+}
+
+static gint64 seek_in_sink(VipsTargetCustom *target, gint64 offset, int whence, const Sink *sink)
+{
+    (void)target;
+    return lseek(sink->descriptor, offset, whence);
+}
+
+static gboolean encode(VipsImage *image, const Format *format, FILE *file, GError **error)
+{
+    Sink sink = {fileno(file), 0};
+    g_autoptr(VipsTarget) target = VIPS_TARGET(vips_target_custom_new());
+    g_signal_connect(target, "write", G_CALLBACK(write_to_sink), &sink);
+    g_signal_connect(target, "read", G_CALLBACK(read_from_sink), &sink);
+    g_signal_connect(target, "seek", G_CALLBACK(seek_in_sink), &sink);
+
+    VipsArrayDouble *white = vips_array_double_newv(1, 255.0);
+    vips_error_clear();
+    int failed = vips_image_write_to_target(image, format->saver, target, "keep", VIPS_FOREIGN_KEEP_NONE, "background",
+                                            white, NULL);
+    vips_area_unref(VIPS_AREA(white));
+    if (sink.failure)
+        return fail(error, "%s", g_strerror(sink.failure));
+    return !failed || fail_in_libvips(error, "The result cannot be written in this format");
+}
+
+static bool write_text(void *file, const char *text, size_t length)
+{
+    return fwrite(text, 1, length, file) == length;
+}
+
+static ErStatus write_svg(const ErDetector *detector, const ErControl *control, FILE *file)
+{
+    ErPaths paths;
+    ErStatus status = er_trace_paths(detector, control, &paths);
+    if (status != ER_OK)
+        return status;
+    status = er_write_svg(detector, &paths, write_text, file);
+    er_paths_free(&paths);
+    return status;
+}
+
+gboolean save_result(const ErDetector *detector, const Picture *picture, const Recipe *recipe, const ErControl *control,
+                     FILE *file, GError **error)
+{
+    ErResult result = (ErResult)er_get(&recipe->settings, "result");
+    if (result == ER_PATHS) {
+        ErStatus status = write_svg(detector, control, file);
+        return ferror(file) ? fail_with_errno(error) : check_status(status, picture, recipe, error);
+    }
+
+    g_autoptr(VipsImage) image = result == ER_PROBABILITY
+                                     ? stream_probabilities(detector, &picture->pixels, recipe->depth)
+                                     : vips_image_new_memory();
+    if (!image)
+        return fail_in_libvips(error, "The result cannot be read");
+    if (result != ER_PROBABILITY &&
+        !check_status(draw(detector, &picture->pixels, recipe, control, image), picture, recipe, error))
+        return FALSE;
+    /* So that it prints at the size of its source. */
+    image->Xres = picture->image->Xres;
+    image->Yres = picture->image->Yres;
+    return encode(image, recipe->format, file, error);
+}
+
+void save_measures(const ErDetector *detector, FILE *file)
+{
+    const ErMeasures *rows;
+    int count = er_measures(detector, &rows);
+    fputs("iteration,entropy,inconsistency,drift\n", file);
+    for (int i = 0; i < count; i++)
+        fprintf(file, "%d,%.9g,%.9g,%.9g\n", i, rows[i].entropy, rows[i].inconsistency, rows[i].drift);
+}
