@@ -77,3 +77,15 @@ def add_filter(drawable: Gimp.Drawable, operation: str, merge: bool = False, **s
     effect.update()
     (drawable.merge_filter if merge else drawable.append_filter)(effect)
     return effect
+
+
+def selection_of(image: Gimp.Image) -> np.ndarray:
+    buffer = image.get_selection().get_buffer()
+    data = buffer.get(buffer.get_extent(), 1, "Y u8", Gegl.AbyssPolicy.NONE)
+    return np.frombuffer(data, np.uint8).reshape(image.get_height(), image.get_width())
+
+
+def strokes_of(path: Gimp.Path) -> list[tuple[np.ndarray, bool]]:
+    """Each stroke's anchors, without their handles, and whether it is closed."""
+    points = [path.stroke_get_points(stroke) for stroke in path.get_strokes()]
+    return [(np.reshape(numbers, (-1, 3, 2))[:, 1], closed) for _, numbers, closed in points]

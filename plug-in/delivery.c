@@ -1,0 +1,251 @@
+#include "delivery.h"
+
+#include "layers.h"
+#include "procedure-config.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    const Call *call;
+    const Subject *subject;
+    const ErSettings *settings;
+    GArray *points, *compared; /* `compared` is NULL without a comparison group */
+    GimpImage *home;           /* of the layers */
+    GPtrArray *layers;         /* from the bottom up */
+    GimpChannel *channel;
+    GString *svg;
+    int step, steps;
+} Delivery;
+
+void show_progress(double fraction)
+{
+    static gint64 due;
+    if (g_get_monotonic_time() < due)
+        return;
+    gimp_progress_update(fraction);
+    due = g_get_monotonic_time() + 50 * G_TIME_SPAN_MILLISECOND;
+}
+
+static bool report_step(void *user, double fraction)
+{
+    const Delivery *delivery = user;
+    show_progress(READING_SHARE + (1 - READING_SHARE) * (delivery->step + 0.8 * fraction) / delivery->steps);
+    return true;
+}
+
+static bool append_text(void *text, const char *piece, size_t length)
+{
+    g_string_append_len(text, piece, (gssize)length);
+    return true;
+}
+
+/* GIMP takes in an SVG ten times as fast as it does the same strokes one by one. */
+static ErStatus prepare_svg(Delivery *delivery, const Outcome *outcome)
+{
+    ErPaths paths = outcome_paths(outcome);
+    float x = (float)delivery->subject->x, y = (float)delivery->subject->y;
+    for (ErAnchor *a = paths.anchors; a < paths.anchors + paths.anchor_count; a++)
+        *a = (ErAnchor){
+            {a->before.x + x, a->before.y + y}, {a->at.x + x, a->at.y + y}, {a->after.x + x, a->after.y + y}};
+    delivery->svg = g_string_new(NULL);
+    return paths.stroke_count ? er_write_svg(delivery->subject->detector, &paths, append_text, delivery->svg) : ER_OK;
+}
+
+/* An indexed image would snap the layer to its palette, so the layer opens in an image of its own. */
+static GimpImage *home_for(const Delivery *delivery)
+{
+    GimpImage *image = delivery->call->image;
+    if (gimp_image_get_base_type(image) != GIMP_INDEXED)
+        return image;
+    ErResult result = result_of(delivery->settings);
+    GimpImage *home = gimp_image_new(delivery->subject->image.width, delivery->subject->image.height,
+                                     result == ER_LINES || result == ER_REGIONS ? GIMP_RGB : GIMP_GRAY);
+    double across, down;
+    gimp_image_get_resolution(image, &across, &down);
+    gimp_image_undo_disable(home);
+    gimp_image_set_resolution(home, across, down);
+    return home;
+}
+
+static ErStatus prepare_layer(Delivery *delivery, const Outcome *outcome, const ErSettings *settings)
+{
+    if (!delivery->home)
+        delivery->home = home_for(delivery);
+    g_autofree char *name = name_for(settings);
+    GimpLayer *layer = layer_of(delivery->home, delivery->subject, outcome, name);
+    if (!layer)
+        return ER_TOO_LARGE;
+    if (delivery->home == delivery->call->image)
+        gimp_layer_set_offsets(layer, delivery->subject->x, delivery->subject->y);
+    g_ptr_array_add(delivery->layers, layer);
+    return ER_OK;
+}
+
+static ErStatus prepare(Delivery *delivery, const ErSettings *settings)
+{
+    g_auto(Outcome) outcome = {0};
+    ErControl control = {.progress = report_step, .user = delivery};
+    ErStatus status = outcome_make(&outcome, delivery->subject, settings, delivery->points, &control);
+    delivery->step++;
+    if (status != ER_OK || !check_still_there(delivery->call, NULL))
+        return status;
+    if (result_of(settings) == ER_PATHS)
+        return prepare_svg(delivery, &outcome);
+    if (result_of(settings) != ER_SELECTION)
+        return prepare_layer(delivery, &outcome, settings);
+    delivery->channel = channel_of(delivery->call->image, delivery->subject, &outcome);
+    return ER_OK;
+}
+
+/* The settings of each layer of the comparison group but the result, and then of the result. */
+static GArray *plan_steps(const Delivery *delivery)
+{
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(ErSettings));
+    ErSettings probability = *delivery->settings;
+    er_set(&probability, "result", ER_PROBABILITY);
+    int own = method_of(&probability)->iterations, chosen = (int)er_get(&probability, "iterations");
+    for (int count = 0; delivery->compared && own > 0 && count <= parameter_named("iterations")->maximum; count++) {
+        gboolean wanted = count == 0;
+        for (guint i = 0; i < delivery->compared->len; i++)
+            wanted |= g_array_index(delivery->compared, int, i) == count;
+        ErSettings step = probability;
+        er_set(&step, "iterations", count);
+        if (wanted && count != (chosen == ER_AUTOMATIC ? own : chosen))
+            g_array_append_val(steps, step);
+    }
+    if (delivery->compared && result_of(delivery->settings) != ER_PROBABILITY)
+        g_array_append_val(steps, probability);
+    return g_array_append_vals(steps, delivery->settings, 1);
+}
+
+static ErStatus prepare_all(Delivery *delivery)
+{
+    g_autoptr(GArray) steps = plan_steps(delivery);
+    delivery->steps = (int)steps->len;
+    ErStatus status = ER_OK;
+    while (status == ER_OK && delivery->step < delivery->steps)
+        status = prepare(delivery, &g_array_index(steps, ErSettings, delivery->step));
+    return status;
+}
+
+/* Right above the source or its mask's layer, and otherwise on top. */
+static void insert_above_source(const Delivery *delivery, GimpLayer *layer)
+{
+    GimpDrawable *source = delivery->call->drawable;
+    gboolean on_top = delivery->home != delivery->call->image ||
+                      config_value(delivery->call->config, &source_parameter) == SOURCE_VISIBLE;
+    if (on_top || !(GIMP_IS_LAYER(source) || GIMP_IS_LAYER_MASK(source))) {
+        gimp_image_insert_layer(delivery->home, layer, NULL, 0);
+        return;
+    }
+    GimpItem *below = GIMP_ITEM(source);
+    if (GIMP_IS_LAYER_MASK(source))
+        below = GIMP_ITEM(gimp_layer_from_mask(GIMP_LAYER_MASK(source)));
+    gimp_image_insert_layer(delivery->home, layer, GIMP_LAYER(gimp_item_get_parent(below)),
+                            gimp_image_get_item_position(delivery->home, below));
+}
+
+static GimpItem *insert_layers(Delivery *delivery)
+{
+    GimpLayer *top = delivery->layers->pdata[delivery->layers->len - 1];
+    if (delivery->compared) {
+        g_autofree char *result = name_for(delivery->settings), *name = g_strdup_printf(_("Comparison (%s)"), result);
+        GimpLayer *group = GIMP_LAYER(gimp_group_layer_new(delivery->home, name));
+        insert_above_source(delivery, group);
+        for (guint i = 0; i < delivery->layers->len; i++) {
+            gimp_item_set_visible(delivery->layers->pdata[i], delivery->layers->pdata[i] == top);
+            gimp_image_insert_layer(delivery->home, delivery->layers->pdata[i], group, 0);
+        }
+    } else {
+        insert_above_source(delivery, top);
+    }
+    g_ptr_array_set_size(delivery->layers, 0);
+    if (delivery->home != delivery->call->image) {
+        gimp_image_undo_enable(delivery->home);
+        if (delivery->call->run_mode != GIMP_RUN_NONINTERACTIVE)
+            gimp_display_new(delivery->home);
+    }
+    delivery->home = NULL;
+    return GIMP_ITEM(top);
+}
+
+static GimpItem *insert_path(const Delivery *delivery)
+{
+    GimpImage *image = delivery->call->image;
+    g_autofree char *name = name_for(delivery->settings);
+    g_autofree GimpPath **imported = NULL;
+    GimpPath *path = NULL;
+    if (delivery->svg->len == 0)
+        gimp_image_insert_path(image, path = gimp_path_new(image, name), NULL, 0);
+    else if (gimp_image_import_paths_from_string(image, delivery->svg->str, -1, TRUE, FALSE, &imported))
+        gimp_item_set_name(GIMP_ITEM(path = imported[0]), name);
+    if (path)
+        gimp_item_set_visible(GIMP_ITEM(path), TRUE);
+    return GIMP_ITEM(path);
+}
+
+static GimpItem *replace_selection(Delivery *delivery)
+{
+    GimpImage *image = delivery->call->image;
+    g_autofree GimpLayer **layers = gimp_image_get_selected_layers(image);
+    g_autofree GimpChannel **channels = gimp_image_get_selected_channels(image);
+    gimp_item_set_visible(GIMP_ITEM(delivery->channel), FALSE);
+    gimp_image_insert_channel(image, delivery->channel, NULL, 0);
+    gimp_context_push();
+    gimp_context_set_feather(FALSE);
+    gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, GIMP_ITEM(delivery->channel));
+    gimp_context_pop();
+    gimp_image_remove_channel(image, g_steal_pointer(&delivery->channel));
+    if (channels[0])
+        gimp_image_set_selected_channels(image, (const GimpChannel **)channels);
+    else
+        gimp_image_set_selected_layers(image, (const GimpLayer **)layers);
+    return GIMP_ITEM(gimp_image_get_selection(image));
+}
+
+static GimpItem *insert_all(Delivery *delivery, GError **error)
+{
+    GimpImage *image = delivery->call->image;
+    gimp_image_undo_group_start(image);
+    GimpItem *made = delivery->svg ? insert_path(delivery) : delivery->channel ? replace_selection(delivery) : NULL;
+    if (delivery->svg && !made) {
+        g_set_error_literal(error, relax_error_quark(), ER_NO_MEMORY, gimp_pdb_get_last_error(gimp_get_pdb()));
+    } else if (delivery->layers->len > 0) {
+        GimpItem *top = insert_layers(delivery);
+        made = made ? made : top;
+    }
+    gimp_image_undo_group_end(image);
+    if (delivery->call->run_mode != GIMP_RUN_NONINTERACTIVE)
+        gimp_displays_flush();
+    return made;
+}
+
+/* Also deletes whatever was made and not used. */
+static void delivery_clear(Delivery *delivery)
+{
+    if (delivery->channel)
+        g_ptr_array_add(delivery->layers, delivery->channel);
+    for (guint i = 0; i < delivery->layers->len; i++)
+        gimp_item_delete(delivery->layers->pdata[i]);
+    if (delivery->home && delivery->home != delivery->call->image)
+        gimp_image_delete(delivery->home);
+    g_ptr_array_unref(delivery->layers);
+    g_clear_pointer(&delivery->points, g_array_unref);
+    g_clear_pointer(&delivery->compared, g_array_unref);
+    if (delivery->svg)
+        g_string_free(delivery->svg, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Delivery, delivery_clear)
+
+GimpItem *deliver(const Call *call, const Subject *subject, const ErSettings *settings, GError **error)
+{
+    g_auto(Delivery) delivery = {.call = call, .subject = subject, .settings = settings, .layers = g_ptr_array_new()};
+    if (result_of(settings) == ER_SELECTION && !(delivery.points = config_points(call->config, subject, error)))
+        return NULL;
+    if (config_value(call->config, &compare_parameter) != 0 &&
+        !(delivery.compared = config_compared_iterations(call->config, error)))
+        return NULL;
+    if (!succeeded(prepare_all(&delivery), error) || !check_still_there(call, error))
+        return NULL;
+    return insert_all(&delivery, error);
+}

@@ -1,0 +1,10 @@
+/* Runs the dialog, and feeds it the source. */
+#ifndef PLUG_IN_INTERACTIVE_H
+#define PLUG_IN_INTERACTIVE_H
+
+#include "source.h"
+
+/* Returns whether the user chose OK. `previewed` receives the subject that the dialog showed, if it got that far. */
+gboolean ask_user(GimpProcedure *procedure, const Call *call, Subject **previewed);
+
+#endif

@@ -1,0 +1,37 @@
+/* Reads what the user sees of a drawable or an image. Only the main thread may call these. */
+#ifndef PLUG_IN_SOURCE_H
+#define PLUG_IN_SOURCE_H
+
+#include "subject.h"
+
+#include <libgimp/gimp.h>
+
+/* What the procedure was called on, and with. */
+typedef struct {
+    GimpImage *image;
+    GimpDrawable *drawable; /* NULL if the source is the visible image and not just one drawable was given */
+    GObject *config;
+    GimpRunMode run_mode;
+} Call;
+
+typedef struct Source Source;
+
+/* Checks that the source is still there, and that there is memory enough for the settings unless they are NULL. */
+Source *source_open(const Call *call, const ErSettings *settings, GError **error);
+void source_close(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_close)
+
+/* Reads a little more, and returns the share that has been read. */
+double source_read(Source *source);
+/* Hands over the subject once all of it has been read. */
+Subject *source_finish(Source *source, GError **error);
+
+gboolean check_still_there(const Call *call, GError **error);
+/* The depth that holds an image's precision. */
+ErDepth depth_of(GimpImage *image);
+/* The piece of a picture that follows another, or that follows {0} at the start; empty at the end.
+ * Pieces are whole tiles, which GIMP moves fastest, and few enough to stay in the cache. */
+GeglRectangle next_piece(GeglRectangle piece, int width, int height);
+enum { PIECE_WIDTH = 2048, PIECE_HEIGHT = 128 };
+
+#endif

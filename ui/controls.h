@@ -1,0 +1,17 @@
+/* A labelled control for any parameter, which follows and sets the config's value. */
+#ifndef UI_CONTROLS_H
+#define UI_CONTROLS_H
+
+#include "edge-relax.h"
+#include "mnemonics.h"
+
+/* Below the first ranks, a control is compact. Above, a choice is explained beneath its list. */
+GtkWidget *control_new(GObject *config, const ErParameter *parameter, Rank rank);
+
+/* A label, and a widget that it names, side by side. */
+GtkWidget *labelled_row(const char *text, GtkWidget *widget, Rank rank);
+/* Small, quiet text that wraps. */
+GtkWidget *note_new(const char *text);
+void set_accessible_name(GtkWidget *widget, const char *name);
+
+#endif

@@ -1,0 +1,23 @@
+/* What some settings make of a subject. The preview shows it and the procedure hands it to GIMP, so the two agree. */
+#ifndef UI_OUTCOME_H
+#define UI_OUTCOME_H
+
+#include "subject.h"
+
+/* A probability has neither pixels nor paths: it is read from the subject's detector. */
+typedef struct {
+    uint8_t *pixels; /* of lines, regions or a selection, in rows without padding */
+    int channels;
+    GArray *strokes, *anchors; /* of paths */
+} Outcome;
+
+/* Paths and selections keep to the subject's selection. Pixels do not: it becomes their alpha when they are used. */
+ErStatus outcome_make(Outcome *outcome, const Subject *subject, const ErSettings *settings, const GArray *points,
+                      const ErControl *control);
+void outcome_clear(Outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+/* A view of the outcome's own arrays. */
+ErPaths outcome_paths(const Outcome *outcome);
+
+#endif

@@ -1,0 +1,52 @@
+/* The widget that shows a scene, and lets the user zoom, pan, move the split and pick regions. */
+#ifndef UI_PREVIEW_H
+#define UI_PREVIEW_H
+
+#include "picking.h"
+#include "render.h"
+
+#include <gtk/gtk.h>
+
+typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PAN, DRAG_SPLIT, DRAG_ADD, DRAG_REMOVE } Drag;
+
+/* Positions are in device pixels. */
+typedef struct {
+    GtkWidget *widget;
+    Scene scene;
+    gboolean fitting;        /* the zoom follows the window's size */
+    cairo_surface_t *canvas; /* the scene as it was last drawn; NULL once that is out of date */
+    GArray *points;          /* those that choose regions, or NULL */
+
+    Drag drag;
+    gboolean hovering;
+    double pointer_x, pointer_y;
+
+    void (*moved)(void *user); /* the zoom, or what the pointer is over, has changed */
+    void (*picked)(void *user, ErPoint at, Pick pick);
+    void *user;
+} Preview;
+
+/* The preview must outlive its widget. */
+void preview_init(Preview *preview);
+void preview_clear(Preview *preview);
+
+/* Either may be NULL. */
+void preview_show(Preview *preview, const Backdrop *backdrop, Frame *frame);
+void preview_show_points(Preview *preview, GArray *points);
+/* To be called after changing the scene. */
+void preview_refresh(Preview *preview);
+
+void preview_fit(Preview *preview);
+/* These keep what is at a position in its place. Steps go through round zooms; negative ones zoom out. */
+void preview_zoom_to(Preview *preview, double zoom, double x, double y);
+void preview_zoom_step(Preview *preview, int step, double x, double y);
+void preview_pan(Preview *preview, double across, double down);
+
+gboolean preview_picks(const Preview *preview);
+/* Finds the picture's pixel at a position, and returns whether there is one. */
+gboolean preview_locate(const Preview *preview, double x, double y, ErPoint *pixel);
+
+/* Makes the widget answer the pointer and the keyboard. */
+void preview_listen(Preview *preview);
+
+#endif

@@ -1,0 +1,229 @@
+#include "render.h"
+
+#include "curve.h"
+#include "procedure-config.h"
+
+static const double CRACK_ZOOM = 8, CURVE_ZOOM = 2, ANCHOR_ZOOM = 3;
+
+static void paint_grey(cairo_t *cr, double grey, double opacity)
+{
+    cairo_set_source_rgba(cr, grey, grey, grey, opacity);
+    cairo_paint(cr);
+}
+
+static void use_highlight(cairo_t *cr)
+{
+    cairo_set_source_rgb(cr, 1, 0.87, 0.1);
+}
+
+/* Pale checks, against which lines of any colour but white stand out. */
+static void paint_checks(const Scene *scene, cairo_t *cr)
+{
+    const int side = 8 * scene->scale;
+    paint_grey(cr, 0.94, 1);
+    cairo_set_source_rgb(cr, 0.82, 0.82, 0.82);
+    for (int y = 0; y < scene->viewport.height; y += side) {
+        for (int x = y % (2 * side); x < scene->viewport.width; x += 2 * side)
+            cairo_rectangle(cr, x, y, side, side);
+        cairo_fill(cr);
+    }
+}
+
+static void paint_original(const Scene *scene, cairo_t *cr)
+{
+    if (scene->backdrop->original.channels % 2 == 0)
+        paint_checks(scene, cr);
+    sheet_paint(&scene->backdrop->original, &scene->viewport, cr, 1);
+}
+
+static ErRect area_in_view(const Scene *scene)
+{
+    const ErImage *image = &scene->backdrop->subject->image;
+    return visible_area(&scene->viewport, image->width, image->height);
+}
+
+gboolean scene_fetch_cracks(const Scene *scene)
+{
+    return scene->frame && scene->viewport.zoom >= CRACK_ZOOM * scene->scale &&
+           frame_fetch_cracks(scene->frame, area_in_view(scene));
+}
+
+/* Inks a line of a given width along or down a mask, over any fainter one. */
+static void ink_bar(cairo_surface_t *mask, double x, double y, double across, double down, int width, uint8_t ink)
+{
+    uint8_t *pixels = cairo_image_surface_get_data(mask);
+    int left = (int)lround(x) - width / 2, right = (int)lround(x + across) + (width + 1) / 2;
+    int top = (int)lround(y) - width / 2, bottom = (int)lround(y + down) + (width + 1) / 2;
+    right = MIN(right, cairo_image_surface_get_width(mask));
+    bottom = MIN(bottom, cairo_image_surface_get_height(mask));
+    for (int row = MAX(top, 0); ink && row < bottom; row++) {
+        uint8_t *line = pixels + (size_t)row * cairo_image_surface_get_stride(mask);
+        for (int column = MAX(left, 0); column < right; column++)
+            line[column] = MAX(line[column], ink);
+    }
+}
+
+static void mask_cracks(const Scene *scene, cairo_t *cr)
+{
+    const Viewport *viewport = &scene->viewport;
+    ErRect area = scene->frame->crack_area;
+    const uint16_t *right = scene->frame->cracks, *below = right + (size_t)area.width * area.height;
+    double zoom = viewport->zoom;
+    int width = (int)(zoom / 8) + scene->scale;
+    cairo_surface_t *mask = cairo_image_surface_create(CAIRO_FORMAT_A8, viewport->width, viewport->height);
+    for (int row = area.y; row < area.y + area.height; row++)
+        for (int column = area.x; column < area.x + area.width; column++) {
+            double x = viewport->left + column * zoom, y = viewport->top + row * zoom;
+            ink_bar(mask, x + zoom, y, 0, zoom, width, *right++ >> 8);
+            ink_bar(mask, x, y + zoom, zoom, 0, width, *below++ >> 8);
+        }
+    cairo_surface_mark_dirty(mask);
+    cairo_mask_surface(cr, mask, 0, 0);
+    cairo_surface_destroy(mask);
+}
+
+static void mask_edges(const Scene *scene, cairo_t *cr)
+{
+    if (scene_fetch_cracks(scene))
+        mask_cracks(scene, cr);
+    else
+        sheet_mask(&scene->frame->edges, &scene->viewport, cr);
+}
+
+/* Moves a curve into the window's coordinates, and returns whether any of it may show. */
+static gboolean place_curve(const Viewport *viewport, Curve *curve)
+{
+    unsigned sides_beyond = 0xF;
+    for (ErPoint *p = curve->points; p < curve->points + 4; p++) {
+        double x = viewport->left + p->x * viewport->zoom, y = viewport->top + p->y * viewport->zoom;
+        sides_beyond &= (x < 0) | (y < 0) << 1 | (x > viewport->width) << 2 | (y > viewport->height) << 3;
+        *p = (ErPoint){(float)x, (float)y};
+    }
+    return sides_beyond == 0;
+}
+
+static void stroke_curve(const Scene *scene, const ErPoint *p, cairo_t *cr)
+{
+    cairo_move_to(cr, p[0].x, p[0].y);
+    cairo_curve_to(cr, p[1].x, p[1].y, p[2].x, p[2].y, p[3].x, p[3].y);
+    cairo_stroke(cr);
+    for (int end = 0, reach = 2 * scene->scale; end < 4 && scene->viewport.zoom >= ANCHOR_ZOOM * scene->scale;
+         end += 3) {
+        cairo_rectangle(cr, roundf(p[end].x) - (float)reach, roundf(p[end].y) - (float)reach, 2 * reach, 2 * reach);
+        cairo_fill(cr);
+    }
+}
+
+static void paint_paths(const Scene *scene, cairo_t *cr)
+{
+    cairo_set_source_rgb(cr, 0.05, 0.25, 0.75);
+    if (scene->viewport.zoom < CURVE_ZOOM * scene->scale) {
+        sheet_mask(&scene->frame->drawn, &scene->viewport, cr);
+        return;
+    }
+    ErPaths paths = outcome_paths(&scene->frame->outcome);
+    cairo_set_line_width(cr, 1.5 * scene->scale);
+    for (size_t i = 0; i < paths.stroke_count; i++)
+        for (size_t index = 0; index < curve_count(&paths.strokes[i]); index++) {
+            Curve curve = curve_of(&paths, &paths.strokes[i], index);
+            if (place_curve(&scene->viewport, &curve))
+                stroke_curve(scene, curve.points, cr);
+        }
+}
+
+/* Paints the original where a sheet of one channel is white. */
+static void reveal_original(const Scene *scene, const Sheet *mask, cairo_t *cr)
+{
+    cairo_push_group(cr);
+    paint_original(scene, cr);
+    cairo_pop_group_to_source(cr);
+    sheet_mask(mask, &scene->viewport, cr);
+}
+
+static void paint_result(const Scene *scene, cairo_t *cr)
+{
+    const Frame *frame = scene->frame;
+    switch (result_of(&frame->settings)) {
+    case ER_PROBABILITY:
+        paint_grey(cr, 0, 1);
+        cairo_set_source_rgb(cr, 1, 1, 1);
+        mask_edges(scene, cr);
+        break;
+    case ER_PATHS:
+        paint_grey(cr, 1, 1);
+        paint_paths(scene, cr);
+        break;
+    case ER_SELECTION:
+        paint_checks(scene, cr);
+        reveal_original(scene, &frame->drawn, cr);
+        break;
+    default:
+        paint_checks(scene, cr);
+        sheet_paint(&frame->drawn, &scene->viewport, cr, 1);
+    }
+}
+
+static void paint_overlay(const Scene *scene, cairo_t *cr)
+{
+    const Frame *frame = scene->frame;
+    ErResult result = result_of(&frame->settings);
+    gboolean dark_lines = result == ER_LINES || result == ER_PATHS;
+    paint_original(scene, cr);
+    if (result != ER_REGIONS)
+        paint_grey(cr, dark_lines ? 1 : 0, result == ER_SELECTION ? 0.55 : 0.4);
+
+    if (result == ER_PATHS) {
+        paint_paths(scene, cr);
+    } else if (result == ER_LINES || result == ER_REGIONS) {
+        cairo_set_operator(cr, frame->on_paper ? CAIRO_OPERATOR_MULTIPLY : CAIRO_OPERATOR_OVER);
+        sheet_paint(&frame->drawn, &scene->viewport, cr, result == ER_LINES ? 1 : 0.6);
+        cairo_set_operator(cr, CAIRO_OPERATOR_OVER);
+    } else {
+        if (result == ER_SELECTION)
+            reveal_original(scene, &frame->drawn, cr);
+        use_highlight(cr);
+        mask_edges(scene, cr);
+    }
+}
+
+static void paint_in_selection(const Scene *scene, cairo_t *cr)
+{
+    const Backdrop *backdrop = scene->backdrop;
+    ErResult result = result_of(&scene->frame->settings);
+    gboolean masked = backdrop->subject->selection && result != ER_SELECTION;
+    if (masked) {
+        paint_original(scene, cr);
+        cairo_push_group(cr);
+    }
+    (scene->view == VIEW_OVERLAY ? paint_overlay : paint_result)(scene, cr);
+    if (masked) {
+        cairo_pop_group_to_source(cr);
+        sheet_mask(&backdrop->selection, &scene->viewport, cr);
+    }
+}
+
+/* Paints the part of the picture that lies between two columns of the window. */
+static void paint_between(const Scene *scene, double from, double to, void (*paint)(const Scene *, cairo_t *),
+                          cairo_t *cr)
+{
+    const Viewport *viewport = &scene->viewport;
+    const ErImage *image = &scene->backdrop->subject->image;
+    double left = MAX(from, viewport->left), right = MIN(to, ceil(viewport->left + image->width * viewport->zoom));
+    double top = MAX(0, viewport->top);
+    double bottom = MIN(viewport->height, ceil(viewport->top + image->height * viewport->zoom));
+    if (left >= right || top >= bottom)
+        return;
+    cairo_save(cr);
+    cairo_rectangle(cr, left, top, right - left, bottom - top);
+    cairo_clip(cr);
+    paint(scene, cr);
+    cairo_restore(cr);
+}
+
+void scene_render(const Scene *scene, cairo_t *cr)
+{
+    double share = !scene->frame || scene->view == VIEW_ORIGINAL ? 1 : scene->view == VIEW_SPLIT ? scene->split : 0;
+    double divide = round(share * scene->viewport.width);
+    paint_between(scene, 0, divide, paint_original, cr);
+    paint_between(scene, divide, scene->viewport.width, paint_in_selection, cr);
+}

@@ -1,0 +1,127 @@
+#include "sidebar.h"
+
+#include "controls.h"
+#include "plot.h"
+#include "preset-menu.h"
+#include "procedure-config.h"
+#include "values.h"
+
+#include <glib/gi18n.h>
+#include <libgimp/gimp.h>
+#include <libgimp/gimpui.h>
+
+static GtkWidget *add(GtkWidget *container, GtkWidget *child)
+{
+    gtk_container_add(GTK_CONTAINER(container), child);
+    return child;
+}
+
+static void add_control(Sidebar *sidebar, GtkWidget *container, int index, Rank rank)
+{
+    sidebar->controls[index] = add(container, control_new(sidebar->config, er_parameter(index), rank));
+}
+
+static GtkWidget *add_section(GtkWidget *column)
+{
+    GtkWidget *section = add(column, gtk_box_new(GTK_ORIENTATION_VERTICAL, 6));
+    add(section, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+    return section;
+}
+
+static void forget_points(GObject *config)
+{
+    g_object_set(config, POINTS_ARGUMENT, "", NULL);
+}
+
+static void add_advice(Sidebar *sidebar, GtkWidget *column)
+{
+    sidebar->picking = add(column, gtk_box_new(GTK_ORIENTATION_VERTICAL, 6));
+    add(sidebar->picking, note_new(_("Click regions in the preview to choose them. Drag with Shift to add many, "
+                                     "or with Ctrl to take them away.")));
+    sidebar->forget_points = add(sidebar->picking, gtk_button_new_with_label(_("Choose none")));
+    gtk_widget_set_halign(sidebar->forget_points, GTK_ALIGN_START);
+    mnemonic_wanted(sidebar->forget_points, RANK_OPTION);
+    g_signal_connect_swapped(sidebar->forget_points, "clicked", G_CALLBACK(forget_points), sidebar->config);
+    sidebar->grey_warning =
+        add(column, note_new(_("This image is greyscale. For colours, first choose Image > Mode > RGB.")));
+}
+
+static void add_image_options(Sidebar *sidebar, GtkWidget *section)
+{
+    add(section, control_new(sidebar->config, &source_parameter, RANK_OPTION));
+    add(section, control_new(sidebar->config, &compare_parameter, RANK_OPTION));
+    GtkWidget *entry = gimp_prop_entry_new(sidebar->config, COMPARED_ITERATIONS_ARGUMENT, -1);
+    gtk_entry_set_width_chars(GTK_ENTRY(entry), 10);
+    sidebar->compared_iterations = add(section, labelled_row(_("Iterations to compare"), entry, RANK_OPTION));
+}
+
+static GtkWidget *options_new(Sidebar *sidebar)
+{
+    GtkWidget *column =
+        g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, "margin-top", 6, NULL);
+    sidebar->result_options = add_section(column);
+    sidebar->method_options = add_section(column);
+    add_control(sidebar, sidebar->method_options, er_find_parameter("iterations"), RANK_OPTION);
+    sidebar->plot = add(sidebar->method_options, plot_new(sidebar->config));
+    for (int i = 0; er_parameter(i); i++)
+        if (!sidebar->controls[i])
+            add_control(sidebar, er_parameter(i)->results ? sidebar->result_options : sidebar->method_options, i,
+                        RANK_OPTION);
+    add_image_options(sidebar, add_section(column));
+    return column;
+}
+
+void sidebar_init(Sidebar *sidebar, GObject *config)
+{
+    *sidebar = (Sidebar){.config = config};
+    /* The margin keeps the scroll bar off the controls. */
+    GtkWidget *column = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, "margin-end",
+                                     14, "width-request", 310, NULL);
+    add(column, preset_button_new(config));
+    add_control(sidebar, column, er_find_parameter("method"), RANK_MAIN);
+    add_control(sidebar, column, er_find_parameter("sensitivity"), RANK_FIRST);
+    add_control(sidebar, column, er_find_parameter("result"), RANK_MAIN);
+    add_advice(sidebar, column);
+
+    sidebar->expander = add(column, gtk_expander_new(_("More settings")));
+    mnemonic_wanted(gtk_expander_get_label_widget(GTK_EXPANDER(sidebar->expander)), RANK_MAIN);
+    add(sidebar->expander, options_new(sidebar));
+
+    sidebar->widget = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
+    add(sidebar->widget, column);
+    gtk_container_set_focus_vadjustment(GTK_CONTAINER(column),
+                                        gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(sidebar->widget)));
+    gtk_widget_show_all(sidebar->widget);
+}
+
+static gboolean asks_for_colour(const ErSettings *settings)
+{
+    int colour = (int)er_get(settings, "line-colour");
+    if (result_of(settings) == ER_REGIONS)
+        return g_str_equal(chosen_name(settings, "region-colours"), "distinct");
+    return result_of(settings) == ER_LINES && colour != (colour & 0xFF) * 0x010101;
+}
+
+void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject *subject)
+{
+    gboolean has_result_options = FALSE, relaxes = method_of(settings)->iterations > 0;
+    for (int i = 0; er_parameter(i); i++) {
+        gboolean applies = er_parameter_applies(er_parameter(i), settings);
+        gtk_widget_set_visible(sidebar->controls[i], applies);
+        has_result_options |= applies && er_parameter(i)->results;
+    }
+    g_autofree char *points = NULL;
+    g_object_get(sidebar->config, POINTS_ARGUMENT, &points, NULL);
+    gtk_widget_set_sensitive(sidebar->forget_points, points && *points);
+    gtk_widget_set_visible(sidebar->result_options, has_result_options);
+    gtk_widget_set_visible(sidebar->plot, relaxes);
+    gtk_widget_set_visible(sidebar->picking, result_of(settings) == ER_SELECTION);
+    gtk_widget_set_visible(sidebar->grey_warning, subject && subject->grey && asks_for_colour(settings));
+    gtk_widget_set_visible(sidebar->compared_iterations,
+                           relaxes && config_value(sidebar->config, &compare_parameter) != 0);
+}
+
+gboolean sidebar_shows_plot(const Sidebar *sidebar)
+{
+    return gtk_expander_get_expanded(GTK_EXPANDER(sidebar->expander)) && gtk_widget_get_visible(sidebar->plot);
+}

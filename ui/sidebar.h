@@ -1,0 +1,22 @@
+/* The column of settings: three in view, and in an expander those others that apply. */
+#ifndef UI_SIDEBAR_H
+#define UI_SIDEBAR_H
+
+#include "subject.h"
+
+#include <gtk/gtk.h>
+
+typedef struct {
+    GObject *config;
+    GtkWidget *widget, *expander, *plot;
+    GtkWidget *picking, *forget_points, *grey_warning, *compared_iterations;
+    GtkWidget *result_options, *method_options;
+    GtkWidget *controls[G_N_ELEMENTS((ErSettings){0}.values)];
+} Sidebar;
+
+void sidebar_init(Sidebar *sidebar, GObject *config);
+/* Shows what applies, and hides the rest. The subject may be NULL. */
+void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject *subject);
+gboolean sidebar_shows_plot(const Sidebar *sidebar);
+
+#endif

@@ -1,0 +1,65 @@
+#include "subject.h"
+
+#include <glib/gi18n.h>
+
+G_DEFINE_QUARK(edge_relax_error, relax_error)
+
+gboolean succeeded(ErStatus status, GError **error)
+{
+    if (status != ER_OK)
+        g_set_error_literal(error, relax_error_quark(), (int)status, _(er_status_message(status)));
+    return status == ER_OK;
+}
+
+const Babl *pixel_format(int channels, ErDepth depth)
+{
+    static const char *const models[] = {"Y'", "Y'A", "R'G'B'", "R'G'B'A"};
+    static const char *const types[] = {[ER_U8] = "u8", [ER_U16] = "u16", [ER_FLOAT] = "float"};
+    g_autofree char *name = g_strjoin(" ", models[channels - 1], types[depth], NULL);
+    return babl_format(name);
+}
+
+Subject *subject_new(ErImage shape, gboolean with_selection, GError **error)
+{
+    g_autoptr(Subject) subject = g_new0(Subject, 1);
+    shape.stride = (size_t)shape.width * shape.channels << shape.depth;
+    shape.pixels = g_try_malloc_n(shape.height, shape.stride);
+    subject->image = shape;
+    if (with_selection)
+        subject->selection = g_try_malloc_n(shape.height, shape.width);
+    gboolean allocated = shape.pixels && (subject->selection || !with_selection);
+    ErStatus status = allocated ? er_detector_new(&shape, &subject->detector) : ER_NO_MEMORY;
+    return succeeded(status, error) ? g_steal_pointer(&subject) : NULL;
+}
+
+void subject_free(Subject *subject)
+{
+    er_detector_free(subject->detector);
+    g_free((void *)subject->image.pixels);
+    g_free(subject->selection);
+    g_free(subject);
+}
+
+gboolean subjects_equal(const Subject *a, const Subject *b)
+{
+    const ErImage *first = &a->image, *second = &b->image;
+    if (a->x != b->x || a->y != b->y || a->grey != b->grey || first->width != second->width ||
+        first->height != second->height || first->channels != second->channels || first->depth != second->depth)
+        return FALSE;
+    if (memcmp(first->pixels, second->pixels, first->stride * first->height) != 0)
+        return FALSE;
+    if (!a->selection || !b->selection)
+        return a->selection == b->selection;
+    return memcmp(a->selection, b->selection, (size_t)first->width * first->height) == 0;
+}
+
+gboolean subject_holds(const Subject *subject, double x, double y)
+{
+    return x >= 0 && y >= 0 && x < subject->image.width && y < subject->image.height;
+}
+
+gboolean subject_selects(const Subject *subject, double x, double y)
+{
+    size_t column = (size_t)CLAMP(x, 0, subject->image.width - 1), row = (size_t)CLAMP(y, 0, subject->image.height - 1);
+    return !subject->selection || subject->selection[row * subject->image.width + column] >= 128;
+}

@@ -1,0 +1,35 @@
+/* The picture whose edges are sought, in plain memory, which any thread may read. */
+#ifndef UI_SUBJECT_H
+#define UI_SUBJECT_H
+
+#include "edge-relax.h"
+
+#include <babl/babl.h>
+#include <glib.h>
+
+typedef struct {
+    ErImage image;
+    uint8_t *selection; /* how far each pixel is selected; NULL if there is no selection */
+    int x, y;           /* where it lies on the canvas */
+    gboolean grey;      /* the result goes into an image that holds no colour */
+    ErDetector *detector;
+} Subject;
+
+/* Allocates pixels of the shape's size, channels and depth, for the caller to fill. */
+Subject *subject_new(ErImage shape, gboolean with_selection, GError **error);
+void subject_free(Subject *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
+
+gboolean subjects_equal(const Subject *a, const Subject *b);
+gboolean subject_holds(const Subject *subject, double x, double y);
+gboolean subject_selects(const Subject *subject, double x, double y);
+
+/* Perceptual sRGB, as the core reads and writes it. */
+const Babl *pixel_format(int channels, ErDepth depth);
+
+/* The codes of this domain are those of ErStatus. */
+GQuark relax_error_quark(void);
+/* Whether the status is ER_OK; sets the error if not. */
+gboolean succeeded(ErStatus status, GError **error);
+
+#endif

@@ -1,0 +1,24 @@
+/* The preview, with its buttons above and its status line below. */
+#ifndef UI_VIEWER_H
+#define UI_VIEWER_H
+
+#include "preview.h"
+
+typedef struct {
+    GtkWidget *widget;
+    Preview preview;
+    GtkWidget *views[VIEW_COUNT], *zoom, *status, *readout, *progress;
+} Viewer;
+
+/* The caller sets the preview's `picked`, whose user is the viewer. */
+void viewer_init(Viewer *viewer);
+void viewer_choose_view(Viewer *viewer, View view);
+
+/* The status line shows one of: progress, what a frame holds, or an error. */
+void viewer_show_progress(Viewer *viewer, const char *text, double fraction);
+void viewer_show_summary(Viewer *viewer);
+void viewer_show_error(Viewer *viewer, const char *message);
+/* Tells screen readers of work that may be over too soon to be worth showing. */
+void viewer_announce(Viewer *viewer, const char *text);
+
+#endif
