@@ -24,7 +24,8 @@ static bool is_right_angle(const ErPoint *point)
     ErPoint before = er_minus(*point, point[-1]), after = er_minus(point[1], *point);
     if (er_dot(before, after) != 0 || er_dot(before, before) != 1 || er_dot(after, after) != 1)
         return false;
-    return er_distance(point[-2], er_along(*point, before, -2)) + er_distance(point[2], er_along(*point, after, 2)) == 0;
+    return er_distance(point[-2], er_along(*point, before, -2)) + er_distance(point[2], er_along(*point, after, 2)) ==
+           0;
 }
 
 /* How many steps lead to the next pin, corner or end, up to a limit. */

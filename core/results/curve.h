@@ -22,7 +22,7 @@ void er_polyline_extend(const ErPolyline *line, int margin);
 /* Marks the corners, sharpens them, and straightens the way into each pin. `turns` is room to work in. */
 void er_polyline_find_corners(ErPolyline *line, float *turns);
 /* Smooths a line that has no corners, and keeps its ends and pins. `spare` is room for three more lines. */
-void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM]);
+void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM], float *numbers);
 /* Appends the anchors after the line's first point, sets the handle of the one before them, and gives their
  * number. The line is smooth. `distances` is room to work in. */
 int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors);

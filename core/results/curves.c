@@ -1,3 +1,4 @@
+#include "centre-lines/centre-lines.h"
 #include "curve.h"
 
 #include <stdlib.h>
@@ -63,7 +64,8 @@ static ErPolyline gather(const ErGraph *graph, const ErChain *chain, ErPoint ori
 /* Copies the points from one corner to the next; with no corners, the whole ring. */
 static ErPolyline cut_part(const ErPolyline *line, int from, int most, Workspace *space)
 {
-    ErPolyline part = {space->part + ER_CURVE_MARGIN, space->part_kinds, -1, line->blur, line->kinds[from] != ER_CORNER};
+    ErPolyline part = {space->part + ER_CURVE_MARGIN, space->part_kinds, -1, line->blur,
+                       line->kinds[from] != ER_CORNER};
     do {
         int index = from + ++part.last;
         index -= index > line->last ? line->last : 0;
@@ -83,10 +85,13 @@ static int best_start(const ErPolyline *line)
     return start;
 }
 
-static ErPoint placed(const ErGrid *grid, ErPoint origin, ErPoint point)
+/* An anchor stays inside the picture; its handles move with it, and may lie outside. */
+static void place_anchor(const ErGrid *grid, ErPoint origin, ErAnchor *anchor)
 {
-    point = er_plus(origin, point);
-    return (ErPoint){ER_CLAMP(point.x, 0, (float)grid->width), ER_CLAMP(point.y, 0, (float)grid->height)};
+    ErPoint at = er_plus(origin, anchor->at);
+    at = (ErPoint){ER_CLAMP(at.x, 0, (float)grid->width), ER_CLAMP(at.y, 0, (float)grid->height)};
+    *anchor = (ErAnchor){er_plus(at, er_minus(anchor->before, anchor->at)), at,
+                         er_plus(at, er_minus(anchor->after, anchor->at))};
 }
 
 static int fit_chain(const ErGraph *graph, const ErChain *chain, float tolerance, Workspace *space)
@@ -99,15 +104,14 @@ static int fit_chain(const ErGraph *graph, const ErChain *chain, float tolerance
     int count = 1;
     for (int start = best_start(&line), done = 0; done < line.last;) {
         ErPolyline part = cut_part(&line, (start + done) % line.last, line.last - done, space);
-        er_polyline_smooth(&part, space->spare);
+        er_polyline_smooth(&part, space->spare, space->numbers);
         if (done == 0)
             anchors[0] = (ErAnchor){part.points[0], part.points[0], part.points[0]};
         count += er_polyline_fit(&part, tolerance, space->numbers, anchors + count);
         done += part.last;
     }
     for (ErAnchor *anchor = anchors; anchor < anchors + count; anchor++)
-        *anchor = (ErAnchor){placed(&graph->grid, origin, anchor->before), placed(&graph->grid, origin, anchor->at),
-                             placed(&graph->grid, origin, anchor->after)};
+        place_anchor(&graph->grid, origin, anchor);
     return count;
 }
 
@@ -156,7 +160,9 @@ ErStatus er_curves_find(const ErDetector *detector, ErJob *job, double share, Er
         status = er_graph_build(&marks, job, 0.05 * share, graph);
     er_marks_free(&marks);
     if (status == ER_OK)
-        status = er_graph_locate_steps(graph, &detector->picture, job, 0.5 * share);
+        status = detector->method == &er_centre_lines_method
+                     ? er_centre_lines_locate(detector->evidence, detector->edges, job, 0.5 * share, graph)
+                     : er_graph_locate_steps(graph, &detector->picture, job, 0.5 * share);
     if (status == ER_OK)
         status = er_graph_prune(graph, job, detector->options.min_length);
     if (status == ER_OK)

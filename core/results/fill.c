@@ -26,12 +26,6 @@ typedef struct {
     bool *chosen;          /* for a selection */
 } Fill;
 
-/* Where the run that holds pixel `from` of a span ends. */
-static int run_end(const Fill *fill, const ErSpan *span, int from)
-{
-    return er_next_bit(&fill->regions.starts, span->place + from + 1, span->place + span->count) - span->place;
-}
-
 static void hand_in(const Fill *fill, Subtotal *subtotal)
 {
     for (int c = 0; c <= WEIGHT && subtotal->sums[WEIGHT]; c++)
@@ -60,7 +54,7 @@ static ErStatus add_up(void *data, int first, int end)
     for (ErSpan span = {.place = first}; er_next_span(&fill->regions.grid, end, &span);) {
         er_picture_rgba(&fill->detector->picture, span.x, span.y, span.count, rgba);
         for (int from = 0, to; from < span.count; from = to) {
-            to = run_end(fill, &span, from);
+            to = er_run_end(&fill->regions, &span, from);
             uint32_t region = er_region_at(&fill->regions, span.place + from) - fill->first;
             if (region >= fill->count)
                 continue;
@@ -115,7 +109,7 @@ static ErStatus paint(void *data, int first, int end)
     const Fill *fill = data;
     for (ErSpan span = {.place = first}; er_next_span(&fill->regions.grid, end, &span);)
         for (int from = 0, to; from < span.count; from = to) {
-            to = run_end(fill, &span, from);
+            to = er_run_end(&fill->regions, &span, from);
             uint32_t region = er_region_at(&fill->regions, span.place + from) - fill->first;
             if (region < fill->count)
                 paint_run(fill, region, to - from, er_raster_at(fill->raster, span.x + from, span.y));

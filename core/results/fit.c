@@ -27,9 +27,11 @@ static ErPoint chord_direction(const ErPolyline *line, int index, int reach)
         return er_unit(er_minus(point[reach], point[-reach]));
     /* At an end: the tangent of the parabola through three points. */
     int way = index == 0 ? 1 : -1;
-    ErPoint near = er_minus(point[way * reach], *point), far = er_minus(point[way * ER_MIN(2 * reach, line->last)], *point);
+    ErPoint near = er_minus(point[way * reach], *point),
+            far = er_minus(point[way * ER_MIN(2 * reach, line->last)], *point);
     float inner = er_length(near), outer = er_distance(near, far);
-    return er_times(er_unit(er_along(er_unit(near), er_minus(er_unit(near), er_unit(far)), inner / ER_MAX(outer, inner / 2 + 1e-6f))),
+    return er_times(er_unit(er_along(er_unit(near), er_minus(er_unit(near), er_unit(far)),
+                                     inner / ER_MAX(outer, inner / 2 + 1e-6f))),
                     (float)way);
 }
 

@@ -1,5 +1,6 @@
 #include "graph.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -93,9 +94,9 @@ typedef struct {
     int shortest;
 } Pruning;
 
-static void erase_line(const ErGraph *graph, ErWalker walker)
+void er_graph_erase(const ErGraph *graph, ErWalker walker, int steps)
 {
-    for (bool more = true; more;) {
+    for (bool more = true; more && steps > 0; steps--) {
         int back = er_opposite(walker.direction);
         walker.node->links &= (uint8_t)~(1U << walker.direction);
         more = er_walk(graph, &walker);
@@ -106,7 +107,8 @@ static void erase_line(const ErGraph *graph, ErWalker walker)
 /* The length is taken in strides of four steps, which see past the stairs of a slanting line. */
 static bool is_too_short(const Pruning *pruning, ErWalker walker)
 {
-    int steps = 1;
+    /* The tip of a whisker is fine; a short stroke that is as broad as the others is no whisker. */
+    int steps = 1, breadth = ER_MAX(walker.node->blur - 3, 0);
     float length = 0, longest = (float)ER_MAX(pruning->shortest, 2 * ER_MOST_BLUR);
     ErPoint stride_start = walker.offset;
     for (; er_walk(pruning->graph, &walker); steps++)
@@ -117,7 +119,7 @@ static bool is_too_short(const Pruning *pruning, ErWalker walker)
                 return false;
         }
     length += er_distance(walker.offset, stride_start);
-    return length < (float)pruning->shortest || (er_degree(walker.node) > 2 && steps <= walker.node->blur);
+    return length < (float)pruning->shortest || (er_degree(walker.node) > 2 && steps + breadth <= walker.node->blur);
 }
 
 static ErStatus prune_part(void *data, int first, int end)
@@ -130,7 +132,7 @@ static ErStatus prune_part(void *data, int first, int end)
             continue;
         ErWalker walker = er_walker(graph, place, er_lowest_bit(node->links));
         if (is_too_short(pruning, walker))
-            erase_line(graph, walker);
+            er_graph_erase(graph, walker, INT_MAX);
     }
     return ER_OK;
 }

@@ -5,15 +5,15 @@
 #include "marks.h"
 #include "point.h"
 
-enum { ER_SHIFTS_PER_PIXEL = 16, ER_MOST_BLUR = 48 };
+enum { ER_SHIFTS_PER_PIXEL = 12, ER_MOST_BLUR = 48 };
 
 /* Sets of links have a bit for each direction. */
 typedef struct {
     uint8_t links;
     uint8_t through; /* at a junction: the two links that one stroke runs through, if any do */
     uint8_t walked;
-    uint8_t blur : 7;     /* for how many steps a corner or junction here would bend the lines that meet in it */
-    uint8_t crossing : 1; /* a second stroke runs through the two other links */
+    uint8_t blur : 7;        /* for how many steps a corner or junction here would bend the lines that meet in it */
+    uint8_t crossing : 1;    /* a second stroke runs through the two other links */
     int8_t shift_x, shift_y; /* to where the edge really lies */
 } ErNode;
 
@@ -99,6 +99,8 @@ void er_graph_free(ErGraph *graph);
 
 bool er_graph_on_border(const ErGraph *graph, int place);
 
+/* Removes links from a loose end on, as far as a junction at most. */
+void er_graph_erase(const ErGraph *graph, ErWalker walker, int steps);
 /* Removes whiskers, and any other line with a loose end that is shorter than `shortest` pixels. */
 ErStatus er_graph_prune(ErGraph *graph, ErJob *job, int shortest);
 /* Sets each node's shift and blur from the step in the picture's colour there. */

@@ -1,6 +1,8 @@
 /* Lines bend as they near a junction, so its place and their directions are taken from further out. */
 #include "graph.h"
 
+#include <string.h>
+
 /* The cosine of the sharpest turn that a stroke takes through a junction: 40 degrees. */
 static const float STRAIGHT_ENOUGH = 0.766f;
 
@@ -8,6 +10,7 @@ typedef struct {
     int link;
     ErPoint through, direction;
     bool long_enough; /* to say where the junction is */
+    ErWalker end;
 } Arm;
 
 /* It reads no other junction's shift, which another thread may be setting. */
@@ -20,14 +23,14 @@ static Arm follow_arm(const ErGraph *graph, int place, int link)
         points[count++] = er_plus(walker.offset, er_shift(walker.node));
     int half = (count - blur + 1) / 2;
     if (half < 2)
-        return (Arm){.link = link, .direction = er_unit(walker.offset)};
+        return (Arm){.link = link, .direction = er_unit(walker.offset), .end = walker};
 
     ErPoint inner = {0, 0}, outer = {0, 0};
     for (int i = 0; i < half; i++) {
         inner = er_plus(inner, points[count - 1 - half - i]);
         outer = er_plus(outer, points[count - 1 - i]);
     }
-    return (Arm){link, er_times(inner, 1 / (float)half), er_unit(er_minus(outer, inner)), true};
+    return (Arm){link, er_times(inner, 1 / (float)half), er_unit(er_minus(outer, inner)), true, walker};
 }
 
 /* The point nearest to all the arms' lines, drawn slightly towards the node in case they are parallel. */
@@ -48,31 +51,63 @@ static ErPoint meeting_point(const Arm *arms, int count, float furthest)
     return er_times(point, furthest / ER_MAX(er_length(point), furthest));
 }
 
-static uint8_t straightest_pair(const Arm *arms, int count, unsigned taken)
+/* As a set of arms. */
+static unsigned straightest_pair(const Arm *arms, int count, unsigned taken)
 {
     unsigned pair = 0;
     float best = STRAIGHT_ENOUGH;
     for (int i = 0; i < count; i++)
         for (int j = 0; j < i; j++) {
-            unsigned links = 1U << arms[i].link | 1U << arms[j].link;
             float straightness = -er_dot(arms[i].direction, arms[j].direction);
-            if (straightness > best && !(links & taken)) {
+            if (straightness > best && !((1U << i | 1U << j) & taken)) {
                 best = straightness;
-                pair = links;
+                pair = 1U << i | 1U << j;
             }
         }
-    return (uint8_t)pair;
+    return pair;
+}
+
+static int follow_arms(const ErGraph *graph, int place, unsigned links, Arm *arms)
+{
+    int count = 0;
+    for (; links; links &= links - 1)
+        arms[count++] = follow_arm(graph, place, er_lowest_bit(links));
+    return count;
+}
+
+/* Two lines that cross mostly do so as two forks with a stub between them. If that is so here, the stub's arm
+ * gives way to the two arms beyond it. */
+static bool see_past_stub(const ErGraph *graph, Arm *arms, int stub)
+{
+    ErWalker far = arms[stub].end;
+    if (arms[stub].long_enough || er_degree(far.node) != 3)
+        return false;
+    Arm cross[4] = {arms[(stub + 1) % 3], arms[(stub + 2) % 3]};
+    follow_arms(graph, far.place, far.node->links & ~(1U << er_opposite(far.direction)), cross + 2);
+    for (int i = 0; i < 4; i++) {
+        if (!cross[i].long_enough)
+            return false;
+        cross[i].link = i < 2 ? cross[i].link : arms[stub].link;
+        cross[i].through = er_along(cross[i].through, far.offset, i < 2 ? 0 : 1);
+    }
+    unsigned pair = straightest_pair(cross, 4, 0);
+    if (!(pair & 3) || !(pair & 12) || !straightest_pair(cross, 4, pair))
+        return false;
+    memcpy(arms, cross, sizeof cross);
+    return true;
 }
 
 static void settle(const ErGraph *graph, int place, ErNode *node)
 {
     Arm arms[ER_DIRECTIONS];
-    int count = 0;
-    for (unsigned links = node->links; links; links &= links - 1)
-        arms[count++] = follow_arm(graph, place, er_lowest_bit(links));
-    er_set_shift(node, meeting_point(arms, count, 0.5f * (float)node->blur));
-    node->through = straightest_pair(arms, count, 0);
-    node->crossing = count == 4 && straightest_pair(arms, count, node->through);
+    int degree = follow_arms(graph, place, node->links, arms), count = degree;
+    for (int i = 0; i < 3 && count == 3; i++)
+        count += see_past_stub(graph, arms, i);
+    er_set_shift(node, meeting_point(arms, count, (count > degree ? 1 : 0.5f) * (float)node->blur));
+    unsigned pair = straightest_pair(arms, count, 0);
+    for (int i = 0; i < count; i++)
+        node->through |= (pair >> i & 1) << arms[i].link;
+    node->crossing = degree == 4 && straightest_pair(arms, count, pair);
 }
 
 static ErStatus settle_part(void *data, int first, int end)

@@ -1,8 +1,8 @@
-/* Draws the curves with a round pen. A pixel keeps the most that any stroke covers it, so order cannot matter. */
+/* Draws the curves with a round pen. */
+#include "cover.h"
 #include "curve.h"
 #include "draw.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,14 +19,6 @@ typedef struct {
     _Atomic uint8_t *cover;
     uint8_t colours[256][4];
 } Pen;
-
-static void raise_cover(_Atomic uint8_t *cover, uint8_t level)
-{
-    uint8_t old = atomic_load_explicit(cover, memory_order_relaxed);
-    while (old < level &&
-           !atomic_compare_exchange_weak_explicit(cover, &old, level, memory_order_relaxed, memory_order_relaxed)) {
-    }
-}
 
 static void draw_piece(const Pen *pen, ErPoint from, ErPoint to)
 {
@@ -45,7 +37,7 @@ static void draw_piece(const Pen *pen, ErPoint from, ErPoint to)
             ErPoint offset = {(float)x - from.x + 0.5f, down};
             float along = er_dot(offset, chord) * scale;
             float cover = reach - er_length(er_along(offset, chord, -ER_CLAMP(along, 0, 1)));
-            raise_cover(row + x, (uint8_t)(ER_CLAMP(cover, 0, 1) * pen->opacity + 0.5f));
+            er_raise(row + x, (uint8_t)(ER_CLAMP(cover, 0, 1) * pen->opacity + 0.5f));
         }
     }
 }
@@ -77,7 +69,7 @@ static ErStatus write_pixels(void *data, int first, int end)
 {
     const Pen *pen = data;
     for (ErSpan span = {.place = first}; er_next_span(&pen->grid, end, &span);) {
-        const uint8_t *cover = (const uint8_t *)pen->cover + (size_t)span.y * pen->grid.width + span.x;
+        const uint8_t *cover = er_settled(pen->cover) + (size_t)span.y * pen->grid.width + span.x;
         uint8_t *out = er_raster_at(pen->raster, span.x, span.y);
         if (pen->raster->channels == 1)
             memcpy(out, cover, span.count);
@@ -102,7 +94,6 @@ static void mix_colours(const ErOptions *options, Pen *pen)
 
 ErStatus er_draw_lines(const ErDetector *detector, ErJob *job, const ErRaster *raster)
 {
-    _Static_assert(sizeof(_Atomic uint8_t) == 1, "the finished cover is read as plain bytes");
     float width = (float)detector->options.line_width;
     Pen pen = {.grid = er_grid(detector->image.width, detector->image.height),
                .raster = raster,

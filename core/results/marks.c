@@ -12,8 +12,9 @@ static ErStatus read_part(void *data, int first, int end)
     uint16_t levels[ER_READ_SPAN], below[ER_READ_SPAN];
     for (ErSpan span = {.place = first}; er_next_span(&marks->grid, end, &span);) {
         ErRect area = {span.x, span.y, span.count, 1};
-        ErStatus status = marks->on_cracks ? er_read_cracks(reading->detector, area, levels, below)
-                                           : er_read_probability(reading->detector, area, ER_U16, levels, sizeof levels);
+        ErStatus status = marks->on_cracks
+                              ? er_read_cracks(reading->detector, area, levels, below)
+                              : er_read_probability(reading->detector, area, ER_U16, levels, sizeof levels);
         if (status != ER_OK)
             return status;
         if (marks->on_cracks && span.x + span.count == marks->grid.width)

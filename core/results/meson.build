@@ -19,3 +19,5 @@ core_sources += files(
   'thin.c',
   'walls.c',
 )
+
+subdir('centre-lines')

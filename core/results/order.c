@@ -101,7 +101,8 @@ static ErStatus tour(const Ends *ends, ErJob *job, ErStroke *ordered)
 
 ErStatus er_order_strokes(ErPaths *paths, int width, int height, ErJob *job, double share)
 {
-    Ends ends = {.paths = paths, .cell_size = 1 + sqrtf((float)width * (float)height / (float)(paths->stroke_count + 1))};
+    Ends ends = {.paths = paths,
+                 .cell_size = 1 + sqrtf((float)width * (float)height / (float)(paths->stroke_count + 1))};
     ends.across = (int)((float)width / ends.cell_size) + 1;
     ends.down = (int)((float)height / ends.cell_size) + 1;
     ends.heads = er_allocate_zeroed((size_t)ends.across * ends.down, sizeof *ends.heads);

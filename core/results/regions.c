@@ -5,7 +5,7 @@
 
 /* Until the regions are numbered, `of_run` holds how many runs back each run's parent is. */
 typedef struct {
-    ErMarks marks;
+    const ErMarks *marks;
     ErBitmap frame;
     ErRegions *regions;
 } Labelling;
@@ -15,7 +15,7 @@ static ErStatus find_starts(void *data, int first, int end)
     const Labelling *labelling = data;
     for (int place = first; place < end; place += 64)
         labelling->regions->starts.words[place / 64] =
-            (er_bits_at(&labelling->marks.right, place - 1) | er_bits_at(&labelling->frame, place - 1)) &
+            (er_bits_at(&labelling->marks->right, place - 1) | er_bits_at(&labelling->frame, place - 1)) &
             ~er_bits_at(&labelling->frame, place);
     return ER_OK;
 }
@@ -46,7 +46,7 @@ static ErStatus join_rows(void *data, int first, int end)
 {
     const Labelling *labelling = data;
     const ErRegions *regions = labelling->regions;
-    const ErBitmap *below = &labelling->marks.below;
+    const ErBitmap *below = &labelling->marks->below;
     int stride = regions->grid.stride;
     for (int place = first; place < end; place += 64) {
         uint64_t open = ~(er_bits_at(below, place) | er_bits_at(&labelling->frame, place) |
@@ -88,19 +88,27 @@ static ErStatus label(Labelling *labelling, ErJob *job, double share)
     return status == ER_OK ? er_sweep_in_order(job, 0, grid, number_regions, regions) : status;
 }
 
+ErStatus er_regions_label(const ErMarks *marks, ErJob *job, double share, ErRegions *regions)
+{
+    Labelling labelling = {.marks = marks, .regions = regions};
+    *regions = (ErRegions){.grid = marks->grid};
+    ErStatus status = er_bitmap_frame(&regions->grid, &labelling.frame);
+    if (status == ER_OK)
+        status = label(&labelling, job, share);
+    er_bitmap_free(&labelling.frame);
+    return status;
+}
+
 ErStatus er_regions_find(const ErDetector *detector, ErJob *job, double share, ErRegions *regions)
 {
-    Labelling labelling = {.regions = regions};
-    ErStatus status = er_marks_read(detector, job, share / 2, &labelling.marks);
-    *regions = (ErRegions){.grid = labelling.marks.grid};
+    ErMarks marks;
+    *regions = (ErRegions){0};
+    ErStatus status = er_marks_read(detector, job, share / 2, &marks);
+    if (status == ER_OK && !marks.on_cracks)
+        status = er_marks_to_cracks(&detector->picture, job, &marks);
     if (status == ER_OK)
-        status = er_bitmap_frame(&regions->grid, &labelling.frame);
-    if (status == ER_OK && !labelling.marks.on_cracks)
-        status = er_marks_to_cracks(&detector->picture, job, &labelling.frame, &labelling.marks);
-    if (status == ER_OK)
-        status = label(&labelling, job, share / 2);
-    er_marks_free(&labelling.marks);
-    er_bitmap_free(&labelling.frame);
+        status = er_regions_label(&marks, job, share / 2, regions);
+    er_marks_free(&marks);
     return status;
 }
 

@@ -14,7 +14,8 @@ typedef struct {
     uint32_t count;
 } ErRegions;
 
-/* Free the regions even if this fails. */
+/* Free the regions even if these two fail. The first takes the marks' cracks. */
+ErStatus er_regions_label(const ErMarks *marks, ErJob *job, double share, ErRegions *regions);
 ErStatus er_regions_find(const ErDetector *detector, ErJob *job, double share, ErRegions *regions);
 void er_regions_free(ErRegions *regions);
 
@@ -28,7 +29,13 @@ static inline uint32_t er_region_at(const ErRegions *regions, int place)
     return atomic_load_explicit(&regions->of_run[er_run_at(regions, place)], memory_order_relaxed);
 }
 
+/* Where the run that holds pixel `from` of a span ends. */
+static inline int er_run_end(const ErRegions *regions, const ErSpan *span, int from)
+{
+    return er_next_bit(&regions->starts, span->place + from + 1, span->place + span->count) - span->place;
+}
+
 /* Gives each marked pixel to a neighbouring region, and so sets the marks' cracks. */
-ErStatus er_marks_to_cracks(const ErPicture *picture, ErJob *job, const ErBitmap *frame, ErMarks *marks);
+ErStatus er_marks_to_cracks(const ErPicture *picture, ErJob *job, ErMarks *marks);
 
 #endif

@@ -1,8 +1,6 @@
 /* Takes the stairs and the jitter out of a line without shrinking its bends. */
 #include "curve.h"
 
-#include <string.h>
-
 void er_polyline_extend(const ErPolyline *line, int margin)
 {
     ErPoint *first = line->points, *last = first + line->last;
@@ -27,16 +25,46 @@ static void average(const ErPoint *from, int last, int margin, int radius, ErPoi
     }
 }
 
-/* The mean size of the fourth difference across the line, which a steady bend does not add to. */
-static float roughness(const ErPolyline *line)
+/* Blurring again shrinks a bend as much again, which tells how much to give back. Gives the smooth points. */
+static ErPoint *blur(const ErPolyline *line, int radius, ErPoint (*spare)[ER_CURVE_ROOM])
+{
+    ErPoint *half = spare[0] + ER_CURVE_MARGIN, *once = spare[1] + ER_CURVE_MARGIN, *twice = spare[2] + ER_CURVE_MARGIN;
+    er_polyline_extend(line, 4 * radius);
+    average(line->points, line->last, 3 * radius, radius, half);
+    average(half, line->last, 2 * radius, radius, once);
+    average(once, line->last, radius, radius, half);
+    average(half, line->last, 0, radius, twice);
+    for (int i = 0; i <= line->last; i++)
+        once[i] = er_between(twice[i], once[i], 2);
+    return once;
+}
+
+/* The mean distance across the line between its points and the smooth ones. */
+static float roughness(const ErPolyline *line, const ErPoint *smooth)
 {
     float sum = 0;
-    for (int i = 0; i < line->last; i += 2) {
-        const ErPoint *point = line->points + i;
-        ErPoint wobble = er_along(er_plus(point[-4], point[4]), er_plus(point[-2], point[2]), -4);
-        sum += fabsf(er_cross(er_along(wobble, *point, 6), er_unit(er_minus(point[4], point[-4]))));
-    }
+    for (int i = 1; i < line->last; i += 2)
+        sum += fabsf(er_cross(er_minus(line->points[i], smooth[i]), er_unit(er_minus(smooth[i + 1], smooth[i - 1]))));
     return 2 * sum / (float)line->last;
+}
+
+/* Where blurring moved the line by more than its jitter, it took away a real shape: puts that back, and fades
+ * into it over `radius` points. */
+static void restore_detail(const ErPolyline *line, float jitter, int radius, float *weights, ErPoint *smooth)
+{
+    float weight = 0, fade = 1 / (float)(2 * radius);
+    for (int i = 0; i <= line->last; i++) {
+        float excess = er_distance(line->points[i], smooth[i]) / jitter - 1;
+        weights[i] = ER_CLAMP(1.5f * excess, 0, 1.5f);
+    }
+    for (int i = 0; i <= line->last; i++)
+        weights[i] = weight = ER_MAX(weights[i], weight - fade);
+    weight = line->ring ? weight : 0;
+    for (int i = line->last; i >= 0; i--) {
+        weight = ER_MAX(weights[i], weight - fade);
+        float share = ER_MIN(weight, 1);
+        smooth[i] = er_between(smooth[i], line->points[i], share * share * (3 - 2 * share));
+    }
 }
 
 /* Bends the line gently back onto each pin, as far as the pins on either side. */
@@ -57,29 +85,30 @@ static void return_to_pins(const ErPolyline *line, int reach, ErPoint *smooth)
     }
 }
 
-void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM])
+static void accept(const ErPolyline *line, int radius, ErPoint *smooth)
 {
-    int last = line->last;
-    if (last < 3)
-        return;
-    er_polyline_extend(line, 4);
-    int radius = line->blur + (int)(3 * roughness(line));
-    radius = ER_CLAMP(ER_MIN(radius, last / (line->ring ? 10 : 3)), 1, ER_MOST_BLUR);
-    er_polyline_extend(line, 4 * radius);
-
-    /* Blurring again shrinks a bend as much again, which tells how much to give back. */
-    ErPoint *half = spare[0] + ER_CURVE_MARGIN, *once = spare[1] + ER_CURVE_MARGIN, *twice = spare[2] + ER_CURVE_MARGIN;
-    average(line->points, last, 3 * radius, radius, half);
-    average(half, last, 2 * radius, radius, once);
-    average(once, last, radius, radius, half);
-    average(half, last, 0, radius, twice);
-    for (int i = 0; i <= last; i++)
-        once[i] = er_between(twice[i], once[i], 2);
-
-    return_to_pins(line, 4 * radius, once);
-    for (int i = 0; i < last; i++)
+    return_to_pins(line, 4 * radius, smooth);
+    for (int i = 0; i < line->last; i++)
         if (line->kinds[i] == ER_PLAIN)
-            line->points[i] = once[i];
+            line->points[i] = smooth[i];
     if (line->ring)
-        line->points[last] = line->points[0];
+        line->points[line->last] = line->points[0];
+}
+
+/* From fine to coarse, so that a long curve comes out fair and a small letter keeps its shape. */
+void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM], float *numbers)
+{
+    if (line->last < 3)
+        return;
+    int widest = ER_CLAMP(line->last / (line->ring ? 10 : 4), 1, ER_MOST_BLUR);
+    int radius = ER_CLAMP(line->blur / 2, 1, widest);
+    ErPoint *smooth = blur(line, radius, spare);
+    float jitter = 0.08f * (float)line->blur + 2.5f * roughness(line, smooth);
+    accept(line, radius, smooth);
+    for (int level = 0; level < 2 && radius < widest; level++) {
+        radius = ER_MIN(2 * radius + 1, widest);
+        smooth = blur(line, radius, spare);
+        restore_detail(line, jitter, radius, numbers, smooth);
+        accept(line, radius, smooth);
+    }
 }

@@ -40,8 +40,8 @@ static uint64_t removable(const Thinning *thinning, int place)
         crossings[i] = ~around[2 * i] & other_pairs[i];
     }
     uint64_t sheltered = (around[1] | around[2] | ~around[7]) & around[0];
-    return exactly_one(crossings) & at_least_two(pairs) & at_least_two(other_pairs) &
-           ~(all(pairs) & all(other_pairs)) & ~sheltered;
+    return exactly_one(crossings) & at_least_two(pairs) & at_least_two(other_pairs) & ~(all(pairs) & all(other_pairs)) &
+           ~sheltered;
 }
 
 static ErStatus peel(void *data, int first, int end)

@@ -6,7 +6,6 @@
 
 typedef struct {
     const ErPicture *picture;
-    const ErBitmap *frame;
     ErMarks *marks;
     ErBitmap doors[4]; /* east, south, west, north */
 } Walls;
@@ -21,11 +20,13 @@ static int choose_door(const Walls *walls, int place)
         er_picture_colour(walls->picture, x - 1, y + row - 1, 3, colours[0] + 3 * row, colours[1] + 3 * row,
                           colours[2] + 3 * row);
     for (int direction = 0; direction < ER_DIRECTIONS; direction += 2) {
-        int beside = place + er_step(grid, direction);
+        int beside_x = x + er_step_x(direction), beside_y = y + er_step_y(direction);
+        if (beside_x < 0 || beside_y < 0 || beside_x == grid->width || beside_y == grid->height)
+            continue;
         float distance = 0;
         for (int c = 0; c < 3; c++)
             distance += fabsf(colours[c][4 + 3 * er_step_y(direction) + er_step_x(direction)] - colours[c][4]);
-        if (distance < least && !er_bit_at(&walls->marks->pixels, beside) && !er_bit_at(walls->frame, beside)) {
+        if (distance < least && !er_bit_at(&walls->marks->pixels, place + er_step(grid, direction))) {
             least = distance;
             door = direction;
         }
@@ -59,9 +60,9 @@ static ErStatus build_walls(void *data, int first, int end)
     return ER_OK;
 }
 
-ErStatus er_marks_to_cracks(const ErPicture *picture, ErJob *job, const ErBitmap *frame, ErMarks *marks)
+ErStatus er_marks_to_cracks(const ErPicture *picture, ErJob *job, ErMarks *marks)
 {
-    Walls walls = {.picture = picture, .frame = frame, .marks = marks};
+    Walls walls = {.picture = picture, .marks = marks};
     ErStatus status = er_bitmap_new(&marks->grid, &marks->right);
     if (status == ER_OK)
         status = er_bitmap_new(&marks->grid, &marks->below);

@@ -1,0 +1,148 @@
+/* Each loose end proposes one bridge: to an end that faces it, or straight ahead onto a line. */
+#include "arcs.h"
+
+#include <stdlib.h>
+
+enum { FURTHEST_BRIDGE = 160 };
+
+typedef struct {
+    ErArcs *arcs;
+    int max_gap;
+} Bridging;
+
+/* The search from one end. */
+typedef struct {
+    const ErArcs *arcs;
+    const ErArc *arc;
+    ErEnd *end;
+    float gap; /* the widest that is bridged, between ends that are in line */
+    float best;
+} Search;
+
+static ErPoint offset_between(const ErGrid *grid, int from, int to)
+{
+    return (ErPoint){(float)(er_place_x(grid, to) - er_place_x(grid, from)),
+                     (float)(er_place_y(grid, to) - er_place_y(grid, from))};
+}
+
+int er_steps_between(const ErGrid *grid, int from, int to)
+{
+    ErPoint offset = offset_between(grid, from, to);
+    return (int)ER_MAX(fabsf(offset.x), fabsf(offset.y));
+}
+
+static int place_at(const ErGrid *grid, int from, ErPoint offset)
+{
+    int x = er_place_x(grid, from) + (int)floorf(offset.x + 0.5f),
+        y = er_place_y(grid, from) + (int)floorf(offset.y + 0.5f);
+    return er_place(grid, ER_CLAMP(x, 0, grid->width - 1), ER_CLAMP(y, 0, grid->height - 1));
+}
+
+/* Always from the earlier place, so that two ends that choose each other draw one line. */
+int er_place_between(const ErGrid *grid, int from, int to, int step)
+{
+    ErPoint offset = offset_between(grid, ER_MIN(from, to), ER_MAX(from, to));
+    return place_at(grid, ER_MIN(from, to), er_times(offset, (float)step / (float)er_steps_between(grid, from, to)));
+}
+
+/* The length of bare paper on the way; faint ink counts in part. */
+static float gap_to(const Search *search, int place)
+{
+    const ErInk *ink = search->arcs->ink;
+    int steps = er_steps_between(&ink->grid, search->end->place, place);
+    float bare = 0;
+    for (int i = 1; i < steps; i++) {
+        int at = er_place_between(&ink->grid, search->end->place, place, i);
+        float level = ink->ink[er_ink_index(ink, er_place_x(&ink->grid, at), er_place_y(&ink->grid, at))];
+        bare += ER_CLAMP(1 - level / (search->arc->contrast + 1), 0, 1);
+    }
+    return bare * er_length(offset_between(&ink->grid, search->end->place, place)) / (float)steps;
+}
+
+/* `fitness` is the share of the widest gap that the bridge's shape earns it. */
+static void consider(Search *search, int place, uint32_t arc, float fitness)
+{
+    float allowed = search->gap * fitness, likelihood = allowed / (allowed + gap_to(search, place) + 1e-3f);
+    /* A speck of noise must not take the place of a true line a little further on. */
+    float merit = likelihood * ER_MIN(search->arcs->arcs[arc].contrast / search->arcs->threshold + 0.2f, 1);
+    if (likelihood < 0.5f || merit <= search->best)
+        return;
+    search->best = merit;
+    search->end->far_place = place;
+    search->end->far_arc = arc;
+    search->end->bridge = ER_MIN(2 * likelihood - 0.25f, 1);
+}
+
+static void consider_end(Search *search, int place)
+{
+    const ErArcs *arcs = search->arcs;
+    uint32_t rank = er_rank(&arcs->graph.places, place);
+    if (er_degree(&arcs->graph.nodes[rank]) != 1 || place == search->end->place)
+        return;
+    uint32_t other = arcs->node_ends[rank];
+    ErPoint way = er_unit(offset_between(&arcs->graph.grid, search->end->place, place));
+    float leaving = er_dot(way, search->end->heading), arriving = -er_dot(way, er_end(arcs, other)->heading);
+    if (leaving > 0.3f && arriving > 0.3f)
+        consider(search, place, other / 2, ER_MIN(1.15f * leaving * arriving, 1));
+}
+
+/* A ray that took diagonal steps could slip through a diagonal line. */
+static void consider_line_ahead(Search *search, int reach)
+{
+    const ErGraph *graph = &search->arcs->graph;
+    ErPoint heading = search->end->heading;
+    int step_x = heading.x > 0 ? 1 : -1, step_y = heading.y > 0 ? 1 : -1;
+    for (int x = 0, y = 0; x * x + y * y < reach * reach;) {
+        if ((float)(2 * abs(x) + 1) * fabsf(heading.y) < (float)(2 * abs(y) + 1) * fabsf(heading.x))
+            x += step_x;
+        else
+            y += step_y;
+        int place = place_at(&graph->grid, search->end->place, (ErPoint){(float)x, (float)y});
+        if (!er_bit_at(&graph->places, place) || !er_node(graph, place)->links ||
+            er_steps_between(&graph->grid, search->end->place, place) < 2)
+            continue;
+        uint32_t arc = search->arcs->node_ends[er_rank(&graph->places, place)] / 2;
+        if (search->arcs->chains.items[arc].steps > 2 + search->arcs->arcs[arc].width)
+            consider(search, place, arc, 0.4f);
+        return;
+    }
+}
+
+static void search_from(Search *search)
+{
+    const ErGraph *graph = &search->arcs->graph;
+    int reach = (int)ER_MIN(1.3f * search->gap + 1.5f * search->arc->width + 2, FURTHEST_BRIDGE);
+    int x = er_place_x(&graph->grid, search->end->place), y = er_place_y(&graph->grid, search->end->place);
+    for (int row = ER_MAX(y - reach, 0); row <= ER_MIN(y + reach, graph->grid.height - 1); row++) {
+        int first = er_place(&graph->grid, ER_MAX(x - reach, 0), row);
+        int end = er_place(&graph->grid, ER_MIN(x + reach + 1, graph->grid.width), row);
+        ER_FOR_EACH_BIT (place, &graph->places, first, end)
+            consider_end(search, place);
+    }
+    consider_line_ahead(search, reach);
+}
+
+/* A long outline earns a wider gap than the stroke of a letter, whose gaps are mostly meant. */
+static float automatic_gap(const ErArcs *arcs, int arc)
+{
+    float gap = 7 + 2 * arcs->arcs[arc].width;
+    return ER_MIN(0.5f * gap + 0.12f * (float)arcs->chains.items[arc].steps, 1.2f * gap);
+}
+
+static ErStatus propose(void *data, int first, int end)
+{
+    const Bridging *bridging = data;
+    for (int i = 2 * first; i < 2 * end; i++) {
+        Search search = {.arcs = bridging->arcs, .arc = &bridging->arcs->arcs[i / 2], .end = er_end(bridging->arcs, i)};
+        search.gap =
+            bridging->max_gap == ER_AUTOMATIC ? automatic_gap(bridging->arcs, i / 2) : (float)bridging->max_gap;
+        if (er_length(search.end->heading) > 0)
+            search_from(&search);
+    }
+    return ER_OK;
+}
+
+ErStatus er_arcs_find_bridges(ErArcs *arcs, int max_gap, ErJob *job, double share)
+{
+    return er_sweep_arcs(arcs, job, share, propose, &(Bridging){arcs, max_gap});
+}
