@@ -8,6 +8,8 @@
 typedef struct {
     VipsSource *source;
     VipsImage *image;
+    const char *pnm; /* the whole file, if it is a PNM file */
+    size_t pnm_length;
     ErImage pixels; /* once it is decoded */
 } Picture;
 

@@ -47,7 +47,6 @@ static int run(const Options *options, Recipe *recipe)
     if (!make_recipe(options, recipe, &error) ||
         (!options->show_settings && !(tasks = plan_tasks(options, recipe, &error))))
         return stop(WRONG_USAGE, error);
-    warn_of_idle_options(options, recipe);
 
     int threads = options->threads ? options->threads : (int)g_get_num_processors();
     if (!start_libvips(options->drawing ? NULL : options->inputs, threads, &error) ||
@@ -55,6 +54,7 @@ static int run(const Options *options, Recipe *recipe)
         return stop(FILE_FAILED, error);
     if (options->show_settings)
         return print_and_free(preset_to_text(&recipe->settings));
+    warn_of_idle_options(options, recipe);
     if (recipe->to_folder && !make_folder(options->output, &error))
         return stop(FILE_FAILED, error);
 

@@ -13,6 +13,7 @@ command = executable(
     'main.c',
     'output-file.c',
     'plan.c',
+    'pnm.c',
     'recipe.c',
     'report.c',
     'save.c',

@@ -65,6 +65,13 @@ gboolean preset_load_text(const char *text, size_t length, ErSettings *settings,
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!g_key_file_load_from_data(file, text + skipped, length - skipped, G_KEY_FILE_NONE, error))
         return FALSE;
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    for (char **group = groups; *group; group++)
+        if (!g_str_equal(*group, GROUP)) {
+            g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE,
+                        _("A preset has the one heading [%s], and not [%s]"), GROUP, *group);
+            return FALSE;
+        }
     g_auto(GStrv) names = g_key_file_get_keys(file, GROUP, NULL, error);
     if (!names)
         return FALSE;
@@ -72,7 +79,8 @@ gboolean preset_load_text(const char *text, size_t length, ErSettings *settings,
     ErSettings loaded = er_default_settings();
     for (char **name = names; *name; name++) {
         g_autofree char *value = g_key_file_get_string(file, GROUP, *name, error);
-        if (!value || !set_from_text(&loaded, *name, value, error))
+        g_autofree char *lower = g_ascii_strdown(*name, -1);
+        if (!value || !set_from_text(&loaded, lower, value, error))
             return FALSE;
     }
     *settings = loaded;
