@@ -1,0 +1,174 @@
+#include "render.h"
+
+#include "memory-check.h"
+#include "pixel-format.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdatomic.h>
+
+/* A thread is worth starting for this many pixels. */
+static const double THREAD_COST = 1 << 16;
+
+/* The least that holds the source's samples, as the plug-in reads them. */
+static ErImage shape_of(const Babl *source)
+{
+    if (!source)
+        return (ErImage){.channels = 4, .depth = ER_FLOAT};
+    const Babl *type = babl_format_get_type(source, 0);
+    gboolean grey = babl_get_model_flags(source) & BABL_MODEL_FLAG_GRAY;
+    ErDepth depth = babl_format_is_palette(source) || type == babl_type("u8") ? ER_U8
+                    : type == babl_type("u16")                                ? ER_U16
+                                                                              : ER_FLOAT;
+    return (ErImage){.channels = (grey ? 1 : 3) + (babl_format_has_alpha(source) != 0), .depth = depth};
+}
+
+const Babl *format_to_read(const Babl *source)
+{
+    ErImage shape = shape_of(source);
+    return pixel_format(shape.channels, shape.depth);
+}
+
+const Babl *format_to_write(const Babl *source, const ErSettings *settings)
+{
+    ErResult result = (ErResult)er_get(settings, "result");
+    return pixel_format(er_result_channels(result), result == ER_PROBABILITY ? shape_of(source).depth : ER_U8);
+}
+
+void renderer_clear(Renderer *renderer)
+{
+    er_detector_free(renderer->detector);
+    g_free((void *)renderer->image.pixels);
+    *renderer = (Renderer){0};
+}
+
+/* A move of pixels between a buffer and plain memory, which threads share. */
+typedef struct {
+    const Renderer *renderer;
+    GeglBuffer *buffer;
+    const Babl *format;
+    const GeglRectangle *bounds;
+    uint8_t *pixels;
+    size_t stride;
+    atomic_bool changed;
+} Transfer;
+
+static uint8_t *address_of(const Transfer *transfer, const GeglRectangle *area)
+{
+    return transfer->pixels + (area->y - transfer->bounds->y) * transfer->stride +
+           (size_t)(area->x - transfer->bounds->x) * babl_format_get_bytes_per_pixel(transfer->format);
+}
+
+static GeglBufferIterator *tiles_of(const Transfer *transfer, const GeglRectangle *area, GeglAccessMode access)
+{
+    return gegl_buffer_iterator_new(transfer->buffer, area, 0, transfer->format, access, GEGL_ABYSS_NONE, 1);
+}
+
+/* GEGL does not say whether the input has changed since the last time, so it is compared while it is copied. */
+static void read_area(const GeglRectangle *area, void *data)
+{
+    Transfer *transfer = data;
+    bool changed = !transfer->renderer->detector;
+    for (GeglBufferIterator *tiles = tiles_of(transfer, area, GEGL_ACCESS_READ); gegl_buffer_iterator_next(tiles);) {
+        const GeglRectangle *tile = &tiles->items[0].roi;
+        size_t length = (size_t)tile->width * babl_format_get_bytes_per_pixel(transfer->format);
+        const uint8_t *from = tiles->items[0].data;
+        uint8_t *to = address_of(transfer, tile);
+        for (int y = 0; y < tile->height; y++, from += length, to += transfer->stride) {
+            changed = changed || memcmp(to, from, length) != 0;
+            if (changed)
+                memcpy(to, from, length);
+        }
+    }
+    if (changed)
+        transfer->changed = true;
+}
+
+/* Writes the drawn pixels, or with none the probabilities. */
+static void write_area(const GeglRectangle *area, void *data)
+{
+    const Transfer *transfer = data;
+    for (GeglBufferIterator *tiles = tiles_of(transfer, area, GEGL_ACCESS_WRITE); gegl_buffer_iterator_next(tiles);) {
+        const GeglRectangle *tile = &tiles->items[0].roi;
+        size_t length = (size_t)tile->width * babl_format_get_bytes_per_pixel(transfer->format);
+        uint8_t *to = tiles->items[0].data;
+        ErRect part = {tile->x - transfer->bounds->x, tile->y - transfer->bounds->y, tile->width, tile->height};
+        if (!transfer->pixels)
+            er_read_probability(transfer->renderer->detector, part, transfer->renderer->image.depth, to, length);
+        for (int y = 0; transfer->pixels && y < tile->height; y++)
+            memcpy(to + y * length, address_of(transfer, tile) + y * transfer->stride, length);
+    }
+}
+
+static ErStatus read_input(Renderer *renderer, GeglBuffer *input, const GeglRectangle *bounds)
+{
+    ErImage *image = &renderer->image;
+    if (!image->pixels && !(image->pixels = g_try_malloc_n(image->height, image->stride)))
+        return ER_NO_MEMORY;
+    Transfer transfer = {renderer,
+                         input,
+                         pixel_format(image->channels, image->depth),
+                         bounds,
+                         .pixels = (uint8_t *)image->pixels,
+                         .stride = image->stride};
+    gegl_parallel_distribute_area(bounds, THREAD_COST, GEGL_SPLIT_STRATEGY_HORIZONTAL, read_area, &transfer);
+    if (!transfer.changed)
+        return ER_OK;
+    g_debug("relax:edges starts on a new picture");
+    er_detector_free(renderer->detector);
+    return er_detector_new(image, &renderer->detector);
+}
+
+static ErStatus write_result(const Renderer *renderer, ErResult result, const ErControl *control, Transfer *transfer)
+{
+    g_autofree uint8_t *drawn = NULL;
+    if (result != ER_PROBABILITY) {
+        transfer->stride = (size_t)renderer->image.width * er_result_channels(result);
+        transfer->pixels = drawn = g_try_malloc_n(renderer->image.height, transfer->stride);
+        ErStatus status = drawn ? er_draw(renderer->detector, NULL, 0, control, drawn, transfer->stride) : ER_NO_MEMORY;
+        if (status != ER_OK)
+            return status;
+    }
+    gegl_parallel_distribute_area(transfer->bounds, THREAD_COST, GEGL_SPLIT_STRATEGY_HORIZONTAL, write_area, transfer);
+    return ER_OK;
+}
+
+/* Starts afresh if the input has another size or format than the last. */
+static gboolean make_room(Renderer *renderer, ErImage shape, const ErSettings *settings, int written_bytes,
+                          GError **error)
+{
+    const ErImage *last = &renderer->image;
+    if (last->width == shape.width && last->height == shape.height && last->channels == shape.channels &&
+        last->depth == shape.depth)
+        return TRUE;
+    renderer_clear(renderer);
+    shape.stride = (size_t)shape.width * shape.channels << shape.depth;
+    uint64_t own_bytes = (shape.stride + 2 * (uint64_t)shape.width * written_bytes) * shape.height;
+    if (!check_memory(shape.width, shape.height, settings, own_bytes, error))
+        return FALSE;
+    renderer->image = shape;
+    return TRUE;
+}
+
+gboolean render(Renderer *renderer, const ErSettings *settings, const Babl *source, GeglBuffer *input,
+                GeglBuffer *output, const GeglRectangle *bounds, GError **error)
+{
+    ErImage shape = shape_of(source);
+    shape.width = bounds->width;
+    shape.height = bounds->height;
+    Transfer transfer = {renderer, output, format_to_write(source, settings), .bounds = bounds};
+    if (!make_room(renderer, shape, settings, babl_format_get_bytes_per_pixel(transfer.format), error))
+        return FALSE;
+
+    ErControl control = {0};
+    g_object_get(gegl_config(), "threads", &control.threads, NULL);
+    ErStatus status = read_input(renderer, input, bounds);
+    if (status == ER_OK)
+        status = er_detect(renderer->detector, settings, &control);
+    if (status == ER_OK)
+        status = write_result(renderer, (ErResult)er_get(settings, "result"), &control, &transfer);
+    if (status == ER_OK)
+        return TRUE;
+    renderer_clear(renderer);
+    g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_NOMEM, _(er_status_message(status)));
+    return FALSE;
+}
