@@ -6,6 +6,8 @@ static const float LEAST_CONTRAST = 2.6f;
 
 static int wrapped(const ErPolyline *line, int index)
 {
+    if (index >= 0 && index < line->last)
+        return index;
     return line->ring ? (index % line->last + line->last) % line->last : ER_CLAMP(index, 0, line->last);
 }
 
@@ -18,14 +20,20 @@ static float turn_at(const ErPoint *point, int reach)
     return cosine < 0 ? 3.1416f - angle : angle;
 }
 
-/* Crisp pixels that meet square on make a corner however short its sides are. */
+static bool runs_straight(const ErPoint *point, int way, ErPoint step)
+{
+    return er_distance(point[way], er_plus(*point, step)) + er_distance(point[2 * way], er_along(*point, step, 2)) == 0;
+}
+
+/* Crisp pixels that meet square on make a corner however short its sides are, as at the end of a hairline. */
 static bool is_right_angle(const ErPoint *point)
 {
-    ErPoint before = er_minus(*point, point[-1]), after = er_minus(point[1], *point);
-    if (er_dot(before, after) != 0 || er_dot(before, before) != 1 || er_dot(after, after) != 1)
+    ErPoint back = er_minus(point[-1], *point), on = er_minus(point[1], *point);
+    if (er_dot(back, on) != 0 || er_dot(back, back) != 1 || er_dot(on, on) != 1)
         return false;
-    return er_distance(point[-2], er_along(*point, before, -2)) + er_distance(point[2], er_along(*point, after, 2)) ==
-           0;
+    if (runs_straight(point, -1, back))
+        return runs_straight(point, 1, on) || runs_straight(point + 1, 1, back);
+    return runs_straight(point, 1, on) && runs_straight(point - 1, -1, on);
 }
 
 /* How many steps lead to the next pin, corner or end, up to a limit. */
@@ -37,17 +45,19 @@ static int room_beside(const ErPolyline *line, int index, int way, int limit)
     return steps;
 }
 
-static bool is_corner(const ErPolyline *line, const float *turns, int index)
+static bool is_corner(const ErPolyline *line, const ErPoint *steady, const float *turns, int index)
 {
     int reach = 2 * line->blur;
-    float turn = turns[index];
-    if (turn < LEAST_TURN || turn < LEAST_CONTRAST * (turns[index - reach] + turns[index + reach]) / 2)
+    float turn = turns[index], beside = (turns[index - reach] + turns[index + reach]) / 2;
+    if (turn < 0.8f * LEAST_TURN || turn < LEAST_CONTRAST * beside)
         return false;
     for (int i = 1; i <= reach; i++)
         if (turns[index - i] > turn || turns[index + i] > turn)
             return false;
-    return turn_at(line->points + index, 2 * reach) > LEAST_TURN && room_beside(line, index, -1, reach) == reach &&
-           room_beside(line, index, 1, reach) == reach;
+    /* A bump turns back again, and a circle turns further the further one looks. */
+    float wide_turn = turn_at(steady + index, 2 * reach);
+    return wide_turn > LEAST_TURN + beside / 2 && wide_turn < 1.5f * turn &&
+           room_beside(line, index, -1, reach) == reach && room_beside(line, index, 1, reach) == reach;
 }
 
 static ErPoint *point_at(const ErPolyline *line, int index)
@@ -55,23 +65,62 @@ static ErPoint *point_at(const ErPolyline *line, int index)
     return &line->points[wrapped(line, index)];
 }
 
+static ErPoint mean_of(const ErPolyline *line, int first, int way, int count)
+{
+    ErPoint origin = *point_at(line, first), sum = {0, 0};
+    for (int i = 1; i < count; i++)
+        sum = er_plus(sum, er_minus(*point_at(line, first + way * i), origin));
+    return er_along(origin, sum, 1 / (float)count);
+}
+
+typedef struct {
+    ErPoint through, direction;
+} Side;
+
+/* The line along one side of a corner, taken from as much of it as is straight. */
+static bool fit_side(const ErPolyline *line, int index, int way, Side *side)
+{
+    int first = index + way * line->blur, most = room_beside(line, index, way, 24 * line->blur) - 2 * line->blur + 1;
+    for (int count = ER_MIN(most, 3 * line->blur), tries = 0; count >= 3; count = ER_MIN(most, 2 * count), tries++) {
+        ErPoint near = mean_of(line, first, way, count / 2);
+        ErPoint far = mean_of(line, first + way * (count - count / 2), way, count / 2);
+        Side longer = {near, er_unit(er_minus(far, near))};
+        ErPoint middle = mean_of(line, first + way * (count / 4), way, count - count / 4 * 2);
+        if (tries > 0 && fabsf(er_cross(er_minus(middle, near), longer.direction)) > 0.12f)
+            break;
+        *side = longer;
+        if (count == most)
+            break;
+    }
+    return most >= 3;
+}
+
 /* Blur rounds a corner off; its tip is where its sides would meet. */
 static void sharpen(const ErPolyline *line, int index)
 {
-    ErPoint through[2], directions[2];
-    for (int side = 0, way = -1; side < 2; side++, way += 2) {
-        int outer = room_beside(line, index, way, 4 * line->blur) - line->blur;
-        if (outer < line->blur + 2)
-            return;
-        through[side] = *point_at(line, index + way * line->blur);
-        directions[side] = er_unit(er_minus(*point_at(line, index + way * outer), through[side]));
-    }
-    float sine = er_cross(directions[0], directions[1]);
+    Side one = {0}, other = {0};
+    if (!fit_side(line, index, -1, &one) || !fit_side(line, index, 1, &other))
+        return;
+    float sine = er_cross(one.direction, other.direction);
     if (fabsf(sine) < 0.2f)
         return;
-    ErPoint tip = er_along(through[0], directions[0], er_cross(er_minus(through[1], through[0]), directions[1]) / sine);
-    if (er_distance(tip, line->points[index]) < 0.8f * (float)line->blur)
+    ErPoint tip =
+        er_along(one.through, one.direction, er_cross(er_minus(other.through, one.through), other.direction) / sine);
+    if (er_distance(tip, line->points[index]) < 0.6f * (float)line->blur + 1)
         line->points[index] = tip;
+}
+
+void er_polyline_end_on(const ErPolyline *line, int index, ErPoint normal, float level)
+{
+    ErPoint *end = &line->points[index];
+    Side side = {0};
+    if (fit_side(line, index, index ? -1 : 1, &side) && fabsf(er_dot(side.direction, normal)) > 0.3f) {
+        ErPoint crossing = er_along(side.through, side.direction,
+                                    (level - er_dot(side.through, normal)) / er_dot(side.direction, normal));
+        if (er_distance(crossing, *end) < (float)line->blur)
+            *end = crossing;
+    }
+    *end = er_along(*end, normal, level - er_dot(*end, normal));
 }
 
 static void straighten(const ErPolyline *line, int index, int way)
@@ -82,18 +131,25 @@ static void straighten(const ErPolyline *line, int index, int way)
             er_between(line->points[index], *point_at(line, index + way * steps), (float)i / (float)steps);
 }
 
-void er_polyline_find_corners(ErPolyline *line, float *turns)
+void er_polyline_find_corners(ErPolyline *line, ErPoint *steady, float *turns)
 {
+    enum { BLUNT = ER_CORNER + 1 };
     int reach = 2 * line->blur, count = line->last + !line->ring;
-    er_polyline_extend(line, 2 * reach);
+    er_polyline_extend(line, 2 * reach + 1);
+    steady += 2 * reach;
     turns += reach;
+    for (int i = -2 * reach; i <= line->last + 2 * reach; i++)
+        steady[i] = er_times(er_plus(er_plus(line->points[i - 1], line->points[i + 1]), line->points[i]), 1.0f / 3);
     for (int i = -reach; i <= line->last + reach; i++)
-        turns[i] = turn_at(line->points + i, reach);
+        turns[i] = turn_at(steady + i, reach);
     for (int i = 0; i < count; i++)
         if (is_right_angle(line->points + i))
             line->kinds[i] = ER_CORNER;
     for (int i = 0; i < count; i++)
-        if (line->kinds[i] == ER_PLAIN && is_corner(line, turns, i)) {
+        if (line->kinds[i] == ER_PLAIN && is_corner(line, steady, turns, i))
+            line->kinds[i] = BLUNT;
+    for (int i = 0; i < count; i++)
+        if (line->kinds[i] == BLUNT) {
             line->kinds[i] = ER_CORNER;
             sharpen(line, i);
         }

@@ -19,8 +19,10 @@ typedef struct {
 
 /* Fills `margin` points beyond each end: round a ring, or else by reflection through the end. */
 void er_polyline_extend(const ErPolyline *line, int margin);
-/* Marks the corners, sharpens them, and straightens the way into each pin. `turns` is room to work in. */
-void er_polyline_find_corners(ErPolyline *line, float *turns);
+/* Moves an end to where the line would meet a border: the points whose product with `normal` is `level`. */
+void er_polyline_end_on(const ErPolyline *line, int index, ErPoint normal, float level);
+/* Marks the corners, sharpens them, and straightens the way into each pin. The rest is room to work in. */
+void er_polyline_find_corners(ErPolyline *line, ErPoint *steady, float *turns);
 /* Smooths a line that has no corners, and keeps its ends and pins. `spare` is room for three more lines. */
 void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM], float *numbers);
 /* Appends the anchors after the line's first point, sets the handle of the one before them, and gives their

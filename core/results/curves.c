@@ -28,16 +28,16 @@ static ErPoint position_of(const ErGraph *graph, int place)
 }
 
 /* A line that leaves the picture ends on its border. */
-static void reach_border(const ErGraph *graph, const ErWalker *end, ErPoint origin, ErPoint *point)
+static void reach_border(const ErGraph *graph, const ErWalker *end, ErPoint origin, const ErPolyline *line, int index)
 {
     if (er_degree(end->node) != 1)
         return;
     ErPoint at = position_of(graph, end->place);
     float width = (float)graph->grid.width, height = (float)graph->grid.height;
     if (at.x < 1 || at.x > width - 1)
-        point->x = (at.x < 1 ? 0 : width) - origin.x;
+        er_polyline_end_on(line, index, (ErPoint){1, 0}, (at.x < 1 ? 0 : width) - origin.x);
     else if (at.y < 1 || at.y > height - 1)
-        point->y = (at.y < 1 ? 0 : height) - origin.y;
+        er_polyline_end_on(line, index, (ErPoint){0, 1}, (at.y < 1 ? 0 : height) - origin.y);
 }
 
 /* The points are taken from `origin`, the chain's first node, where floats are finest. */
@@ -55,8 +55,8 @@ static ErPolyline gather(const ErGraph *graph, const ErChain *chain, ErPoint ori
     line.blur = (line.blur + line.last / 2) / (line.last + 1);
     if (!line.ring) {
         line.kinds[0] = line.kinds[line.last] = ER_CORNER;
-        reach_border(graph, &start, origin, &line.points[0]);
-        reach_border(graph, &walker, origin, &line.points[line.last]);
+        reach_border(graph, &start, origin, &line, 0);
+        reach_border(graph, &walker, origin, &line, line.last);
     }
     return line;
 }
@@ -98,7 +98,7 @@ static int fit_chain(const ErGraph *graph, const ErChain *chain, float tolerance
 {
     ErPoint origin = position_of(graph, chain->place);
     ErPolyline line = gather(graph, chain, origin, space);
-    er_polyline_find_corners(&line, space->numbers);
+    er_polyline_find_corners(&line, space->part, space->numbers);
 
     ErAnchor *anchors = space->anchors;
     int count = 1;

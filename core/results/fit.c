@@ -124,6 +124,9 @@ static bool try_segment(const Fitting *fitting, Segment *segment)
     segment->handles[0] = segment->handles[1] = length / 3;
     if (steps == 1)
         return true;
+    /* A cubic that turns much further than a right angle looks like an egg, however close it keeps. */
+    if (er_dot(segment->tangents[0], segment->tangents[1]) < -0.35f)
+        return false;
 
     Samples samples;
     float spacing = (float)steps / (LANES + 1);
@@ -170,18 +173,20 @@ static Segment longest_segment(const Fitting *fitting, int from, int limit, ErPo
     return best;
 }
 
+/* The stairs of a slanting line may stray a little further than the tolerance, if they do so to both sides. */
 static bool is_straight(const ErPolyline *line, float tolerance)
 {
     ErPoint chord = er_minus(line->points[line->last], line->points[0]), direction = er_unit(chord);
-    float length = er_length(chord);
+    float length = er_length(chord), furthest = 0, sum = 0;
     for (int i = 1; i < line->last; i++) {
         ErPoint offset = er_minus(line->points[i], line->points[0]);
-        float along = er_dot(offset, direction);
-        if (line->kinds[i] == ER_PIN || fabsf(er_cross(offset, direction)) > tolerance || along < -tolerance ||
-            along > length + tolerance)
+        float along = er_dot(offset, direction), across = er_cross(offset, direction);
+        furthest = ER_MAX(furthest, fabsf(across));
+        sum += across;
+        if (line->kinds[i] == ER_PIN || furthest > 1.5f * tolerance || along < -tolerance || along > length + tolerance)
             return false;
     }
-    return length > 0;
+    return length > 0 && (furthest <= tolerance || fabsf(sum) < 0.5f * tolerance * (float)line->last);
 }
 
 int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors)
