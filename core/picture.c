@@ -62,8 +62,7 @@ ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture)
     return ER_OK;
 }
 
-/* Fills the ends of a row from the pixels that were read into [first, end). */
-static void repeat_border(float *row, int first, int end, int count)
+void er_repeat_border(float *row, int first, int end, int count)
 {
     for (int i = 0; i < first; i++)
         row[i] = row[first];
@@ -76,10 +75,10 @@ void er_picture_colour(const ErPicture *picture, int x, int y, int count, float 
     int first = ER_CLAMP(-x, 0, count - 1), end = ER_CLAMP(picture->width - x, first + 1, count);
     kernels(picture)->colour(picture, ER_CLAMP(x, 0, picture->width - 1), ER_CLAMP(y, 0, picture->height - 1),
                              end - first, luma + first, blue ? blue + first : NULL, red ? red + first : NULL);
-    repeat_border(luma, first, end, count);
+    er_repeat_border(luma, first, end, count);
     if (blue && red) {
-        repeat_border(blue, first, end, count);
-        repeat_border(red, first, end, count);
+        er_repeat_border(blue, first, end, count);
+        er_repeat_border(red, first, end, count);
     }
 }
 

@@ -26,6 +26,9 @@ void er_picture_colour(const ErPicture *picture, int x, int y, int count, float 
 /* Reads pixels inside the picture as they look: unstretched RGBA from 0 to 1, with no colour under alpha 0. */
 void er_picture_rgba(const ErPicture *picture, int x, int y, int count, float *rgba);
 
+/* Fills the ends of a row from the pixels that were read into [first, end). */
+void er_repeat_border(float *row, int first, int end, int count);
+
 typedef struct {
     float low, high; /* of the visible samples from 0 to 1 */
     bool deep;       /* some of them lie between the 8-bit levels */

@@ -1,0 +1,26 @@
+core_sources += files(
+  'context.c',
+  'contours.c',
+  'evidence.c',
+  'fitted/artwork.c',
+  'fitted/context.c',
+  'fitted/photograph.c',
+  'fitted/survey.c',
+  'graph.c',
+  'planes.c',
+  'pyramid.c',
+  'redraw.c',
+  'relax-tiles.c',
+  'relax-whole.c',
+  'strengths.c',
+  'survey.c',
+)
+kernel_sources += files(
+  'basins-kernels.c',
+  'context-kernels.c',
+  'join-kernels.c',
+  'judge-kernels.c',
+  'layer-kernels.c',
+  'planes-kernels.c',
+  'strengths-kernels.c',
+)

@@ -1,0 +1,89 @@
+#include "evidence.h"
+
+#include "context.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const float LEVEL = 1.0f / 255;
+
+/* A photograph's boundaries are found at half the resolution of its finest detail, which is texture.
+ * Artwork keeps every pixel until its edges are several wide. */
+static int own_scale(const ErSurvey *survey)
+{
+    if (survey->photograph)
+        return survey->enlargement < 1.5f ? 2 : (int)(2 * survey->enlargement + 0.5f);
+    return ER_MAX((int)(survey->blur / 1.25f), 1);
+}
+
+static void weigh_noise(const ErSurvey *survey, const ErOptions *options, ErEvidence *evidence)
+{
+    /* Rounding to levels is noise too, and shows as bands in a gradient. */
+    float rounding = 0.3f * ER_MAX(evidence->working.picture->quantum, LEVEL);
+    float luma = ER_MAX(survey->noise[0], rounding);
+    for (int c = 0; c < ER_COLOURS; c++)
+        evidence->weights[c] = evidence->photograph ? 1 : ER_MAX(luma / ER_MAX(survey->noise[c], luma), 0.4f);
+    evidence->noise = luma;
+    if (options->noise != ER_AUTOMATIC)
+        evidence->noise = ER_MAX((float)options->noise * LEVEL / (float)evidence->working.scale, rounding);
+    evidence->contrast = ER_MAX(survey->contrast, LEVEL);
+}
+
+/* exp(-x) for x of 0 or more, with the same bits from every maths library. */
+static float decay(float x)
+{
+    float value = 1 / (1 + x / 256);
+    for (int i = 0; i < 8; i++)
+        value *= value;
+    return value;
+}
+
+/* Returns the gain of white noise in a difference between neighbours. */
+static float make_taps(ErEvidence *evidence)
+{
+    float sigma = evidence->smoothing, *taps = evidence->taps, sum = taps[0] = 1;
+    evidence->radius = ER_MIN((int)(2.5f * sigma + 0.1f), ER_MOST_SMOOTHING_RADIUS);
+    for (int i = 1; i <= evidence->radius; i++)
+        sum += 2 * (taps[i] = decay((float)(i * i) / (2 * sigma * sigma)));
+    float along = 0, across = 0;
+    for (int i = evidence->radius; i >= 0; i--) {
+        taps[i] /= sum;
+        float step = taps[i] - (i < evidence->radius ? taps[i + 1] : 0);
+        along += (i ? 2.0f : 1.0f) * taps[i] * taps[i];
+        across += 2 * step * step;
+    }
+    return sqrtf(along * across);
+}
+
+static void choose_smoothing(ErEvidence *evidence)
+{
+    /* The cap allows for faint edges beside the strong ones. */
+    float for_noise = 2.75f * sqrtf(evidence->noise / ER_MIN(evidence->contrast, 40 * LEVEL));
+    float least = evidence->photograph ? 0.7f : 0.7f * (evidence->blur - 0.5f);
+    evidence->smoothing = ER_MIN(ER_MAX(for_noise * (evidence->photograph ? 0.6f : 1), least), 2.8f);
+    float gain = make_taps(evidence);
+    evidence->unit = evidence->photograph ? LEVEL : evidence->noise * gain;
+}
+
+ErStatus er_gather_evidence(const ErPicture *picture, const ErSurvey *survey, const ErOptions *options, ErJob *job,
+                            ErEvidence *evidence)
+{
+    int scale = options->scale == ER_AUTOMATIC ? own_scale(survey) : options->scale;
+    *evidence = (ErEvidence){.photograph = survey->photograph, .blur = ER_MAX(survey->blur / (float)scale, 0.5f)};
+    ErSurvey reduced = *survey;
+    ErStatus status = er_working_open(picture, scale, job, 0.25, &evidence->working);
+    if (status == ER_OK && scale > 1)
+        status = er_survey(&evidence->working, job, &reduced);
+    if (status != ER_OK)
+        return status;
+    weigh_noise(&reduced, options, evidence);
+    choose_smoothing(evidence);
+    return evidence->photograph ? er_find_context(&evidence->working, job, 0.75, &evidence->context) : ER_OK;
+}
+
+void er_evidence_clear(ErEvidence *evidence)
+{
+    free(evidence->working.reduced.values);
+    free(evidence->context.values);
+    *evidence = (ErEvidence){0};
+}

@@ -1,0 +1,51 @@
+#include "graph.h"
+
+/* At most a third full. */
+static int slot_bits_for(size_t arcs)
+{
+    int bits = 4;
+    while (((size_t)1 << bits) < 3 * arcs && bits < 31)
+        bits++;
+    return bits;
+}
+
+static void *take(char *block, size_t *used, size_t bytes)
+{
+    *used += bytes;
+    return block ? block + *used - bytes : NULL;
+}
+
+static size_t lay_out(ErGraph *graph, char *block, size_t regions, size_t arcs, size_t junctions)
+{
+    size_t used = 0;
+    *graph = (ErGraph){0};
+    graph->regions = take(block, &used, regions * sizeof *graph->regions);
+    graph->outlines = take(block, &used, regions * sizeof *graph->outlines);
+    graph->junctions = take(block, &used, junctions * sizeof *graph->junctions);
+    graph->states = take(block, &used, arcs * sizeof *graph->states);
+    graph->arcs = take(block, &used, arcs * sizeof *graph->arcs);
+    graph->joins = take(block, &used, regions * sizeof *graph->joins);
+    graph->successors = take(block, &used, regions * sizeof *graph->successors);
+    graph->slots = take(block, &used, sizeof *graph->slots << slot_bits_for(arcs));
+    return used;
+}
+
+size_t er_graph_size(size_t regions, size_t arcs, size_t junctions)
+{
+    ErGraph graph;
+    return lay_out(&graph, NULL, regions, arcs, junctions);
+}
+
+ErGraph er_graph_in(void *block, size_t regions, size_t arcs, size_t junctions)
+{
+    ErGraph graph;
+    lay_out(&graph, block, regions, arcs, junctions);
+    return graph;
+}
+
+void er_graph_clear_arcs(ErGraph *graph, int expected)
+{
+    graph->arc_count = 1;
+    graph->slot_bits = slot_bits_for(expected);
+    memset(graph->slots, 0, sizeof *graph->slots << graph->slot_bits);
+}

@@ -1,0 +1,118 @@
+/* Removes weak arcs by joining the regions on their two sides, so that what is left is always closed. */
+#include "graph.h"
+
+/* Only the smaller side moves, and only one way: a sliver along a true boundary must not join its two sides. */
+static bool choose_joins(ErGraph *graph, ErJoining rule)
+{
+    const ErRegion *regions = graph->regions;
+    for (int r = 0; r < graph->region_count; r++) {
+        float limit = regions[r].sums[ER_AREA] < rule.area ? INFINITY : rule.odds;
+        graph->joins[r] = (ErJoin){r, regions[r].node == ER_WAITS ? -INFINITY : limit};
+    }
+    int chosen = 0;
+    for (int i = 1; i < graph->arc_count; i++) {
+        const ErArc *arc = &graph->arcs[i];
+        int32_t swap = (arc->a ^ arc->b) & -(regions[arc->a].sums[ER_AREA] < regions[arc->b].sums[ER_AREA]);
+        ErJoin *best = &graph->joins[arc->b ^ swap];
+        float odds = er_arc_odds(arc);
+        int32_t weaker = -(odds < best->odds);
+        best->into ^= (best->into ^ arc->a ^ swap) & weaker;
+        best->odds = ER_MIN(odds, best->odds);
+        chosen |= weaker;
+    }
+    return chosen;
+}
+
+static void record_joins(ErGraph *graph, ErJoining rule)
+{
+    for (int r = 0; r < graph->region_count; r++) {
+        ErJoin *join = &graph->joins[r];
+        const ErRegion *region = &graph->regions[r], *larger = &graph->regions[join->into];
+        if (join->into == r)
+            continue;
+        /* Levels only rise, so that each threshold gives regions that the relaxation really passed through. */
+        join->odds = region->sums[ER_AREA] < rule.area ? -INFINITY : join->odds;
+        join->odds = ER_MAX(join->odds, ER_MAX(region->level, larger->level));
+        rule.tree[region->node] = (ErNode){larger->node, region->sums[ER_AREA], join->odds};
+    }
+}
+
+static int32_t root_of(ErJoin *joins, int32_t r)
+{
+    while (joins[r].into != joins[joins[r].into].into)
+        r = joins[r].into = joins[joins[r].into].into;
+    return joins[r].into;
+}
+
+static void swallow(ErRegion *restrict region, const ErRegion *restrict other, float level)
+{
+    float area = region->sums[ER_AREA], added = other->sums[ER_AREA], distance = 0;
+    for (int c = 0; c < ER_COLOURS; c++) {
+        float step = region->sums[c] / area - other->sums[c] / added;
+        distance += step * step;
+    }
+    for (int k = 0; k < ER_REGION_SUMS; k++)
+        region->sums[k] += other->sums[k];
+    region->sums[ER_SPREAD] += distance * area * added / (area + added);
+    region->level = ER_MAX(region->level, level);
+}
+
+static void merge_regions(ErGraph *graph)
+{
+    int count = graph->region_count, kept = 0;
+    for (int r = 0; r < count; r++)
+        if (graph->joins[r].into != r)
+            swallow(&graph->regions[graph->joins[r].into = root_of(graph->joins, r)], &graph->regions[r],
+                    graph->joins[r].odds);
+    for (int r = 0; r < count; r++) {
+        graph->successors[r] = kept;
+        graph->regions[kept] = graph->regions[r];
+        kept += graph->joins[r].into == r;
+    }
+    for (int r = 0; r < count; r++)
+        graph->successors[r] = graph->successors[graph->joins[r].into];
+    graph->region_count = kept;
+}
+
+static void merge_arcs(ErGraph *graph)
+{
+    int count = graph->arc_count;
+    er_graph_clear_arcs(graph, count);
+    graph->states[0].successor = 0;
+    for (int i = 1; i < count; i++) {
+        ErArc arc = graph->arcs[i];
+        int32_t a = graph->successors[arc.a], b = graph->successors[arc.b];
+        graph->states[i].successor = a == b ? 0 : er_add_to_arc(graph, a, b, arc.sums);
+    }
+}
+
+static void merge_junctions(ErGraph *graph)
+{
+    int kept = 0;
+    for (int i = 0; i < graph->junction_count; i++) {
+        int32_t *arcs = graph->junctions[kept].arcs, highest = 0;
+        for (int k = 0; k < 4; k++) {
+            arcs[k] = graph->states[graph->junctions[i].arcs[k]].successor;
+            highest = ER_MAX(highest, arcs[k]);
+        }
+        int others = 0;
+        for (int k = 0; k < 4; k++)
+            others |= (arcs[k] != 0) & (arcs[k] != highest);
+        kept += others;
+    }
+    graph->junction_count = kept;
+}
+
+static bool join_regions(ErGraph *graph, ErJoining rule)
+{
+    if (!choose_joins(graph, rule))
+        return false;
+    if (rule.tree)
+        record_joins(graph, rule);
+    merge_regions(graph);
+    merge_arcs(graph);
+    merge_junctions(graph);
+    return true;
+}
+
+const ErJoinKernels ER_KERNELS(er_join_kernels) = {join_regions};
