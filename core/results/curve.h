@@ -17,6 +17,15 @@ typedef struct {
     bool ring;
 } ErPolyline;
 
+/* The first pin after a point, or else the last point. */
+static inline int er_polyline_next_pin(const ErPolyline *line, int index)
+{
+    do
+        index++;
+    while (index < line->last && line->kinds[index] != ER_PIN);
+    return index;
+}
+
 /* Fills `margin` points beyond each end: round a ring, or else by reflection through the end. */
 void er_polyline_extend(const ErPolyline *line, int margin);
 /* Moves an end to where the line would meet a border: the points whose product with `normal` is `level`. */

@@ -207,8 +207,8 @@ int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, E
     bool closed = er_distance(points[0], points[line->last]) == 0;
     int count = 0;
     for (int pin = 0; segment.to < line->last; count++) {
-        while (pin <= segment.to || (pin < line->last && line->kinds[pin] != ER_PIN))
-            pin++;
+        if (pin == segment.to)
+            pin = er_polyline_next_pin(line, pin);
         /* However small a closed shape is beside the tolerance, it keeps two anchors. */
         int limit = closed && count == 0 ? ER_MIN(pin, (line->last + 1) / 2) : pin;
         segment = longest_segment(&fitting, segment.to, limit, segment.tangents[1]);

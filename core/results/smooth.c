@@ -1,6 +1,8 @@
 /* Takes the stairs and the jitter out of a line without shrinking its bends. */
 #include "curve.h"
 
+#include <string.h>
+
 void er_polyline_extend(const ErPolyline *line, int margin)
 {
     ErPoint *first = line->points, *last = first + line->last;
@@ -70,9 +72,8 @@ static void restore_detail(const ErPolyline *line, float jitter, int radius, flo
 /* Bends the line gently back onto each pin, as far as the pins on either side. */
 static void return_to_pins(const ErPolyline *line, int reach, ErPoint *smooth)
 {
-    for (int from = 0, to = 1; to <= line->last; to++) {
-        if (to < line->last && line->kinds[to] != ER_PIN)
-            continue;
+    for (int from = 0, to; from < line->last; from = to) {
+        to = er_polyline_next_pin(line, from);
         int steps = ER_MIN(to - from, reach), ends[] = {from, to};
         for (int side = 0, way = 1; side < 2; side++, way = -1) {
             ErPoint miss = er_minus(line->points[ends[side]], smooth[ends[side]]);
@@ -81,7 +82,6 @@ static void return_to_pins(const ErPolyline *line, int reach, ErPoint *smooth)
                 smooth[ends[side] + way * i] = er_along(smooth[ends[side] + way * i], miss, t * t * (3 - 2 * t));
             }
         }
-        from = to;
     }
 }
 
@@ -95,16 +95,38 @@ static void accept(const ErPolyline *line, int radius, ErPoint *smooth)
         line->points[line->last] = line->points[0];
 }
 
+/* Steps are longer on some slopes than on others, and a wide blur would turn that into bulges. */
+static void space_evenly(const ErPolyline *line, int from, int to, float *distances, ErPoint *even)
+{
+    const ErPoint *points = line->points;
+    distances[from] = 0;
+    for (int i = from + 1; i <= to; i++)
+        distances[i] = distances[i - 1] + er_distance(points[i], points[i - 1]);
+    float spacing = distances[to] / (float)(to - from);
+    for (int i = from + 1, next = i; i < to; i++) {
+        float wanted = spacing * (float)(i - from);
+        while (next < to && distances[next] < wanted)
+            next++;
+        float fraction = (wanted - distances[next - 1]) / (distances[next] - distances[next - 1] + 1e-6f);
+        even[i] = er_between(points[next - 1], points[next], fraction);
+    }
+    memcpy(line->points + from + 1, even + from + 1, (to - from - 1) * sizeof *even);
+}
+
 /* From fine to coarse, so that a long curve comes out fair and a small letter keeps its shape. */
 void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM], float *numbers)
 {
     if (line->last < 3)
         return;
-    int widest = ER_CLAMP(line->last / (line->ring ? 10 : 4), 1, ER_MOST_BLUR);
+    int widest = ER_CLAMP(line->last / (line->ring ? 14 : 4), 1, ER_MOST_BLUR);
     int radius = ER_CLAMP(line->blur / 2, 1, widest);
     ErPoint *smooth = blur(line, radius, spare);
-    float jitter = 0.08f * (float)line->blur + 2.5f * roughness(line, smooth);
+    float jitter = 0.1f + 0.04f * (float)line->blur + 2.5f * roughness(line, smooth);
     accept(line, radius, smooth);
+    for (int from = 0, to; from < line->last; from = to) {
+        to = er_polyline_next_pin(line, from);
+        space_evenly(line, from, to, numbers, smooth);
+    }
     for (int level = 0; level < 2 && radius < widest; level++) {
         radius = ER_MIN(2 * radius + 1, widest);
         smooth = blur(line, radius, spare);

@@ -1,0 +1,14 @@
+results_support = declare_dependency(
+  link_with: static_library('results-support', 'traced.c', dependencies: test_support),
+  dependencies: test_support,
+)
+
+foreach name : ['centre-lines', 'ink-kernels', 'lines', 'paths', 'regions', 'svg']
+  test(
+    'results-' + name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: results_support),
+    protocol: 'tap',
+    suite: 'core',
+    timeout: 600,
+  )
+endforeach

@@ -122,7 +122,8 @@ static ErStatus locate_part(void *data, int first, int end)
     ER_FOR_EACH_BIT (place, &locating->graph->places, first, end) {
         bool bridge = !er_bit_at(locating->strokes, place);
         ErSection section = bridge ? (ErSection){.width = 3} : er_cut_stroke(locating->ink, locating->strokes, place);
-        er_set_shift(node, section.centre);
+        /* Thinning comes close to the middle, so a cut that says otherwise went across the corner of an end. */
+        er_set_shift(node, er_length(section.centre) < 1.1f + 0.03f * section.width ? section.centre : (ErPoint){0, 0});
         node++->blur = (uint8_t)ER_CLAMP(1.4f + 0.6f * section.width, 2, ER_MOST_BLUR);
     }
     return ER_OK;

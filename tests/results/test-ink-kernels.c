@@ -1,0 +1,79 @@
+/* The kernels of `centre-lines`, at each CPU level, against slow and obvious versions. */
+#include "canvas.h"
+#include "check.h"
+#include "results/centre-lines/ink.h"
+
+enum { COUNT = 77, TAPS = 2 * ER_MOST_SMOOTHING + 1 };
+
+static const ErInkKernels *kernels_for(int trial)
+{
+    return ER_PICK_KERNELS(er_job_start(&(ErControl){.baseline_cpu = trial % 2}).avx2, er_ink_kernels);
+}
+
+static double binomial(int radius, int tap)
+{
+    return tgamma(2 * radius + 1) / tgamma(tap + 1) / tgamma(2 * radius - tap + 1) / pow(4, radius);
+}
+
+static void smoothing_is_binomial(void)
+{
+    Random random = {1};
+    for (int trial = 0; trial <= 2 * ER_MOST_SMOOTHING + 1; trial++) {
+        int radius = trial / 2;
+        int16_t tones[COUNT + TAPS], along[COUNT], down[COUNT];
+        float luma[COUNT + TAPS];
+        const int16_t *rows[TAPS];
+        for (int i = 0; i < COUNT + TAPS; i++) {
+            tones[i] = (int16_t)random_between(&random, -4080, 8160);
+            luma[i] = (float)tones[i] / (255 * ER_LEVEL_OF_INK);
+            rows[i % TAPS] = tones + i % TAPS;
+        }
+        kernels_for(trial)->smooth_row(luma, COUNT, radius, along);
+        kernels_for(trial)->smooth_column(rows, COUNT, radius, down);
+        for (int i = 0; i < COUNT; i++) {
+            double expected = 0;
+            for (int tap = 0; tap <= 2 * radius; tap++)
+                expected += binomial(radius, tap) * tones[i + tap];
+            CHECK_NEAR(along[i], expected, 0.52);
+            CHECK_NEAR(down[i], expected, 0.52);
+        }
+    }
+}
+
+static bool is_stroke(const ErInkWindow *window, int x, int faintest, int margin)
+{
+    int own = window->rows[ER_INK_REACH][x], peak = 0;
+    for (int y = 0; y < ER_COUNT(window->rows); y++)
+        for (int dx = -ER_INK_REACH; dx <= ER_INK_REACH; dx++)
+            peak = ER_MAX(peak, window->rows[y][x + dx]);
+    bool ridge = false, valley = false;
+    for (int i = 0; i < 9; i++) {
+        int dx = i % 3 * 2 - 2, dy = i / 3 * 2 - 2;
+        int one = window->rows[ER_INK_REACH + dy][x + dx] - own, other = window->rows[ER_INK_REACH - dy][x - dx] - own;
+        ridge |= one < -margin && other < -margin;
+        valley |= one > margin + peak / 8 && other > margin + peak / 8;
+    }
+    return own > faintest && (ridge || (own >= peak / 2 && !valley));
+}
+
+static void strokes_follow_their_rules(void)
+{
+    Random random = {2};
+    ErInkWindow window;
+    for (int trial = 0; trial < 40; trial++) {
+        for (int y = 0; y < ER_COUNT(window.rows); y++)
+            for (int x = 0; x < COUNT + 2 * ER_INK_REACH; x++)
+                window.rows[y][x] = (int16_t)random_between(&random, -2000, 12000);
+        uint16_t found[COUNT];
+        kernels_for(trial)->find_strokes(&window, COUNT, (int16_t)(100 * trial), (int16_t)(140 * trial), found);
+        for (int x = 0; x < COUNT; x++)
+            CHECK(found[x] == (is_stroke(&window, x + ER_INK_REACH, 100 * trial, 140 * trial) ? 65535 : 0));
+    }
+}
+
+int main(void)
+{
+    RUN(smoothing_is_binomial);
+    RUN(strokes_follow_their_rules);
+    return check_summary();
+}
