@@ -160,12 +160,6 @@ static GimpItem *insert_layers(Delivery *delivery)
         insert_above_source(delivery, top);
     }
     g_ptr_array_set_size(delivery->layers, 0);
-    if (delivery->home != delivery->call->image) {
-        gimp_image_undo_enable(delivery->home);
-        if (delivery->call->run_mode != GIMP_RUN_NONINTERACTIVE)
-            gimp_display_new(delivery->home);
-    }
-    delivery->home = NULL;
     return GIMP_ITEM(top);
 }
 
@@ -205,7 +199,8 @@ static GimpItem *replace_selection(Delivery *delivery)
 
 static GimpItem *insert_all(Delivery *delivery, GError **error)
 {
-    GimpImage *image = delivery->call->image;
+    /* Even an empty undo group would mark an image as changed. */
+    GimpImage *image = delivery->svg || delivery->channel ? delivery->call->image : delivery->home;
     gimp_image_undo_group_start(image);
     GimpItem *made = delivery->svg ? insert_path(delivery) : delivery->channel ? replace_selection(delivery) : NULL;
     if (delivery->svg && !made) {
@@ -215,9 +210,20 @@ static GimpItem *insert_all(Delivery *delivery, GError **error)
         made = made ? made : top;
     }
     gimp_image_undo_group_end(image);
-    if (delivery->call->run_mode != GIMP_RUN_NONINTERACTIVE)
-        gimp_displays_flush();
     return made;
+}
+
+static void present(Delivery *delivery)
+{
+    gboolean watched = delivery->call->run_mode != GIMP_RUN_NONINTERACTIVE;
+    GimpImage *home = g_steal_pointer(&delivery->home);
+    if (home && home != delivery->call->image) {
+        gimp_image_undo_enable(home);
+        if (watched)
+            gimp_display_new(home);
+    }
+    if (watched)
+        gimp_displays_flush();
 }
 
 /* Also deletes whatever was made and not used. */
@@ -247,5 +253,8 @@ GimpItem *deliver(const Call *call, const Subject *subject, const ErSettings *se
         return NULL;
     if (!succeeded(prepare_all(&delivery), error) || !check_still_there(call, error))
         return NULL;
-    return insert_all(&delivery, error);
+    GimpItem *made = insert_all(&delivery, error);
+    if (made)
+        present(&delivery);
+    return made;
 }

@@ -138,7 +138,7 @@ static void size_for_screen(GtkWindow *window)
     gdk_device_get_position(gdk_seat_get_pointer(gdk_display_get_default_seat(display)), NULL, &x, &y);
     GdkRectangle screen;
     gdk_monitor_get_workarea(gdk_display_get_monitor_at_point(display, x, y), &screen);
-    gtk_window_set_default_size(window, MIN(screen.width * 85 / 100, 1400), MIN(screen.height * 85 / 100, 920));
+    gtk_window_set_default_size(window, MIN(screen.width * 85 / 100, 1400), MIN(screen.height * 88 / 100, 920));
 }
 
 Dialog *dialog_new(GimpProcedure *procedure, GimpProcedureConfig *config)

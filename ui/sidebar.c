@@ -74,9 +74,8 @@ static GtkWidget *options_new(Sidebar *sidebar)
 void sidebar_init(Sidebar *sidebar, GObject *config)
 {
     *sidebar = (Sidebar){.config = config};
-    /* The margin keeps the scroll bar off the controls. */
     GtkWidget *column = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, "margin-end",
-                                     14, "width-request", 310, NULL);
+                                     6, "width-request", 310, NULL);
     add(column, preset_button_new(config));
     add_control(sidebar, column, er_find_parameter("method"), RANK_MAIN);
     add_control(sidebar, column, er_find_parameter("sensitivity"), RANK_FIRST);
@@ -87,7 +86,7 @@ void sidebar_init(Sidebar *sidebar, GObject *config)
     mnemonic_wanted(gtk_expander_get_label_widget(GTK_EXPANDER(sidebar->expander)), RANK_MAIN);
     add(sidebar->expander, options_new(sidebar));
 
-    sidebar->widget = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
+    sidebar->widget = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "overlay-scrolling", FALSE, NULL);
     add(sidebar->widget, column);
     gtk_container_set_focus_vadjustment(GTK_CONTAINER(column),
                                         gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(sidebar->widget)));

@@ -103,7 +103,7 @@ def descendants(widget: Any, hidden_too: bool = False) -> Iterator[Any]:
     for child in children(widget):
         if hidden_too or has_state(child, "VISIBLE"):
             yield child
-            if child.get_role_name() != "combo box":
+            if child.get_role_name() != "combo box" and (not has_state(child, "EXPANDABLE") or has_state(child, "EXPANDED")):
                 yield from descendants(child, hidden_too)
 
 

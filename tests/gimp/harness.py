@@ -6,6 +6,7 @@
 The function must stand at the top level of a module, which GIMP imports too. Arguments and results are pickled.
 """
 
+import contextlib
 import functools
 import importlib
 import inspect
@@ -22,7 +23,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-PATIENCE = 300  # seconds; only a hang takes this long, even on a loaded machine
+PATIENCE = int(os.environ.get("EDGE_RELAX_PATIENCE", 300))  # seconds; only a hang takes this long, even on a loaded machine
 GIMPRC = """(config-version "3.0.4") (show-welcome-dialog no) (color-profile-policy keep) (check-updates no)
 (save-session-info no) (save-document-history no) (debug-policy never)
 """
@@ -56,6 +57,7 @@ class Session:
     def __init__(self, folder: Path, plug_in: bool = True, environment: Mapping[str, str] | None = None,
                  windows: bool = False, gimprc: str = "") -> None:  # fmt: skip
         self.folder, self.profile, self.log = folder, folder / "profile", folder / "gimp.log"
+        self.calling = False
         self.profile.mkdir(parents=True, exist_ok=True)
         (self.profile / "gimprc").write_text(GIMPRC + gimprc)
         if plug_in:
@@ -88,11 +90,13 @@ class Session:
     def start(self, function: Callable[..., Any], *arguments: Any, **keywords: Any) -> None:
         """Begins a call; finish() gives its result."""
         self._connection.send((function.__module__, function.__name__, arguments, keywords))
+        self.calling = True
 
     def finish(self) -> Any:
         if not self._connection.poll(PATIENCE):
             raise TimeoutError(f"GIMP did not answer:\n{self.log.read_text()[-2000:]}")
         failure, result = self._connection.recv()
+        self.calling = False
         if failure:
             raise AssertionError(f"in GIMP:\n{failure}\n{self.log.read_text()[-2000:]}")
         return result
@@ -100,6 +104,15 @@ class Session:
     def call(self, function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
         self.start(function, *arguments, **keywords)
         return self.finish()
+
+    def plug_in_id(self, seconds_of_work: int = 0) -> int | None:
+        """The process of this GIMP's plug-in, if it is running and has used so much processor time."""
+        for stat in Path("/proc").glob("[0-9]*/stat"):
+            with contextlib.suppress(OSError):  # the process has just ended
+                process, name, _, parent, *fields = stat.read_text().split()
+                if (name, parent) == ("(edge-relax)", str(self.process.pid)):
+                    return int(process) if int(fields[9]) >= seconds_of_work * os.sysconf("SC_CLK_TCK") else None
+        return None
 
     def close(self) -> None:
         self._connection.close()

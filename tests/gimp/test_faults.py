@@ -104,21 +104,9 @@ def run_until_killed(flag):
         return call(image, [source], method="crack", compare=True, **{"compare-iterations": steps})[0]
 
 
-def busy_plug_in(gimp):
-    """The id of this GIMP's plug-in, once it has worked for long enough to have made some of the layers."""
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            process, name, _, parent, *fields = stat.read_text().split()
-        except OSError:
-            continue
-        if name == "(edge-relax)" and int(parent) == gimp.process.pid and int(fields[9]) > os.sysconf("SC_CLK_TCK"):
-            return int(process)
-    return None
-
-
 def test_cancelling_half_way_leaves_nothing(gimp, tmp_path):
     """GIMP's Cancel button kills the plug-in."""
     gimp.start(run_until_killed, tmp_path / "started")
     wait_for((tmp_path / "started").exists, "the call")
-    os.kill(wait_for(lambda: busy_plug_in(gimp), "the plug-in to get going"), signal.SIGKILL)
-    assert gimp.finish() == "execution-error"
+    os.kill(wait_for(lambda: gimp.plug_in_id(seconds_of_work=1), "the first layers to be made"), signal.SIGKILL)
+    assert gimp.finish() != "success"

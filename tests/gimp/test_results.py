@@ -114,9 +114,10 @@ def test_points_on_the_canvas_choose_the_regions_to_select():
     assert ndimage.label(selection_of(image) >= 128)[1] == 2
 
 
+@pytest.mark.parametrize("precision", ["U8_NON_LINEAR", "U8_LINEAR", "U16_NON_LINEAR", "FLOAT_LINEAR"])
 @in_gimp
-def test_with_no_points_the_lines_are_selected():
-    image, source = new_image(shapes())
+def test_with_no_points_the_lines_are_selected(precision):
+    image, source = new_image(shapes(), precision)
     lines = read(relax(source, result="lines", **{"line-width": 2.5}), 4)[..., 3]
     relax(source, result="selection", **{"line-width": 2.5})
     assert lines.any() and np.abs(selection_of(image).astype(int) - lines).max() <= 1
