@@ -12,6 +12,20 @@ typedef union {
     int32_t bits;
 } ErFloatBits;
 
+/* A choice in a form that no compiler turns into a branch. */
+ER_INLINE float er_either(bool condition, float if_true, float if_false)
+{
+    ErFloatBits first = {.value = if_true}, second = {.value = if_false};
+    int32_t mask = -(int32_t)condition;
+    first.bits = (first.bits & mask) | (second.bits & ~mask);
+    return first.value;
+}
+
+ER_INLINE float er_if(bool condition, float value)
+{
+    return er_either(condition, value, 0);
+}
+
 /* Within 1e-6, for normal numbers; finite for zero. */
 ER_INLINE float er_logarithm(float x)
 {

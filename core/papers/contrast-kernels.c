@@ -70,17 +70,17 @@ ER_INLINE void extend_runs(const float *above, const float *here, const float *b
 {
     for (int i = 0; i < LANES; i++) {
         float contrast = below[i] - here[i], size = fabsf(contrast);
-        float joined = contrast * (here[i] - above[i]) > 0 ? 1 : 0;
-        runs->length[i] = joined * before->length[i] + 1;
-        runs->sum[i] = joined * before->sum[i] + size;
-        runs->largest[i] = ER_MAX(joined * before->largest[i], size);
-        runs->moment[i] = joined * (before->moment[i] - before->sum[i]);
+        bool joined = contrast * (here[i] - above[i]) > 0;
+        runs->length[i] = er_if(joined, before->length[i]) + 1;
+        runs->sum[i] = er_if(joined, before->sum[i]) + size;
+        runs->largest[i] = ER_MAX(er_if(joined, before->largest[i]), size);
+        runs->moment[i] = er_if(joined, before->moment[i] - before->sum[i]);
     }
 }
 
 /* From the bottom, each run as a whole. */
-ER_INLINE void complete_runs(const Runs *restrict after, const Runs *restrict partial, const float *restrict next_length,
-                             Runs *restrict runs)
+ER_INLINE void complete_runs(const Runs *restrict after, const Runs *restrict partial,
+                             const float *restrict next_length, Runs *restrict runs)
 {
     for (int i = 0; i < LANES; i++) {
         bool joined = next_length[i] > 1;
@@ -94,19 +94,25 @@ ER_INLINE void complete_runs(const Runs *restrict after, const Runs *restrict pa
     }
 }
 
-ER_INLINE void encode_row(const ErContrastRule *rule, const Runs *restrict runs, int x, int y, ErStrip *restrict strip)
+ER_INLINE void encode_row(const ErContrastRule *rule, const Runs *restrict runs, bool sharpen, int x, int y,
+                          ErStrip *restrict strip)
 {
     const float *here = strip->luma[TOP + y] + ER_STRIP_MARGIN + x, *below = here + ER_STRIP_COLUMNS;
     const float *low = strip->low[y] + x, *high = strip->high[y] + x;
-    float scale = rule->scale, least = rule->least;
+    float scale = rule->scale, least = rule->least, sharpening = rule->sharpening;
     for (int i = 0; i < LANES; i++) {
         float contrast = below[i] - here[i], size = fabsf(contrast);
         float certain = ER_MAX(scale * (high[i] - low[i]), least);
         float p = ER_MIN(size, certain) / certain;
         if (runs) {
-            float sum = runs->sum[i], nearness = sum - fabsf(runs->moment[i]) / LOCATION_REACH;
+            float sum = runs->sum[i], moment = runs->moment[i];
+            /* A pixel that an edge cuts in half leaves two equal cracks, which would suppress each other. */
+            moment -= er_if((runs->length[i] == 2) & (runs->largest[i] < 0.505f * sum), 0.15f * sum);
+            float nearness = sum - fabsf(moment) / LOCATION_REACH;
             float weight = ER_MAX(nearness, 0) * size, whole = runs->largest[i] * ER_MAX(sum, certain);
             p = weight / ER_MAX(whole, 1e-30f);
+            if (sharpen)
+                p *= er_decay(sharpening * (1 - size / ER_MAX(runs->largest[i], 1e-30f)));
             p = runs->length[i] > ER_LONGEST_RUN ? 0 : p;
         }
         strip->codes[y][x + i] = er_encode(contrast, p);
@@ -142,9 +148,13 @@ static void collect_columns(const ErContrastRule *rule, int x, int height, ErStr
     whole[last % 2] = partial[last];
     for (int row = last - 1; row >= TOP; row--) {
         complete_runs(&whole[(row + 1) % 2], &partial[row], partial[row + 1].length, &whole[row % 2]);
-        if (row < TOP + height && rule->collect)
-            encode_row(rule, &whole[row % 2], x, row - TOP, strip);
-        if (row < TOP + height && rule->traits)
+        if (row >= TOP + height)
+            continue;
+        if (rule->collect && rule->sharpening > 0)
+            encode_row(rule, &whole[row % 2], true, x, row - TOP, strip);
+        else if (rule->collect)
+            encode_row(rule, &whole[row % 2], false, x, row - TOP, strip);
+        if (rule->traits)
             describe_row(&whole[row % 2], &partial[row], x, row - TOP, strip);
     }
 }
@@ -156,7 +166,7 @@ static void find(const ErContrastRule *rule, int width, int height, ErStrip *str
         if (rule->collect || rule->traits)
             collect_columns(rule, x, height, strip);
         for (int y = 0; !rule->collect && y < height; y++)
-            encode_row(rule, NULL, x, y, strip);
+            encode_row(rule, NULL, false, x, y, strip);
     }
 }
 

@@ -1,5 +1,7 @@
 /* The evidence of `crack`, tile by tile. */
 #include "crack.h"
+#include "gradient.h"
+#include "tiles.h"
 
 #include <string.h>
 
@@ -9,18 +11,20 @@ typedef struct {
     const ErPicture *picture;
     const ErContrastKernels *kernels;
     ErContrastRule rule;
+    ErGaussian gaussian;
     ErTiling tiling;
     ErEvidence *evidence;
 } Gathering;
 
 typedef struct {
     ErStrip strip;
-    float luma[SIDE][SIDE];
+    float luma[SIDE][ER_SMOOTH_SPAN];
+    ErSmoother smoother;
 } Buffers;
 
 static int whole_lanes(int count)
 {
-    return (count + ER_STRIP_LANES - 1) / ER_STRIP_LANES * ER_STRIP_LANES;
+    return er_round_up(count, ER_STRIP_LANES);
 }
 
 /* `start` and `count` run along the cracks, and `depth` across them. */
@@ -72,11 +76,31 @@ static ErStatus gather_tile(void *data, int index, void *scratch)
     const Gathering *work = data;
     Buffers *buffers = er_align(scratch);
     ErRect tile = er_tile(&work->tiling, index);
+    er_smoother_start(&buffers->smoother, work->picture, &work->gaussian, tile.x - RIM, tile.y - RIM,
+                      tile.width + 2 * RIM, 1);
     for (int y = 0; y < tile.height + 2 * RIM; y++)
-        er_picture_luma(work->picture, tile.x - RIM, tile.y - RIM + y, tile.width + 2 * RIM, buffers->luma[y]);
+        er_smoother_next(&buffers->smoother, &buffers->luma[y]);
     for (int side = 0; side < ER_SIDES; side++)
         gather_side(work, buffers, tile, side);
     return ER_OK;
+}
+
+/* The paper's evidence is unsmoothed and blind to noise. With `noise_units` the range is held above the noise. */
+static void allow_for_noise(const ErStages *stages, Gathering *work)
+{
+    const ErOptions *options = stages->options;
+    float smoothing = (float)ER_MAX(options->smoothing, 0);
+    work->rule.least = 1e-9f;
+    if (options->noise_units) {
+        const float certain_deviations = 6;
+        ErSurvey survey = er_survey(stages->picture, options);
+        /* Cracks break up on soft diagonals, so they take less smoothing than pixels. */
+        smoothing = options->smoothing == ER_AUTOMATIC ? 0.6f * survey.smoothing : smoothing;
+        float deviation = survey.noise * er_gradient_filter(ER_FIRST_DIFFERENCES, smoothing).deviation;
+        work->rule.least = ER_MAX(certain_deviations * deviation, survey.faintest);
+    }
+    work->gaussian = er_gaussian(smoothing);
+    work->rule.sharpening = er_sharpening(smoothing) / 5;
 }
 
 ErStatus er_gather_cracks(const ErStages *stages, ErJob *job, void **evidence)
@@ -87,10 +111,10 @@ ErStatus er_gather_cracks(const ErStages *stages, ErJob *job, void **evidence)
                       .kernels = ER_PICK_KERNELS(job->avx2, er_contrast_kernels),
                       .rule = {.radius = options->window / 2,
                                .scale = (float)options->contrast_scale,
-                               .least = 1e-9f,
                                .collect = options->collect,
                                .traits = options->width_support > 0 || options->region_support > 0},
                       .tiling = er_tiling(picture->width, picture->height, TILE, TILE)};
+    allow_for_noise(stages, &work);
     ErStatus status = er_evidence_new(picture, work.rule.traits, evidence);
     work.evidence = *evidence;
     return status != ER_OK ? status

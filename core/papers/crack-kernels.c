@@ -2,136 +2,175 @@
 #include "arithmetic.h"
 #include "crack.h"
 
+#include <string.h>
+
 /* A crack, by its side and its pixel's place from the one being updated. */
 typedef struct {
     int side, dx, dy;
 } Place;
 
 /* For each side: the three cracks at one end, the three at the other, and the two parallel ones. */
-static const Place CONTEXT[ER_SIDES][8] = {
-    {{ER_BELOW, 0, -1}, {ER_BELOW, 1, -1}, {ER_RIGHT, 0, -1}, {ER_BELOW, 0, 0},
-     {ER_BELOW, 1, 0}, {ER_RIGHT, 0, 1}, {ER_RIGHT, -1, 0}, {ER_RIGHT, 1, 0}},
-    {{ER_RIGHT, -1, 0}, {ER_RIGHT, -1, 1}, {ER_BELOW, -1, 0}, {ER_RIGHT, 0, 0},
-     {ER_RIGHT, 0, 1}, {ER_BELOW, 1, 0}, {ER_BELOW, 0, -1}, {ER_BELOW, 0, 1}}};
+static const Place CONTEXT[ER_SIDES][8] = {{{ER_BELOW, 0, -1},
+                                            {ER_BELOW, 1, -1},
+                                            {ER_RIGHT, 0, -1},
+                                            {ER_BELOW, 0, 0},
+                                            {ER_BELOW, 1, 0},
+                                            {ER_RIGHT, 0, 1},
+                                            {ER_RIGHT, -1, 0},
+                                            {ER_RIGHT, 1, 0}},
+                                           {{ER_RIGHT, -1, 0},
+                                            {ER_RIGHT, -1, 1},
+                                            {ER_BELOW, -1, 0},
+                                            {ER_RIGHT, 0, 0},
+                                            {ER_RIGHT, 0, 1},
+                                            {ER_BELOW, 1, 0},
+                                            {ER_BELOW, 0, -1},
+                                            {ER_BELOW, 0, 1}}};
 
 /* The chances that an end has no other edge, and exactly one. */
 typedef struct {
-    float none, one;
+    ErLevel none, one;
 } Vertex;
 
-ER_INLINE Vertex vertex(float a, float b, float c)
+/* Levels are negative and their products positive, so adding a product takes it away. */
+ER_INLINE Vertex vertex(ErLevel a, ErLevel b, ErLevel c)
 {
-    float both = a * b, either = a + b - both, neither = 1 - either, single = either - both, only_c = neither * c;
-    return (Vertex){neither - only_c, single - single * c + only_c};
+    int16_t both = er_times(a, b);
+    ErLevel either = (ErLevel)(a + b + both), neither = (ErLevel)(ER_CERTAIN - either);
+    ErLevel single = (ErLevel)(either + both);
+    int16_t only_c = er_times(neither, c);
+    return (Vertex){(ErLevel)(neither + only_c), (ErLevel)(single + er_times(single, c) - only_c)};
 }
 
-/* The sum over the contexts, with "more than one" written as 1 - none - one. */
-typedef struct {
-    float constant, none, one, none_none, none_one, one_one;
-} Form;
-
-static Form form_of(const float *v)
+ER_INLINE int16_t weigh(Vertex end, int16_t if_none, int16_t if_one, int16_t anyway)
 {
-    float none = v[ER_V02] - v[ER_V22], one = v[ER_V12] - v[ER_V22];
-    return (Form){v[ER_V22], none, one, v[ER_V00] - v[ER_V02] - none, v[ER_V01] - v[ER_V02] - one,
-                  v[ER_V11] - v[ER_V12] - one};
+    return (int16_t)(anyway - er_times(end.none, if_none) - er_times(end.one, if_one));
 }
 
-ER_INLINE float support(Form form, Vertex a, Vertex b)
+/* Equation 6, of ER_FULL_SUPPORT. */
+ER_INLINE int16_t support(ErCrackForm form, Vertex a, Vertex b)
 {
-    return a.none * (form.none_none * b.none + form.none_one * b.one + form.none) +
-           a.one * (form.none_one * b.none + form.one_one * b.one + form.one) +
-           (form.none * b.none + form.one * b.one + form.constant);
+    int16_t f = weigh(a, weigh(b, form.none_none, form.none_one, form.none),
+                      weigh(b, form.none_one, form.one_one, form.one), weigh(b, form.none, form.one, form.constant));
+    f = (int16_t)ER_MAX(f, 0);
+    return (int16_t)ER_MIN(f, ER_FULL_SUPPORT);
 }
 
-ER_INLINE float probability_at(const ErRows *rows, Place place, int x)
+ER_INLINE ErLevel level_at(const ErRows *rows, Place place, int x)
 {
-    return rows->state[1 + place.dy]->p[place.side][x + place.dx];
+    return (rows->state[1 + place.dy]->p[place.side] + place.dx)[x];
 }
 
 ER_INLINE float trait_at(const ErRows *rows, Place place, int trait, int x)
 {
-    return rows->fixed[1 + place.dy]->traits[place.side][trait][x + place.dx];
+    return (rows->fixed[1 + place.dy]->traits[place.side][trait] + place.dx)[x];
 }
 
-/* The share of a neighbour's probability that counts, as their widths (VI.3) and regions (VI.4) differ. */
-ER_INLINE float likeness(const ErCrackRule *rule, const ErRows *rows, Place own, Place other, int x)
+/* A neighbour counts for less as the widths of the two differ (VI.3). Only cracks in line measure width alike. */
+ER_INLINE float by_width(float weight, const ErRows *rows, Place own, Place other, int x, float p)
 {
     float width = trait_at(rows, own, ER_WIDTH, x), other_width = trait_at(rows, other, ER_WIDTH, x);
-    float dark = trait_at(rows, own, ER_DARK_SIDE, x), other_dark = trait_at(rows, other, ER_DARK_SIDE, x);
-    float light = trait_at(rows, own, ER_LIGHT_SIDE, x), other_light = trait_at(rows, other, ER_LIGHT_SIDE, x);
-    float widths = fabsf(width - other_width) / (width + other_width + 1);
-    float regions = (fabsf(dark - other_dark) + fabsf(light - other_light)) / (light - dark + other_light - other_dark + 1);
-    return (1 - rule->width_support * widths) * (1 - rule->region_support * ER_MIN(regions, 1));
+    return own.side == other.side ? p * (1 - weight * fabsf(width - other_width) / (width + other_width + 1)) : p;
 }
 
-ER_INLINE float continuation(const ErCrackRule *rule, bool traits, const ErRows *rows, int side, int index, int x)
+/* It counts for more if the tones on their two sides are alike, and for less if not (VI.4). */
+ER_INLINE float by_regions(float weight, const ErRows *rows, Place own, Place other, int x, float p)
 {
-    Place place = CONTEXT[side][index];
-    float p = probability_at(rows, place, x);
-    return traits ? p * likeness(rule, rows, (Place){side, 0, 0}, place, x) : p;
+    float dark = trait_at(rows, own, ER_DARK_SIDE, x), other_dark = trait_at(rows, other, ER_DARK_SIDE, x);
+    float light = trait_at(rows, own, ER_LIGHT_SIDE, x), other_light = trait_at(rows, other, ER_LIGHT_SIDE, x);
+    float contrasts = light - dark + other_light - other_dark + 1;
+    float unlike = ER_MIN((fabsf(dark - other_dark) + fabsf(light - other_light)) / contrasts, 1);
+    return p * (1 + weight * ((1 - unlike) * (1 - p) - unlike * unlike));
+}
+
+ER_INLINE ErLevel continuation(const ErCrackRule *rule, bool traits, const ErRows *rows, int side, int index, int x)
+{
+    Place own = {side, 0, 0}, other = CONTEXT[side][index];
+    ErLevel level = level_at(rows, other, x);
+    if (!traits)
+        return level;
+    float p = by_width(rule->width_support, rows, own, other, x, er_probability(level));
+    return er_level(by_regions(rule->region_support, rows, own, other, x, p));
 }
 
 ER_INLINE Vertex end_of(const ErCrackRule *rule, bool traits, const ErRows *rows, int side, int first, int x)
 {
-    return vertex(continuation(rule, traits, rows, side, first, x), continuation(rule, traits, rows, side, first + 1, x),
+    return vertex(continuation(rule, traits, rows, side, first, x),
+                  continuation(rule, traits, rows, side, first + 1, x),
                   continuation(rule, traits, rows, side, first + 2, x));
 }
 
-ER_INLINE float rival(const ErRows *rows, int side, int index, int x)
+ER_INLINE ErLevel rival(const ErRows *rows, int side, int index, int x)
 {
     Place place = CONTEXT[side][index];
-    float p = probability_at(rows, place, x);
-    return rows->fixed[1 + place.dy]->sign[side][x + place.dx] == rows->fixed[1]->sign[side][x] ? p : 0;
+    int16_t sign = (rows->fixed[1 + place.dy]->sign[side] + place.dx)[x];
+    return (ErLevel)(level_at(rows, place, x) & -((int16_t)(sign * rows->fixed[1]->sign[side][x]) == 1));
+}
+
+/* The f of equation 7, negated like a level but of ER_FULL_SUPPORT. */
+ER_INLINE int16_t context(const ErCrackRule *rule, ErCrackFormula formula, bool traits, const ErRows *rows, int side,
+                          int x)
+{
+    Vertex a = end_of(rule, traits, rows, side, 0, x), b = end_of(rule, traits, rows, side, 3, x);
+    int16_t f = support(rule->form, a, b);
+    if (formula == ER_FORMULATION_A) {
+        int16_t if_absent = support(rule->form_if_absent, a, b);
+        f = (int16_t)(if_absent - er_times(rows->state[1]->p[side][x], (int16_t)(f - if_absent)));
+    }
+    ErLevel before = rival(rows, side, 6, x), after = rival(rows, side, 7, x);
+    ErLevel rivalled = (ErLevel)(before + after + er_times(before, after));
+    return er_times(f, (ErLevel)(ER_CERTAIN + er_times(rivalled, rule->suppressed)));
 }
 
 /* Equation 7. The trace added to p and to 1 - p matters only at 0 / 0, where it gives f. */
-ER_INLINE float normalise(float p, float f)
+ER_INLINE ErLevel normalise(float p, float f)
 {
-    const float trace = 1e-12f;
-    float present = (p + trace) * f;
-    return present / (present + (1 - p + trace) * (1 - f));
+    const float trace = 1e-6f;
+    float present = (p - trace) * f, absent = (ER_CERTAIN - p - trace) * (ER_CERTAIN - f);
+    return er_level(present / (present + absent));
 }
 
-ER_INLINE void step_side(ErCrackRule rule, ErCrackFormula formula, bool traits, ErRows rows, int side, int first,
-                         int end, float *restrict out)
+ER_INLINE void step_side(ErCrackRule rule, ErCrackFormula formula, bool traits, ErRows rows, int side,
+                         const ErBlocks *blocks, ErLevel *restrict out)
 {
-    /* Figure 18. */
-    static const float present[ER_CONTEXTS] = {0, 1, 0, 1, 1, 1}, absent[ER_CONTEXTS] = {0, 0, 0, 1, 1, 0};
-    Form form = form_of(formula == ER_FORMULATION_A ? present : rule.conditionals), form_if_absent = form_of(absent);
-    float spared = 1 - rule.suppression;
-    for (int x = first; x < end; x++) {
-        Vertex a = end_of(&rule, traits, &rows, side, 0, x), b = end_of(&rule, traits, &rows, side, 3, x);
-        float p = rows.state[1]->p[side][x], f = support(form, a, b);
-        if (formula == ER_FORMULATION_A)
-            f = p * f + (1 - p) * support(form_if_absent, a, b);
-        float unrivalled = (1 - rival(&rows, side, 6, x)) * (1 - rival(&rows, side, 7, x));
-        f = er_snap(f * (rule.suppression + spared * unrivalled));
-        out[x] = formula == ER_FORMULATION_B ? er_snap(normalise(p, f)) : f;
+    for (int block = 0; block < blocks->count; block++) {
+        int x = blocks->starts[block];
+        ErLevel supports[ER_BLOCK];
+        for (int i = 0; i < ER_BLOCK; i++)
+            supports[i] = (ErLevel)(2 * context(&rule, formula, traits, &rows, side, x + i));
+        memcpy(out + x, supports, sizeof supports);
+    }
+    /* Two short loops overlap their work better than one long one. */
+    for (int block = 0; formula == ER_FORMULATION_B && block < blocks->count; block++) {
+        int x = blocks->starts[block];
+        ErLevel updated[ER_BLOCK];
+        for (int i = 0; i < ER_BLOCK; i++)
+            updated[i] = normalise(rows.state[1]->p[side][x + i], out[x + i]);
+        memcpy(out + x, updated, sizeof updated);
     }
 }
 
-ER_INLINE void step_as(const ErCrackRule *rule, ErCrackFormula formula, const ErRows *rows, int first, int end,
+ER_INLINE void step_as(const ErCrackRule *rule, ErCrackFormula formula, const ErRows *rows, const ErBlocks *blocks,
                        ErStateRow *out)
 {
     if (rule->width_support > 0 || rule->region_support > 0) {
-        step_side(*rule, formula, true, *rows, ER_RIGHT, first, end, out->p[ER_RIGHT]);
-        step_side(*rule, formula, true, *rows, ER_BELOW, first, end, out->p[ER_BELOW]);
+        step_side(*rule, formula, true, *rows, ER_RIGHT, blocks, out->p[ER_RIGHT]);
+        step_side(*rule, formula, true, *rows, ER_BELOW, blocks, out->p[ER_BELOW]);
     } else {
-        step_side(*rule, formula, false, *rows, ER_RIGHT, first, end, out->p[ER_RIGHT]);
-        step_side(*rule, formula, false, *rows, ER_BELOW, first, end, out->p[ER_BELOW]);
+        step_side(*rule, formula, false, *rows, ER_RIGHT, blocks, out->p[ER_RIGHT]);
+        step_side(*rule, formula, false, *rows, ER_BELOW, blocks, out->p[ER_BELOW]);
     }
 }
 
-static void step(const void *constants, const ErRows *rows, int first, int end, ErStateRow *out)
+static void step(const void *constants, const ErRows *rows, const ErBlocks *blocks, ErStateRow *out)
 {
     const ErCrackRule *rule = constants;
     if (rule->formula == ER_FORMULATION_B)
-        step_as(rule, ER_FORMULATION_B, rows, first, end, out);
+        step_as(rule, ER_FORMULATION_B, rows, blocks, out);
     else if (rule->formula == ER_FORMULATION_A)
-        step_as(rule, ER_FORMULATION_A, rows, first, end, out);
+        step_as(rule, ER_FORMULATION_A, rows, blocks, out);
     else
-        step_as(rule, ER_BASIC_RULE, rows, first, end, out);
+        step_as(rule, ER_BASIC_RULE, rows, blocks, out);
 }
 
 const ErCrackKernels ER_KERNELS(er_crack_kernels) = {step};

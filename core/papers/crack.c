@@ -1,5 +1,7 @@
 #include "crack.h"
 
+#include <math.h>
+
 /* The paper's series of V01 is .25, .5 and .67. */
 static double line_end_conditional(const ErOptions *options)
 {
@@ -9,36 +11,60 @@ static double line_end_conditional(const ErOptions *options)
     return place <= 1 ? 0.25 * place : 0.25 + (0.67 - 0.25) * (place - 1);
 }
 
-static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
+static int16_t coefficient(long value)
 {
-    const ErOptions *options = stages->options;
-    ErCrackRule constants = {.formula = options->rule,
-                             .conditionals = {(float)options->v00, (float)line_end_conditional(options),
-                                              (float)options->v02, (float)options->v11, (float)options->v12,
-                                              (float)options->v22},
-                             .suppression = options->suppress ? (float)options->suppression_factor : 1,
-                             .width_support = (float)options->width_support,
-                             .region_support = (float)options->region_support};
-    ErRule rule = {ER_PICK_KERNELS(job->avx2, er_crack_kernels)->step, &constants, options->restart};
-    return er_relax_field(stages, &rule, job, history, edges);
+    return (int16_t)ER_MIN(value, INT16_MAX);
 }
 
-static const uint16_t *levels_at(const ErStages *stages, int side, int x, int y)
+static ErCrackForm form_of(const double *conditionals)
 {
-    return ((const ErField *)stages->edges)->levels[side] + (size_t)y * stages->picture->width + x;
+    long v[ER_CONTEXTS];
+    for (int i = 0; i < ER_CONTEXTS; i++)
+        v[i] = lround(conditionals[i] * ER_FULL_SUPPORT);
+    long none = v[ER_V02] - v[ER_V22], one = v[ER_V12] - v[ER_V22];
+    return (ErCrackForm){.constant = coefficient(v[ER_V22]),
+                         .none = coefficient(none),
+                         .one = coefficient(one),
+                         .none_none = coefficient(v[ER_V00] - v[ER_V02] - none),
+                         .none_one = coefficient(v[ER_V01] - v[ER_V02] - one),
+                         .one_one = coefficient(v[ER_V11] - v[ER_V12] - one)};
+}
+
+ErCrackRule er_crack_rule(const ErOptions *options)
+{
+    /* Figure 18. */
+    static const double if_present[] = {0, 1, 0, 1, 1, 1}, if_absent[] = {0, 0, 0, 1, 1, 0};
+    double chosen[] = {options->v00, line_end_conditional(options), options->v02, options->v11, options->v12,
+                       options->v22};
+    return (ErCrackRule){.formula = options->rule,
+                         .form = form_of(options->rule == ER_FORMULATION_A ? if_present : chosen),
+                         .form_if_absent = form_of(if_absent),
+                         .suppressed = er_level(options->suppress ? 1 - (float)options->suppression_factor : 0),
+                         .width_support = (float)options->width_support,
+                         .region_support = (float)options->region_support};
+}
+
+static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
+{
+    ErCrackRule constants = er_crack_rule(stages->options);
+    ErRule rule = {.step = ER_PICK_KERNELS(job->avx2, er_crack_kernels)->step,
+                   .constants = &constants,
+                   .restart = stages->options->restart,
+                   .restless = 8};
+    return er_relax_field(stages, &rule, job, history, edges);
 }
 
 static void read_pixels(const ErStages *stages, int x, int y, int count, uint16_t *restrict out)
 {
-    const uint16_t *right = levels_at(stages, ER_RIGHT, x, y), *below = levels_at(stages, ER_BELOW, x, y);
+    const ErLevel *right = er_levels_at(stages, ER_RIGHT, x, y), *below = er_levels_at(stages, ER_BELOW, x, y);
     for (int i = 0; i < count; i++)
-        out[i] = er_widen(ER_MAX(right[i], below[i]));
+        out[i] = er_widen(ER_MIN(right[i], below[i]));
 }
 
 static void read_cracks(const ErStages *stages, int x, int y, int count, uint16_t *right, uint16_t *below)
 {
     for (int side = 0; side < ER_SIDES; side++) {
-        const uint16_t *levels = levels_at(stages, side, x, y);
+        const ErLevel *levels = er_levels_at(stages, side, x, y);
         uint16_t *out = side == ER_RIGHT ? right : below;
         for (int i = 0; i < count; i++)
             out[i] = er_widen(levels[i]);

@@ -10,10 +10,17 @@ typedef enum { ER_FORMULATION_B, ER_FORMULATION_A, ER_BASIC_RULE } ErCrackFormul
 /* The classes of a crack's context, by the other edges at its two ends: none, one, or more. */
 enum { ER_V00, ER_V01, ER_V02, ER_V11, ER_V12, ER_V22, ER_CONTEXTS };
 
+enum { ER_FULL_SUPPORT = 1 << 14 };
+
+/* Equation 6 as a polynomial in the chances of none and of one at each end, of ER_FULL_SUPPORT. */
+typedef struct {
+    int16_t constant, none, one, none_none, none_one, one_one;
+} ErCrackForm;
+
 typedef struct {
     ErCrackFormula formula;
-    float conditionals[ER_CONTEXTS];
-    float suppression; /* C; 1 for none */
+    ErCrackForm form, form_if_absent; /* only Formulation A has the second */
+    ErLevel suppressed;               /* 1 - C */
     float width_support, region_support;
 } ErCrackRule;
 
@@ -33,15 +40,16 @@ enum {
 
 typedef struct {
     float luma[ER_STRIP_ROWS][ER_STRIP_COLUMNS];
-    int16_t codes[ER_STRIP_HEIGHT][ER_STRIP_WIDTH];
+    ErCode codes[ER_STRIP_HEIGHT][ER_STRIP_WIDTH];
     uint8_t traits[ER_TRAITS][ER_STRIP_HEIGHT][ER_STRIP_WIDTH];
     float low[ER_STRIP_ROWS][ER_STRIP_WIDTH], high[ER_STRIP_ROWS][ER_STRIP_WIDTH];
 } ErStrip;
 
 typedef struct {
-    int radius; /* of the window */
-    float scale; /* K */
-    float least; /* the least contrast that is certain */
+    int radius;       /* of the window */
+    float scale;      /* K */
+    float least;      /* the least contrast that is certain */
+    float sharpening; /* see er_sharpening() */
     bool collect, traits;
 } ErContrastRule;
 
@@ -56,6 +64,7 @@ typedef struct {
 ER_DECLARE_KERNELS(ErContrastKernels, er_contrast_kernels);
 ER_DECLARE_KERNELS(ErCrackKernels, er_crack_kernels);
 
+ErCrackRule er_crack_rule(const ErOptions *options);
 ErStatus er_gather_cracks(const ErStages *stages, ErJob *job, void **evidence);
 
 #endif

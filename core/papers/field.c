@@ -11,7 +11,7 @@ ErStatus er_evidence_new(const ErPicture *picture, bool traits, void **evidence)
     made->height = picture->height;
     size_t pixels = (size_t)made->width * made->height;
     for (int side = 0; side < ER_SIDES; side++) {
-        if (!(made->codes[side] = er_allocate(pixels, sizeof(int16_t))))
+        if (!(made->codes[side] = er_allocate(pixels, sizeof(ErCode))))
             return ER_NO_MEMORY;
         for (int trait = 0; traits && trait < ER_TRAITS; trait++)
             if (!(made->traits[side][trait] = er_allocate(pixels, 1)))
@@ -37,7 +37,7 @@ ErStatus er_field_new(const ErEvidence *evidence, void **field)
     if (!made)
         return ER_NO_MEMORY;
     for (int side = 0; side < ER_SIDES; side++)
-        if (!(made->levels[side] = er_allocate((size_t)evidence->width * evidence->height, sizeof(uint16_t))))
+        if (!(made->levels[side] = er_allocate((size_t)evidence->width * evidence->height, sizeof(ErLevel))))
             return ER_NO_MEMORY;
     return ER_OK;
 }

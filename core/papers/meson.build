@@ -1,2 +1,27 @@
-core_sources += files('contrast.c', 'crack.c', 'field.c', 'relaxation.c')
-kernel_sources += files('contrast-kernels.c', 'crack-kernels.c', 'relaxation-kernels.c')
+core_sources += files(
+  'arrows.c',
+  'conditionals.c',
+  'congruency.c',
+  'contrast.c',
+  'crack.c',
+  'dictionary.c',
+  'discrete.c',
+  'field.c',
+  'gradient.c',
+  'labellings.c',
+  'linking.c',
+  'pairwise.c',
+  'relaxation.c',
+  'ridges.c',
+  'survey.c',
+  'thinning.c',
+  'tiles.c',
+)
+kernel_sources += files(
+  'arrows-kernels.c',
+  'contrast-kernels.c',
+  'crack-kernels.c',
+  'gradient-kernels.c',
+  'relaxation-kernels.c',
+  'ridges-kernels.c',
+)

@@ -5,17 +5,16 @@
 #include "field.h"
 
 /* A rule works on rows of ER_SPAN pixels at most, in whole blocks. A margin lies before and after them. */
-enum { ER_BLOCK = 16, ER_SPAN = 640, ER_MARGIN = ER_BLOCK, ER_ROW = ER_SPAN + 2 * ER_MARGIN };
+enum { ER_BLOCK = 16, ER_SPAN = 64 * ER_BLOCK, ER_MARGIN = ER_BLOCK, ER_ROW = ER_SPAN + 2 * ER_MARGIN };
 
 typedef struct {
-    float p[ER_SIDES][ER_ROW];
+    ErLevel p[ER_SIDES][ER_ROW];
 } ErStateRow;
 
 /* What stays the same through the iterations. */
 typedef struct {
-    float sign[ER_SIDES][ER_ROW]; /* 1, -1, or without contrast NaN, which equals no sign */
-    float traits[ER_SIDES][ER_TRAITS][ER_ROW];
-    ErStateRow initial;
+    int16_t sign[ER_SIDES][ER_ROW]; /* of the contrast: 1, -1 or 0 */
+    int16_t traits[ER_SIDES][ER_TRAITS][ER_ROW];
 } ErFixedRow;
 
 /* The row above, the row itself and the row below. */
@@ -24,28 +23,46 @@ typedef struct {
     const ErFixedRow *fixed[3];
 } ErRows;
 
-/* Writes columns `first` to `end` - 1, through er_snap(). */
-typedef void (*ErStep)(const void *constants, const ErRows *rows, int first, int end, ErStateRow *out);
+/* The first columns of the blocks that can change. */
+typedef struct {
+    int count;
+    int starts[ER_SPAN / ER_BLOCK];
+} ErBlocks;
+
+typedef void (*ErStep)(const void *constants, const ErRows *rows, const ErBlocks *blocks, ErStateRow *out);
 
 typedef struct {
     ErStep step;
     const void *constants;
-    int restart; /* the iteration after which p becomes max(initial, p); 0 for none */
+    int restart;  /* the iteration after which p becomes max(initial, p); 0 for none */
+    int restless; /* how many iterations change so much that looking for settled blocks does not pay */
 } ErRule;
 
 /* Makes an ErField from the stages' ErEvidence, by the options' iterations and tolerance. */
 ErStatus er_relax_field(const ErStages *stages, const ErRule *rule, ErJob *job, ErHistory *history, void **field);
+
+/* Makes it as it is before the first iteration. */
+ErStatus er_start_field(const ErStages *stages, ErJob *job, double share, ErHistory *history, void **field);
 
 /* ErMeasures in fixed point, so that the order of summing does not matter. */
 enum { ER_ENTROPY, ER_INCONSISTENCY, ER_DRIFT, ER_MEASURES };
 #define ER_TALLY_ONE 1073741824.0f
 
 typedef struct {
-    void (*decode)(const int16_t *codes, int count, float *sign, float *p);
-    /* With `keep`, p becomes the greater of itself and the level. */
-    void (*load)(const uint16_t *levels, int count, bool keep, float *p);
-    void (*store)(const float *p, int count, uint16_t *levels);
-    void (*tally)(const float *p, const float *previous, const float *initial, int count, int64_t *sums);
+    _Atomic int64_t sums[ER_MEASURES];
+} ErTally;
+
+void er_add_to_tally(ErTally *tally, const int64_t *sums);
+/* Moves an iteration's tally into the history; returns whether its inconsistency is within the tolerance. */
+bool er_record_tally(const ErStages *stages, ErTally *tally, int iteration, ErHistory *history);
+
+typedef struct {
+    void (*decode)(const ErCode *codes, int count, int16_t *sign, ErLevel *p);
+    /* With `keep`, p becomes the more probable of itself and the level. */
+    void (*load)(const ErLevel *levels, int count, bool keep, ErLevel *p);
+    /* Bit n tells that block n has changed, or a pixel beside it. */
+    uint64_t (*changes)(const ErStateRow *before, const ErStateRow *after, const ErBlocks *blocks);
+    void (*tally)(const ErLevel *levels, const ErLevel *previous, const ErCode *initial, int count, int64_t *sums);
 } ErRelaxationKernels;
 
 ER_DECLARE_KERNELS(ErRelaxationKernels, er_relaxation_kernels);

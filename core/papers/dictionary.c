@@ -1,0 +1,48 @@
+/* Hancock and Kittler's probabilistic relaxation. */
+#include "arrows.h"
+
+#include <string.h>
+
+void er_dictionary_rule(ErDictionaryRule *rule)
+{
+    ErDictionary dictionary;
+    er_compile_dictionary(&dictionary);
+    memset(rule, 0, sizeof *rule);
+    for (int i = 0; i < dictionary.count; i++) {
+        const uint8_t *entry = dictionary.entries[i];
+        int offsets[ER_LONGEST_CHAIN] = {0}, count = 0;
+        for (int place = 0; place < ER_WINDOW; place++)
+            if (place != ER_CENTRE && entry[place] != ER_NO_EDGE)
+                offsets[count++] = er_arrow_offset(place, entry[place]);
+        if (count > 0) {
+            ErEntryGroup *group = &rule->groups[entry[ER_CENTRE]][count - 1];
+            memcpy(group->offsets[group->count++], offsets, sizeof offsets);
+        }
+    }
+    for (int label = 0; label < ER_LABELS; label++)
+        for (ErEntryGroup *group = rule->groups[label]; group < rule->groups[label] + ER_LONGEST_CHAIN; group++)
+            group->offsets[group->count][0] = ER_NO_OFFSET;
+}
+
+static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
+{
+    return er_gather_arrows(stages, 1, job, evidence);
+}
+
+static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
+{
+    ErDictionaryRule constants;
+    er_dictionary_rule(&constants);
+    ErRule rule = {.step = ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->dictionary, .constants = &constants};
+    return er_relax_field(stages, &rule, job, history, edges);
+}
+
+const ErMethod er_dictionary_method = {
+    .info = {.choice = {"dictionary", N_("Dictionary relaxation"),
+                        N_("Keeps the edges that form smooth, unbroken lines, by Hancock and Kittler")},
+             .from_papers = true,
+             .iterations = 5},
+    ER_ARROW_STAGES,
+    .gather = gather,
+    .relax = relax,
+};

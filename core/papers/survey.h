@@ -1,0 +1,23 @@
+/* What the automatic settings need to know of a picture, from a sample of patches. */
+#ifndef ER_SURVEY_H
+#define ER_SURVEY_H
+
+#include "method.h"
+
+/* Levels run from 0 to 1. */
+typedef struct {
+    float noise;     /* the options' own, or else estimated */
+    float smoothing; /* likewise */
+    float faintest;  /* the least contrast worth a line, were there no noise */
+} ErSurvey;
+
+ErSurvey er_survey(const ErPicture *picture, const ErOptions *options);
+
+/* The contrast that a method takes for an edge: the options' own, or else `usual` moved by the sensitivity. */
+float er_threshold(const ErStages *stages, float usual);
+
+/* Scale the colour differences to the range and, for independent primaries, the noise of luma. */
+#define ER_BLUE_WEIGHT 0.564f
+#define ER_RED_WEIGHT 0.713f
+
+#endif
