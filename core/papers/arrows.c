@@ -8,20 +8,20 @@ ErStatus er_gather_arrows(const ErStages *stages, float sharpness, ErJob *job, v
     ErStatus status = er_evidence_new(stages->picture, false, evidence);
     if (status != ER_OK)
         return status;
-    ErSurvey survey = er_survey(stages->picture, stages->options);
+    ErCalibration calibration = er_calibrate(stages->picture, stages->options);
     /* With less, the two sides of a hairline would share a window, which the dictionary forbids. */
     if (stages->options->smoothing == ER_AUTOMATIC)
-        survey.smoothing = ER_MAX(survey.smoothing, 1.1f);
-    ErGradientFilter filter = er_gradient_filter(ER_FIRST_DIFFERENCES, survey.smoothing);
+        calibration.smoothing = ER_MAX(calibration.smoothing, 1.1f);
+    ErGradientFilter filter = er_gradient_filter(ER_FIRST_DIFFERENCES, calibration.smoothing);
 
     /* The threshold is the contrast of an upright step that is as likely an edge as not. */
     float deviations = sqrtf(2 * 0.69314718f * (1 - filter.correlation * filter.correlation));
     /* Smoothed noise runs in streaks that the dictionary takes for chains, so it must count for more. */
-    float streaks = 1 + 1.5f * ER_MIN(survey.smoothing, 1);
-    float usual = ER_MAX(survey.noise * filter.deviation * deviations * streaks, survey.faintest / 2);
+    float streaks = 1 + 1.5f * ER_MIN(calibration.smoothing, 1);
+    float usual = ER_MAX(calibration.noise * filter.deviation * deviations * streaks, calibration.faintest / 2);
     float deviation = ER_MAX(er_threshold(stages, usual), 1e-4f) / deviations;
     ErNoiseModel model = {*evidence, deviation * deviation, filter.correlation,
-                          sharpness * er_sharpening(survey.smoothing)};
+                          sharpness * er_sharpening(calibration.smoothing)};
     return er_scan_gradient(stages->picture, &filter, job, ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->label, &model);
 }
 

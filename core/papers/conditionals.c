@@ -91,7 +91,7 @@ static ErStatus count_drawing(const ErImage *drawing, Counts *counts)
     cracks.cells = er_allocate_zeroed((size_t)ink.width * ink.height, 1);
     if (status == ER_OK && ink.cells && cracks.cells) {
         find_ink(&picture, &ink);
-        status = er_thin(ink.width, ink.height, &job, 1, ink.cells);
+        status = er_thin_marks(ink.width, ink.height, &job, 1, ink.cells);
         lay_cracks(&ink, &cracks);
         count_contexts(&cracks, counts);
     } else {

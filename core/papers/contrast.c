@@ -93,11 +93,11 @@ static void allow_for_noise(const ErStages *stages, Gathering *work)
     work->rule.least = 1e-9f;
     if (options->noise_units) {
         const float certain_deviations = 6;
-        ErSurvey survey = er_survey(stages->picture, options);
+        ErCalibration calibration = er_calibrate(stages->picture, options);
         /* Cracks break up on soft diagonals, so they take less smoothing than pixels. */
-        smoothing = options->smoothing == ER_AUTOMATIC ? 0.6f * survey.smoothing : smoothing;
-        float deviation = survey.noise * er_gradient_filter(ER_FIRST_DIFFERENCES, smoothing).deviation;
-        work->rule.least = ER_MAX(certain_deviations * deviation, survey.faintest);
+        smoothing = options->smoothing == ER_AUTOMATIC ? 0.6f * calibration.smoothing : smoothing;
+        float deviation = calibration.noise * er_gradient_filter(ER_FIRST_DIFFERENCES, smoothing).deviation;
+        work->rule.least = ER_MAX(certain_deviations * deviation, calibration.faintest);
     }
     work->gaussian = er_gaussian(smoothing);
     work->rule.sharpening = er_sharpening(smoothing) / 5;

@@ -2,7 +2,7 @@
 #ifndef ER_GRADIENT_H
 #define ER_GRADIENT_H
 
-#include "survey.h"
+#include "calibration.h"
 
 enum { ER_MOST_RADIUS = 22, ER_BLUR_LANES = 8, ER_SMOOTH_SPAN = 336, ER_CHANNELS = 3 };
 

@@ -1,5 +1,6 @@
 core_sources += files(
   'arrows.c',
+  'calibration.c',
   'conditionals.c',
   'congruency.c',
   'contrast.c',
@@ -13,7 +14,6 @@ core_sources += files(
   'pairwise.c',
   'relaxation.c',
   'ridges.c',
-  'survey.c',
   'thinning.c',
   'tiles.c',
 )

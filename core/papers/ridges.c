@@ -14,16 +14,16 @@ static ErStatus gather(const ErStages *stages, ErStencil stencil, ErUseGradient 
     ErRidges *ridges = *evidence = er_allocate(1, sizeof *ridges);
     if (!ridges)
         return ER_NO_MEMORY;
-    ErSurvey survey = er_survey(picture, stages->options);
-    ErGradientFilter filter = er_gradient_filter(stencil, survey.smoothing);
+    ErCalibration calibration = er_calibrate(picture, stages->options);
+    ErGradientFilter filter = er_gradient_filter(stencil, calibration.smoothing);
     size_t pixels = (size_t)picture->width * picture->height;
     bool between_pixels = keep == kernels(job)->spacek;
     *ridges = (ErRidges){.width = picture->width,
                          .height = picture->height,
                          .strengths = er_allocate(pixels, sizeof *ridges->strengths),
                          .offsets = between_pixels ? er_allocate(pixels, 1) : NULL,
-                         .noise = survey.noise * filter.deviation,
-                         .faintest = survey.faintest};
+                         .noise = calibration.noise * filter.deviation,
+                         .faintest = calibration.faintest};
     if (!ridges->strengths || (between_pixels && !ridges->offsets))
         return ER_NO_MEMORY;
     return er_scan_gradient(picture, &filter, job, keep, ridges);
@@ -90,7 +90,7 @@ static ErStatus label_and_thin(const ErStages *stages, ErJob *job, ErHistory *hi
 {
     (void)history;
     ErStatus status = label(stages, false, job, 0.1, edges);
-    return status == ER_OK ? er_thin(stages->picture->width, stages->picture->height, job, 0.9, *edges) : status;
+    return status == ER_OK ? er_thin_marks(stages->picture->width, stages->picture->height, job, 0.9, *edges) : status;
 }
 
 static void read_marks(const ErStages *stages, int x, int y, int count, uint16_t *restrict out)

@@ -32,6 +32,6 @@ enum { ER_BLANK, ER_WEAK, ER_EDGE };
 /* Marks as edges the strengths above `high`, and those above `low` that are 8-connected to them. */
 ErStatus er_link(const ErRidges *ridges, uint16_t low, uint16_t high, ErJob *job, double share, uint8_t *marks);
 /* Hilditch's thinning of the marks. */
-ErStatus er_thin(int width, int height, ErJob *job, double share, uint8_t *marks);
+ErStatus er_thin_marks(int width, int height, ErJob *job, double share, uint8_t *marks);
 
 #endif

@@ -140,7 +140,7 @@ static ErStatus thin_tile(void *data, int index, void *scratch)
     return ER_OK;
 }
 
-ErStatus er_thin(int width, int height, ErJob *job, double share, uint8_t *marks)
+ErStatus er_thin_marks(int width, int height, ErJob *job, double share, uint8_t *marks)
 {
     Thinning thinning = {.tiling = er_tiling(width, height, TILE_WIDTH, TILE_HEIGHT), .changed = true};
     thinning.marks = marks;

@@ -1,4 +1,4 @@
-#include "survey.h"
+#include "calibration.h"
 #include "arithmetic.h"
 
 #include <math.h>
@@ -95,7 +95,7 @@ static int patch_start(int side, int count, int index)
     return (int)((int64_t)ER_MAX(side - PATCH, 0) * (2 * index + 1) / (2 * count));
 }
 
-ErSurvey er_survey(const ErPicture *picture, const ErOptions *options)
+ErCalibration er_calibrate(const ErPicture *picture, const ErOptions *options)
 {
     Findings findings[CHANNELS] = {0};
     int across = ER_CLAMP(picture->width / PATCH, 1, PATCHES_ALONG);
@@ -115,7 +115,7 @@ ErSurvey er_survey(const ErPicture *picture, const ErOptions *options)
         noise = (float)options->noise / 255 * picture->gain;
     float smoothing = ER_MIN(0.6f + 0.4f * sqrtf(noise * 255), 3);
     float faintest = ER_CLAMP(0.2f * (range - 6 * noise), 4.0f / 255, 24.0f / 255);
-    return (ErSurvey){noise, options->smoothing == ER_AUTOMATIC ? smoothing : (float)options->smoothing, faintest};
+    return (ErCalibration){noise, options->smoothing == ER_AUTOMATIC ? smoothing : (float)options->smoothing, faintest};
 }
 
 float er_threshold(const ErStages *stages, float usual)

@@ -1,6 +1,6 @@
 /* What the automatic settings need to know of a picture, from a sample of patches. */
-#ifndef ER_SURVEY_H
-#define ER_SURVEY_H
+#ifndef ER_CALIBRATION_H
+#define ER_CALIBRATION_H
 
 #include "method.h"
 
@@ -9,9 +9,9 @@ typedef struct {
     float noise;     /* the options' own, or else estimated */
     float smoothing; /* likewise */
     float faintest;  /* the least contrast worth a line, were there no noise */
-} ErSurvey;
+} ErCalibration;
 
-ErSurvey er_survey(const ErPicture *picture, const ErOptions *options);
+ErCalibration er_calibrate(const ErPicture *picture, const ErOptions *options);
 
 /* The contrast that a method takes for an edge: the options' own, or else `usual` moved by the sensitivity. */
 float er_threshold(const ErStages *stages, float usual);
