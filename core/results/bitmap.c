@@ -8,7 +8,10 @@ enum { SWEEP_PLACES = 1 << 16 };
 
 ErGrid er_grid(int width, int height)
 {
-    return (ErGrid){width, height, width + 2, (width + 2) * (height + 2) / 64 + 1};
+    ErGrid grid = {.width = width, .height = height, .stride = width + 2, .words = (width + 2) * (height + 2) / 64 + 1};
+    for (int i = 0; i < ER_DIRECTIONS; i++)
+        grid.steps[i] = er_step_y(i) * grid.stride + er_step_x(i);
+    return grid;
 }
 
 ErStatus er_bitmap_new(const ErGrid *grid, ErBitmap *bitmap)

@@ -8,6 +8,7 @@
  * a neighbour is always the same number of places away. */
 typedef struct {
     int width, height, stride, words;
+    int steps[8]; /* to the neighbour in each direction */
 } ErGrid;
 
 /* `words` has blank margins, in which the neighbours of any place can be read. */
@@ -27,12 +28,12 @@ static inline int er_step_x(int direction)
 
 static inline int er_step_y(int direction)
 {
-    return er_step_x((direction + 6) % ER_DIRECTIONS);
+    return er_step_x((direction + 6) & 7);
 }
 
 static inline int er_step(const ErGrid *grid, int direction)
 {
-    return er_step_y(direction) * grid->stride + er_step_x(direction);
+    return grid->steps[direction];
 }
 
 static inline int er_opposite(int direction)
@@ -95,6 +96,18 @@ static inline uint32_t er_rank(const ErBitmap *bitmap, int place)
     return bitmap->ranks[place >> 6] + er_count_bits(bitmap->words[place >> 6] & (((uint64_t)1 << (place & 63)) - 1));
 }
 
+/* The place of the set bit that has a given rank, which is at or after the place `from`. */
+static inline int er_place_of_rank(const ErBitmap *bitmap, uint32_t rank, int from)
+{
+    int word = from / 64;
+    while (bitmap->ranks[word + 1] <= rank)
+        word++;
+    uint64_t bits = bitmap->words[word];
+    for (uint32_t i = bitmap->ranks[word]; i < rank; i++)
+        bits &= bits - 1;
+    return word * 64 + er_lowest_bit(bits);
+}
+
 /* The first place from `place` on whose bit is set, or `end` if there is none before that. */
 static inline int er_next_bit(const ErBitmap *bitmap, int place, int end)
 {
@@ -117,7 +130,7 @@ ErStatus er_bitmap_frame(const ErGrid *grid, ErBitmap *frame);
 ErStatus er_bitmap_rank(const ErGrid *grid, ErBitmap *bitmap);
 void er_bitmap_free(ErBitmap *bitmap);
 
-/* Works on the places from `first` up to `end`, which are both multiples of 64. */
+/* Works on the places from `first` up to `end`, which are both multiples of 64; `first` is also one of 4096. */
 typedef ErStatus (*ErSweep)(void *data, int first, int end);
 
 /* These two cover the grid: on all threads, and in order on the calling thread. */

@@ -49,17 +49,35 @@ static ErStatus trace_stroke(Tracing *tracing, ErWalker walker)
     return status;
 }
 
-static ErStatus trace_part(void *data, int first, int end)
+static ErStatus trace_from(Tracing *tracing, int place, const ErNode *node, unsigned links)
+{
+    ErStatus status = ER_OK;
+    while (status == ER_OK && links & ~node->walked)
+        status = trace_stroke(tracing, er_walker(tracing->graph, place, er_lowest_bit(links & ~node->walked)));
+    return status;
+}
+
+static ErStatus trace_from_ends(void *data, int first, int end)
 {
     Tracing *tracing = data;
-    ErNode *node = er_node(tracing->graph, first);
     ErStatus status = ER_OK;
-    ER_FOR_EACH_BIT (place, &tracing->graph->places, first, end) {
-        unsigned starts = tracing->rings ? node->links : er_degree(node) == 2 ? 0 : node->links ^ er_paired_links(node);
-        while (status == ER_OK && starts & ~node->walked)
-            status = trace_stroke(tracing, er_walker(tracing->graph, place, er_lowest_bit(starts & ~node->walked)));
-        node++;
-    }
+    for (ErWalker at = {.place = first}; status == ER_OK && er_next_end_or_junction(tracing->graph, end, &at);)
+        status = trace_from(tracing, at.place, at.node, at.node->links ^ er_paired_links(at.node));
+    return status;
+}
+
+static ErStatus trace_rings(void *data, int first, int end)
+{
+    Tracing *tracing = data;
+    const ErGraph *graph = tracing->graph;
+    ErStatus status = ER_OK;
+    int place = first;
+    for (uint32_t i = er_rank(&graph->places, first), last = er_rank(&graph->places, end); i < last && status == ER_OK;
+         i++)
+        if (graph->nodes[i].links & ~graph->nodes[i].walked) {
+            place = er_place_of_rank(&graph->places, i, place);
+            status = trace_from(tracing, place, &graph->nodes[i], graph->nodes[i].links);
+        }
     return status;
 }
 
@@ -67,7 +85,7 @@ ErStatus er_graph_chains(ErGraph *graph, ErJob *job, double share, int shortest,
 {
     *chains = (ErChains){0};
     Tracing tracing = {.graph = graph, .job = job, .chains = chains, .shortest = shortest};
-    ErStatus status = er_sweep_in_order(job, share / 2, &graph->grid, trace_part, &tracing);
+    ErStatus status = er_sweep_in_order(job, share / 2, &graph->grid, trace_from_ends, &tracing);
     tracing.rings = true;
-    return status == ER_OK ? er_sweep_in_order(job, share / 2, &graph->grid, trace_part, &tracing) : status;
+    return status == ER_OK ? er_sweep_in_order(job, share / 2, &graph->grid, trace_rings, &tracing) : status;
 }

@@ -92,7 +92,8 @@ static bool fit_side(const ErPolyline *line, int index, int way, Side *side)
         if (count == most)
             break;
     }
-    return most >= 3;
+    ErPoint astray = er_minus(*point_at(line, first), side->through);
+    return most >= 3 && fabsf(er_cross(astray, side->direction)) < 0.65f;
 }
 
 /* Blur rounds a corner off; its tip is where its sides would meet. */

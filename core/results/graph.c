@@ -83,6 +83,18 @@ void er_graph_free(ErGraph *graph)
     graph->nodes = NULL;
 }
 
+bool er_next_end_or_junction(const ErGraph *graph, int end, ErWalker *walker)
+{
+    ErNode *node = walker->node ? walker->node + 1 : er_node(graph, walker->place), *last = er_node(graph, end);
+    while (node < last && (er_degree(node) == 2 || !node->links))
+        node++;
+    if (node == last)
+        return false;
+    int place = er_place_of_rank(&graph->places, (uint32_t)(node - graph->nodes), walker->place);
+    *walker = (ErWalker){place, er_lowest_bit(node->links), node, {0, 0}};
+    return true;
+}
+
 bool er_graph_on_border(const ErGraph *graph, int place)
 {
     int x = er_place_x(&graph->grid, place), y = er_place_y(&graph->grid, place), first = graph->on_cracks ? -1 : 0;
@@ -126,14 +138,9 @@ static ErStatus prune_part(void *data, int first, int end)
 {
     const Pruning *pruning = data;
     const ErGraph *graph = pruning->graph;
-    ER_FOR_EACH_BIT (place, &graph->places, first, end) {
-        const ErNode *node = er_node(graph, place);
-        if (er_degree(node) != 1 || er_graph_on_border(graph, place))
-            continue;
-        ErWalker walker = er_walker(graph, place, er_lowest_bit(node->links));
-        if (is_too_short(pruning, walker))
-            er_graph_erase(graph, walker, INT_MAX);
-    }
+    for (ErWalker tip = {.place = first}; er_next_end_or_junction(graph, end, &tip);)
+        if (er_degree(tip.node) == 1 && !er_graph_on_border(graph, tip.place) && is_too_short(pruning, tip))
+            er_graph_erase(graph, tip, INT_MAX);
     return ER_OK;
 }
 

@@ -93,6 +93,10 @@ static inline bool er_walk_stroke(const ErGraph *graph, ErWalker *walker)
     return true;
 }
 
+/* Visits the nodes of a sweep that do not simply lie on a line: the ends and the junctions. Start from
+ * (ErWalker){.place = first}. */
+bool er_next_end_or_junction(const ErGraph *graph, int end, ErWalker *walker);
+
 /* Free the graph even if this fails. */
 ErStatus er_graph_build(const ErMarks *marks, ErJob *job, double share, ErGraph *graph);
 void er_graph_free(ErGraph *graph);

@@ -33,21 +33,31 @@ static Arm follow_arm(const ErGraph *graph, int place, int link)
     return (Arm){link, er_times(inner, 1 / (float)half), er_unit(er_minus(outer, inner)), true, walker};
 }
 
-/* The point nearest to all the arms' lines, drawn slightly towards the node in case they are parallel. */
-static ErPoint meeting_point(const Arm *arms, int count, float furthest)
+static float distance_from(const Arm *arm, ErPoint point)
+{
+    return fabsf(er_cross(arm->direction, er_minus(point, arm->through)));
+}
+
+/* The point nearest to all the arms' lines, and most of all to the pair that runs through, which should not kink.
+ * It is drawn slightly towards the node in case they are parallel. */
+static ErPoint meeting_point(const Arm *arms, int count, unsigned pair, float blur)
 {
     const float pull = 0.03f;
     float xx = pull, xy = 0, yy = pull;
     ErPoint sum = {0, 0};
     for (int i = 0; i < count; i++)
         if (arms[i].long_enough) {
-            ErPoint normal = {arms[i].direction.y, -arms[i].direction.x};
+            ErPoint normal = er_times((ErPoint){arms[i].direction.y, -arms[i].direction.x}, pair >> i & 1 ? 2 : 1);
             xx += normal.x * normal.x;
             xy += normal.x * normal.y;
             yy += normal.y * normal.y;
             sum = er_along(sum, normal, er_dot(normal, arms[i].through));
         }
     ErPoint point = er_times((ErPoint){yy * sum.x - xy * sum.y, xx * sum.y - xy * sum.x}, 1 / (xx * yy - xy * xy));
+    bool agreed = true;
+    for (int i = 0; i < count; i++)
+        agreed &= arms[i].long_enough && distance_from(&arms[i], point) < 0.2f * blur;
+    float furthest = agreed ? blur : blur / 2;
     return er_times(point, furthest / ER_MAX(er_length(point), furthest));
 }
 
@@ -103,8 +113,8 @@ static void settle(const ErGraph *graph, int place, ErNode *node)
     int degree = follow_arms(graph, place, node->links, arms), count = degree;
     for (int i = 0; i < 3 && count == 3; i++)
         count += see_past_stub(graph, arms, i);
-    er_set_shift(node, meeting_point(arms, count, (count > degree ? 1 : 0.5f) * (float)node->blur));
     unsigned pair = straightest_pair(arms, count, 0);
+    er_set_shift(node, meeting_point(arms, count, pair, node->blur));
     for (int i = 0; i < count; i++)
         node->through |= (pair >> i & 1) << arms[i].link;
     node->crossing = degree == 4 && straightest_pair(arms, count, pair);
@@ -113,12 +123,9 @@ static void settle(const ErGraph *graph, int place, ErNode *node)
 static ErStatus settle_part(void *data, int first, int end)
 {
     const ErGraph *graph = data;
-    ErNode *node = er_node(graph, first);
-    ER_FOR_EACH_BIT (place, &graph->places, first, end) {
-        if (er_degree(node) > 2)
-            settle(graph, place, node);
-        node++;
-    }
+    for (ErWalker at = {.place = first}; er_next_end_or_junction(graph, end, &at);)
+        if (er_degree(at.node) > 2)
+            settle(graph, at.place, at.node);
     return ER_OK;
 }
 

@@ -9,7 +9,8 @@ enum { MOST_PASSES = 320 };
 typedef struct {
     const ErGrid *grid;
     ErBitmap frame, from, to;
-    int turn; /* 0 or 4: which sides this pass peels */
+    ErBitmap changes[3]; /* a bit for each word that a pass changed, taken in turn */
+    int pass;
     atomic_bool changed;
 } Thinning;
 
@@ -32,7 +33,7 @@ static uint64_t removable(const Thinning *thinning, int place)
 {
     uint64_t around[ER_DIRECTIONS + 1], crossings[4], pairs[4], other_pairs[4];
     for (int i = 0; i < ER_DIRECTIONS; i++)
-        around[i] = er_bits_at(&thinning->from, place + er_step(thinning->grid, i ^ thinning->turn));
+        around[i] = er_bits_at(&thinning->from, place + er_step(thinning->grid, i ^ thinning->pass % 2 * 4));
     around[ER_DIRECTIONS] = around[0];
     for (int i = 0; i < 4; i++) {
         pairs[i] = around[2 * i] | around[2 * i + 1];
@@ -44,18 +45,36 @@ static uint64_t removable(const Thinning *thinning, int place)
            ~sheltered;
 }
 
+/* Of 64 words, those with a change beside them since the same sides were last peeled. */
+static uint64_t unsettled(const Thinning *thinning, int word)
+{
+    uint64_t near = thinning->pass < 2 ? UINT64_MAX : 0;
+    int row = thinning->grid->stride / 64;
+    const int offsets[] = {-row - 1, -row, -row + 1, -1, 0, 1, row - 1, row, row + 1};
+    for (int age = 1; age <= 2; age++)
+        for (int i = 0; i < ER_COUNT(offsets); i++)
+            near |= er_bits_at(&thinning->changes[(thinning->pass + age) % 3], word + offsets[i]);
+    return near;
+}
+
+/* A settled word is the same in both bitmaps. */
 static ErStatus peel(void *data, int first, int end)
 {
     Thinning *thinning = data;
-    uint64_t changed = 0;
-    for (int i = first / 64; i < end / 64; i++) {
-        uint64_t word = thinning->from.words[i];
-        uint64_t removed = word ? word & ~thinning->frame.words[i] & removable(thinning, i * 64) : 0;
-        thinning->to.words[i] = word ^ removed;
-        changed |= removed;
+    for (int group = first / 64; group < end / 64; group += 64) {
+        uint64_t changes = 0;
+        for (uint64_t left = unsettled(thinning, group); left && group + er_lowest_bit(left) < end / 64;
+             left &= left - 1) {
+            int i = group + er_lowest_bit(left);
+            uint64_t word = thinning->from.words[i];
+            uint64_t removed = word ? word & ~thinning->frame.words[i] & removable(thinning, i * 64) : 0;
+            thinning->to.words[i] = word ^ removed;
+            changes |= (uint64_t)(removed != 0) << (i - group);
+        }
+        thinning->changes[thinning->pass % 3].words[group / 64] = changes;
+        if (changes)
+            thinning->changed = true;
     }
-    if (changed)
-        thinning->changed = true;
     return ER_OK;
 }
 
@@ -76,8 +95,10 @@ ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
         status = er_bitmap_new(grid, &thinning.to);
     if (status == ER_OK)
         status = er_sweep(job, 0, grid, toggle_frame, &thinning);
-    for (int pass = 0, idle = 0; status == ER_OK && idle < 2 && pass < MOST_PASSES; pass++) {
-        thinning.turn = pass % 2 * 4;
+    for (int i = 0; i < ER_COUNT(thinning.changes) && status == ER_OK; i++)
+        status =
+            er_bitmap_new(&(ErGrid){.stride = grid->stride / 64, .words = grid->words / 64 + 1}, &thinning.changes[i]);
+    for (int idle = 0; status == ER_OK && idle < 2 && thinning.pass < MOST_PASSES; thinning.pass++) {
         thinning.changed = false;
         status = er_sweep(job, 0, grid, peel, &thinning);
         idle = thinning.changed ? 0 : idle + 1;
@@ -88,6 +109,8 @@ ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
     if (status == ER_OK)
         status = er_sweep(job, share, grid, toggle_frame, &thinning);
     *bitmap = thinning.from;
+    for (int i = 0; i < ER_COUNT(thinning.changes); i++)
+        er_bitmap_free(&thinning.changes[i]);
     er_bitmap_free(&thinning.to);
     er_bitmap_free(&thinning.frame);
     return status;

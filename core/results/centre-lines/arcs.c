@@ -59,11 +59,11 @@ static ErStatus drop_false_ink(void *data, int first, int end)
 static ErStatus trim_hooks(void *data, int first, int end)
 {
     const ErGraph *graph = data;
-    ER_FOR_EACH_BIT (place, &graph->places, first, end) {
-        const ErNode *tip = er_node(graph, place);
-        if (er_degree(tip) != 1 || er_graph_on_border(graph, place))
+    for (ErWalker start = {.place = first}; er_next_end_or_junction(graph, end, &start);) {
+        const ErNode *tip = start.node;
+        if (er_degree(tip) != 1 || er_graph_on_border(graph, start.place))
             continue;
-        ErWalker start = er_walker(graph, place, er_lowest_bit(tip->links)), walker = start;
+        ErWalker walker = start;
         int hook = 0, broadest = tip->blur + 1;
         for (int steps = 1; steps <= 2 * broadest && er_walk(graph, &walker); steps++)
             if (walker.node->blur > broadest && 2 * (walker.node->blur - tip->blur) >= steps) {

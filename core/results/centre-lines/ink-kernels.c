@@ -22,7 +22,7 @@ static void smooth_column(const int16_t *const *rows, int count, int radius, int
         weight *= 1 - 0.5f / (float)(i + 1);
     for (int i = 0; i < count; i++)
         sums[i] = weight * (float)rows[radius][i];
-    for (int tap = 1; tap <= radius; tap++) {
+    for (int tap = 1; tap <= radius && weight > 1e-6f; tap++) {
         weight *= (float)(radius - tap + 1) / (float)(radius + tap);
         for (int i = 0; i < count; i++)
             sums[i] += weight * (float)(rows[radius - tap][i] + rows[radius + tap][i]);

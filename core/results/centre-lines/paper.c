@@ -108,21 +108,27 @@ static bool looks_like_light_ink(const Paper *paper)
     return votes > 0;
 }
 
-/* The lowest of the cells around the corner that cell (x, y) has at its top left. Between such corners the paper
- * is nowhere above the cell's own, so the edge of a shadow leaves no ink. */
-static int corner_tone(const Paper *paper, int x, int y)
+/* The paper's tone at each cell's top left corner is the lowest of the four cells there. Between such corners it
+ * is nowhere above the cell's own, so the edge of a shadow leaves next to no ink. */
+static ErStatus find_corners(void *data, int first, int end)
 {
+    const Paper *paper = data;
     const int16_t *cells = paper->peaks[paper->light_ink];
-    int left = ER_MAX(x - 1, 0), right = ER_MIN(x, cells_in(paper->ink->grid.width) - 1);
-    const int16_t *upper = cells + cell_index(paper, 0, ER_MAX(y - 1, 0));
-    const int16_t *lower = cells + cell_index(paper, 0, ER_MIN(y, cells_in(paper->ink->grid.height) - 1));
-    return ER_MIN(ER_MIN(upper[left], upper[right]), ER_MIN(lower[left], lower[right]));
+    int across = cells_in(paper->ink->grid.width), down = cells_in(paper->ink->grid.height);
+    for (int i = first; i < ER_MIN(end, (across + 1) * (down + 1)); i++) {
+        int x = i % (across + 1), y = i / (across + 1), left = ER_MAX(x - 1, 0), right = ER_MIN(x, across - 1);
+        const int16_t *upper = cells + cell_index(paper, 0, ER_MAX(y - 1, 0));
+        const int16_t *lower = cells + cell_index(paper, 0, ER_MIN(y, down - 1));
+        paper->spare[cell_index(paper, x, y)] =
+            ER_MIN(ER_MIN(upper[left], upper[right]), ER_MIN(lower[left], lower[right]));
+    }
+    return ER_OK;
 }
 
 static int tone_between_cells(const Paper *paper, int cell_x, int y)
 {
-    return corner_tone(paper, cell_x, y / CELL) * (CELL - y % CELL) +
-           corner_tone(paper, cell_x, y / CELL + 1) * (y % CELL);
+    const int16_t *corner = paper->spare + cell_index(paper, cell_x, y / CELL);
+    return corner[0] * (CELL - y % CELL) + corner[paper->grid.width] * (y % CELL);
 }
 
 static ErStatus subtract(void *data, int first, int end)
@@ -167,6 +173,8 @@ ErStatus er_subtract_paper(int choice, ErJob *job, double share, ErInk *ink)
         paper.light_ink = choice == AUTOMATIC_INK ? looks_like_light_ink(&paper) : choice == LIGHT_INK;
         status = negate_highest(&paper, job, paper.peaks[paper.light_ink]);
     }
+    if (status == ER_OK)
+        status = er_sweep(job, 0, &paper.grid, find_corners, &paper);
     if (status == ER_OK)
         status = er_sweep(job, share / 2, &ink->grid, subtract, &paper);
     free(paper.means);

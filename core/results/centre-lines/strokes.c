@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_CUT = 256 };
+enum { LONGEST_CUT = 128 };
 
 typedef struct {
     const ErInk *ink;
@@ -47,10 +47,27 @@ ErStatus er_find_strokes(const ErInk *ink, float threshold, ErJob *job, double s
     return status == ER_OK ? er_sweep(job, share, &ink->grid, search_part, &search) : status;
 }
 
-/* How many more pixels of the stroke lie one way. The frame is blank, so the count stops there. */
-static int run_length(const ErBitmap *strokes, int place, int step, int most)
+/* The pixels along a cut, numbered from the one that it was made through. */
+typedef struct {
+    const ErInk *ink;
+    int x, y, direction;
+} Ray;
+
+static size_t index_on(const Ray *ray, int i)
 {
-    int count = 0;
+    return er_ink_index(ray->ink, ray->x + i * er_step_x(ray->direction), ray->y + i * er_step_y(ray->direction));
+}
+
+/* Counts on from `count` how many more pixels of the stroke lie one way. Far out it takes strides. */
+static int run_length(const Ray *ray, const ErBitmap *strokes, int way, int count, int most)
+{
+    const ErGrid *grid = &ray->ink->grid;
+    int dx = way * er_step_x(ray->direction), dy = way * er_step_y(ray->direction);
+    most = ER_MIN(most, dx > 0 ? grid->width - 1 - ray->x : dx ? ray->x : most);
+    most = ER_MIN(most, dy > 0 ? grid->height - 1 - ray->y : dy ? ray->y : most);
+    int place = er_place(grid, ray->x, ray->y), step = way * er_step(grid, ray->direction);
+    for (int next; (next = count + 1 + count / 6) <= most && er_bit_at(strokes, place + next * step);)
+        count = next;
     while (count < most && er_bit_at(strokes, place + (count + 1) * step))
         count++;
     return count;
@@ -61,52 +78,65 @@ typedef struct {
     float length;
 } Cut;
 
-/* All four cuts grow together, so the work is set by the shortest. */
-static Cut shortest_cut(const ErGrid *grid, const ErBitmap *strokes, int place)
+/* Always lengthens the cut that is shortest so far, so none is followed far past the one that wins. */
+static Cut shortest_cut(Ray ray, const ErBitmap *strokes)
 {
-    for (int most = 4;; most *= 2) {
-        Cut best = {.length = INFINITY};
-        for (int direction = 0; direction < 4; direction++) {
-            int step = er_step(grid, direction);
-            Cut cut = {direction, run_length(strokes, place, -step, most), run_length(strokes, place, step, most), 0};
-            cut.length = (float)(cut.behind + cut.ahead + 1) * (direction % 2 ? 1.4142f : 1);
-            if (cut.length < best.length)
-                best = cut;
-        }
-        if (ER_MAX(best.behind, best.ahead) < most || most >= LONGEST_CUT)
-            return best;
+    Cut cuts[4] = {{.direction = 0}, {.direction = 1}, {.direction = 2}, {.direction = 3}};
+    bool whole[4] = {false};
+    for (;;) {
+        int best = 0;
+        for (int i = 1; i < 4; i++)
+            best = cuts[i].length < cuts[best].length ? i : best;
+        Cut *cut = &cuts[best];
+        if (whole[best])
+            return *cut;
+        int most = 6 + 2 * ER_MAX(cut->behind, cut->ahead);
+        ray.direction = best;
+        cut->behind = run_length(&ray, strokes, -1, cut->behind, most);
+        cut->ahead = run_length(&ray, strokes, 1, cut->ahead, most);
+        cut->length = (float)(cut->behind + cut->ahead + 1) * (best % 2 ? 1.4142f : 1);
+        whole[best] = ER_MAX(cut->behind, cut->ahead) < most || most >= LONGEST_CUT;
     }
+}
+
+/* Ink counts only between two levels, so that neither the paper's grain nor the stroke's moves the centre. The
+ * inside of a broad stroke counts in full. */
+static float centre_of(const Ray *ray, Cut cut, int peak)
+{
+    int full = cut.length > 5 ? peak / 2 : peak, inside = ER_MAX(cut.behind + cut.ahead - 7, 0);
+    int total = 1 + full * inside, moment = full * inside * (cut.ahead - cut.behind) / 2;
+    for (int i = -cut.behind - 1; i <= cut.ahead + 1; i += i == 3 - cut.behind ? inside + 1 : 1) {
+        int weight = ray->ink->ink[index_on(ray, i)] - peak / 4;
+        weight = ER_CLAMP(weight, 0, full);
+        moment += weight * i;
+        total += weight;
+    }
+    return (float)moment / (float)total;
+}
+
+static int lightest_beyond(const Ray *ray, int rim, int way)
+{
+    int lightest = INT16_MIN;
+    for (int i = 1; i <= 2 + ER_MIN(ray->ink->smoothing / 2, 4); i++)
+        lightest = ER_MAX(lightest, ray->ink->tone[index_on(ray, rim + way * i)]);
+    return lightest;
 }
 
 ErSection er_cut_stroke(const ErInk *ink, const ErBitmap *strokes, int place)
 {
-    Cut cut = shortest_cut(&ink->grid, strokes, place);
-    int x = er_place_x(&ink->grid, place), y = er_place_y(&ink->grid, place);
-    int dx = er_step_x(cut.direction), dy = er_step_y(cut.direction);
-
-    /* Ink counts only between two levels, so that neither the paper's grain nor the stroke's moves the centre. */
-    int peak = 0, darkest = INT16_MAX, moment = 0, total = 1;
-    for (int i = -cut.behind; i <= cut.ahead; i++) {
-        peak = ER_MAX(peak, ink->ink[er_ink_index(ink, x + i * dx, y + i * dy)]);
-        darkest = ER_MIN(darkest, ink->tone[er_ink_index(ink, x + i * dx, y + i * dy)]);
-    }
-    for (int i = -cut.behind - 1; i <= cut.ahead + 1; i++) {
-        int weight = ink->ink[er_ink_index(ink, x + i * dx, y + i * dy)] - peak / 4;
-        weight = ER_CLAMP(weight, 0, cut.length > 5 ? peak / 2 : peak);
-        moment += weight * i;
-        total += weight;
-    }
-    int sides[2] = {INT16_MIN, INT16_MIN};
-    for (int beyond = 1; beyond <= 2 + ER_MIN(ink->smoothing / 2, 4); beyond++)
-        for (int side = 0; side < 2; side++) {
-            int i = side ? cut.ahead + beyond : -cut.behind - beyond;
-            sides[side] = ER_MAX(sides[side], ink->tone[er_ink_index(ink, x + i * dx, y + i * dy)]);
-        }
-    size_t own = er_ink_index(ink, x, y);
-    int contrast = 2 * (ER_MIN(sides[0], sides[1]) - ink->tone[own]);
-    return (ErSection){er_times((ErPoint){(float)dx, (float)dy}, (float)moment / (float)total), cut.length,
-                       (float)ER_MIN(contrast, ink->ink[own]),
-                       ER_MIN(sides[0], sides[1]) - darkest < (ER_MAX(sides[0], sides[1]) - darkest) / 10};
+    Ray ray = {ink, er_place_x(&ink->grid, place), er_place_y(&ink->grid, place), 0};
+    Cut cut = shortest_cut(ray, strokes);
+    ray.direction = cut.direction;
+    size_t own = index_on(&ray, 0), deepest = own;
+    for (int i = -cut.behind; i <= cut.ahead; i += 1 + (cut.behind + cut.ahead) / 6)
+        deepest = ink->ink[index_on(&ray, i)] > ink->ink[deepest] ? index_on(&ray, i) : deepest;
+    int one = lightest_beyond(&ray, -cut.behind, -1), other = lightest_beyond(&ray, cut.ahead, 1);
+    int dimmer = ER_MIN(one, other), darkest = ink->tone[deepest];
+    ErPoint way = {(float)er_step_x(cut.direction), (float)er_step_y(cut.direction)};
+    return (ErSection){.centre = er_times(way, centre_of(&ray, cut, ink->ink[deepest])),
+                       .width = cut.length,
+                       .contrast = (float)ER_MIN(2 * (dimmer - ink->tone[own]), ink->ink[own]),
+                       .one_sided = dimmer - darkest < (ER_MAX(one, other) - darkest) / 10};
 }
 
 typedef struct {
