@@ -92,7 +92,8 @@ GimpChannel *channel_of(GimpImage *image, const Subject *subject, const Outcome 
         size_t start = (size_t)(area.y - subject->y) * subject->image.width + (area.x - subject->x);
         /* GIMP selects by a channel's stored numbers, so they must be stored unconverted. */
         BablModelFlag model = babl_get_model_flags(gegl_buffer_get_format(buffer));
-        gegl_buffer_set(buffer, &area, 0, babl_format(model & BABL_MODEL_FLAG_LINEAR ? "Y u8" : "Y' u8"), outcome->pixels + start, subject->image.width);
+        gegl_buffer_set(buffer, &area, 0, babl_format(model & BABL_MODEL_FLAG_LINEAR ? "Y u8" : "Y' u8"),
+                        outcome->pixels + start, subject->image.width);
     }
     return channel;
 }

@@ -86,7 +86,8 @@ void sidebar_init(Sidebar *sidebar, GObject *config)
     mnemonic_wanted(gtk_expander_get_label_widget(GTK_EXPANDER(sidebar->expander)), RANK_MAIN);
     add(sidebar->expander, options_new(sidebar));
 
-    sidebar->widget = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "overlay-scrolling", FALSE, NULL);
+    sidebar->widget =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "overlay-scrolling", FALSE, NULL);
     add(sidebar->widget, column);
     gtk_container_set_focus_vadjustment(GTK_CONTAINER(column),
                                         gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(sidebar->widget)));

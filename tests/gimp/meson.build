@@ -1,0 +1,22 @@
+if not pytest.found() or not find_program('gimp-console', required: false).found()
+  subdir_done()
+endif
+
+# Each group shares one GIMP.
+gimp_tests = {'procedure': ['test_results.py', 'test_sources.py', 'test_faults.py', 'test_scripting.py']}
+if find_program('Xvfb', required: false).found() and find_program('xdotool', required: false).found()
+  gimp_tests += {'dialog': ['test_dialog.py']}
+endif
+
+foreach name, sources : gimp_tests
+  test(
+    name,
+    pytest,
+    args: pytest_arguments + files(sources),
+    env: pytest_environment,
+    depends: [plug_in],
+    protocol: 'tap',
+    suite: 'gimp',
+    timeout: 1800,
+  )
+endforeach

@@ -1,6 +1,7 @@
 """A fault gets a message that names it, and leaves the image and its undo history alone."""
 
 import os
+import resource
 import signal
 from contextlib import contextmanager
 from pathlib import Path
@@ -84,8 +85,6 @@ def test_a_picture_over_the_limit_is_refused_with_what_it_would_need():
 
 @in_gimp
 def test_a_picture_over_the_memory_at_hand_is_refused_with_what_it_needs():
-    import resource
-
     image, layer = blank_layer(20000)
     limits = resource.prlimit(os.getppid(), resource.RLIMIT_AS)
     used = int(Path(f"/proc/{os.getppid()}/statm").read_text().split()[0]) * resource.getpagesize()
