@@ -29,7 +29,7 @@ class Desktop(ExitStack):
         super().__init__()
         self.folder = folder
         self.variables: dict[str, str] = {}
-        self.variables["DISPLAY"] = ":" + self._serve("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", f"{size}x24")
+        self.variables["DISPLAY"] = self.new_display(size)
         (folder / "bus.conf").write_text(BUS_CONFIGURATION.format(folder))
         bus = self._serve("dbus-daemon", f"--config-file={folder}/bus.conf", "--print-address")
         self.variables |= {"DBUS_SESSION_BUS_ADDRESS": bus, "AT_SPI_BUS_ADDRESS": bus}
@@ -38,6 +38,9 @@ class Desktop(ExitStack):
         os.environ["AT_SPI_BUS_ADDRESS"] = bus
         Atspi.init()
         Atspi.set_timeout(1000 * PATIENCE, 1000 * PATIENCE)
+
+    def new_display(self, size: str) -> str:
+        return ":" + self._serve("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", f"{size}x24")
 
     def _spawn(self, *command: str) -> io.TextIOBase:
         process = subprocess.Popen(command, env=os.environ | self.variables, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)

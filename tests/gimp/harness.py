@@ -46,7 +46,7 @@ def wait_for(condition: Callable[[], Any], what: str, patience: float = PATIENCE
 def install_plug_in(profile: Path) -> None:
     folder = profile / "plug-ins/edge-relax"
     (folder / "locale").mkdir(parents=True)
-    shutil.copy2(build_folder() / "plug-in/edge-relax", folder)
+    shutil.copy(build_folder() / "plug-in/edge-relax", folder)
     for messages in build_folder().glob("po/*/LC_MESSAGES"):
         shutil.copytree(messages, folder / "locale" / messages.parent.name / messages.name)
 
@@ -66,7 +66,13 @@ class Session:
         variables = {name: value for name, value in os.environ.items() if not name.startswith(private)}
         variables |= {"HOME": str(folder), "GIMP3_DIRECTORY": str(self.profile), "LANG": "C.UTF-8"}
         variables |= {"DBUS_SESSION_BUS_ADDRESS": "disabled:", "PYTHONDONTWRITEBYTECODE": "1", **(environment or {})}
+        # Asking GIMP's own plug-ins about themselves is most of a first start. It asks again of any that has changed.
+        known_plug_ins = build_folder() / "tests-pluginrc"
+        if known_plug_ins.exists():
+            shutil.copy(known_plug_ins, self.profile / "pluginrc")
         self._start(["gimp", "-n", "-s", "-f"] if windows else ["gimp-console", "-i"], variables)
+        if not known_plug_ins.exists() and variables["LANG"] == "C.UTF-8":
+            os.replace(shutil.copy(self.profile / "pluginrc", f"{known_plug_ins}.{self.process.pid}"), known_plug_ins)
 
     def _start(self, program: list[str], variables: dict[str, str]) -> None:
         address = str(self.folder / "calls")
