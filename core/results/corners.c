@@ -93,7 +93,7 @@ static bool fit_side(const ErPolyline *line, int index, int way, Side *side)
             break;
     }
     ErPoint astray = er_minus(*point_at(line, first), side->through);
-    return most >= 3 && fabsf(er_cross(astray, side->direction)) < 0.65f;
+    return most >= 3 && fabsf(er_cross(astray, side->direction)) < 0.55f + 0.04f * (float)line->blur;
 }
 
 /* Blur rounds a corner off; its tip is where its sides would meet. */

@@ -83,6 +83,20 @@ static void sees_pencil_through_noise_and_grain(void)
     check_ring((Drawing){.width = 9, .paper = 235, .ink = 110, .noise = 2, .pits = 0.5}, 1);
 }
 
+static void ignores_grain_on_paper_that_is_burnt_out(void)
+{
+    Random random = {5};
+    Traced traced = scan((Drawing){.width = 3, .paper = 255, .ink = 195});
+    for (int y = 0; y < SIZE; y += 2)
+        for (int x = 0; x < SIZE; x += 2) {
+            int grain = (int)fmax(6 * random_normal(&random) - 3, 0);
+            for (int i = 0; i < 4; i++)
+                *canvas_at(&traced.canvas, x + i % 2, y + i / 2) -= (uint8_t)grain;
+        }
+    CHECK_WITHIN(traced_paths(&traced, NULL)->stroke_count, 1, 1);
+    traced_free(&traced);
+}
+
 static void bare_paper_has_no_lines(void)
 {
     for (int noise = 0; noise < 30; noise += 1 + noise) {
@@ -190,6 +204,7 @@ int main(void)
     RUN(finds_light_ink_on_a_dark_ground);
     RUN(ignores_uneven_light);
     RUN(sees_pencil_through_noise_and_grain);
+    RUN(ignores_grain_on_paper_that_is_burnt_out);
     RUN(bare_paper_has_no_lines);
     RUN(relaxation_bridges_small_gaps_only);
     RUN(a_stroke_that_stops_short_of_another_reaches_it);

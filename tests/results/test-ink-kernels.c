@@ -40,9 +40,9 @@ static void smoothing_is_binomial(void)
     }
 }
 
-static bool is_stroke(const ErInkWindow *window, int x, int faintest, int margin)
+static bool is_stroke(const ErInkWindow *window, int x, ErStrokeRules rules)
 {
-    int own = window->rows[ER_INK_REACH][x], peak = 0;
+    int own = window->rows[ER_INK_REACH][x], peak = 0, margin = rules.margin;
     for (int y = 0; y < ER_COUNT(window->rows); y++)
         for (int dx = -ER_INK_REACH; dx <= ER_INK_REACH; dx++)
             peak = ER_MAX(peak, window->rows[y][x + dx]);
@@ -51,9 +51,9 @@ static bool is_stroke(const ErInkWindow *window, int x, int faintest, int margin
         int dx = i % 3 * 2 - 2, dy = i / 3 * 2 - 2;
         int one = window->rows[ER_INK_REACH + dy][x + dx] - own, other = window->rows[ER_INK_REACH - dy][x - dx] - own;
         ridge |= one < -margin && other < -margin;
-        valley |= one > margin + peak / 8 && other > margin + peak / 8;
+        valley |= one > margin + peak * rules.valley_share / 256 && other > margin + peak * rules.valley_share / 256;
     }
-    return own > faintest && (ridge || (own >= peak / 2 && !valley));
+    return own > rules.faintest && own > peak * 40 / 256 && (ridge || (own >= peak * rules.rim_share / 256 && !valley));
 }
 
 static void strokes_follow_their_rules(void)
@@ -64,10 +64,12 @@ static void strokes_follow_their_rules(void)
         for (int y = 0; y < ER_COUNT(window.rows); y++)
             for (int x = 0; x < COUNT + 2 * ER_INK_REACH; x++)
                 window.rows[y][x] = (int16_t)random_between(&random, -2000, 12000);
+        ErStrokeRules rules = {(int16_t)(100 * trial), (int16_t)(140 * trial), (int16_t)(60 + 2 * trial),
+                               (int16_t)trial};
         uint16_t found[COUNT];
-        kernels_for(trial)->find_strokes(&window, COUNT, (int16_t)(100 * trial), (int16_t)(140 * trial), found);
+        kernels_for(trial)->find_strokes(&window, COUNT, rules, found);
         for (int x = 0; x < COUNT; x++)
-            CHECK(found[x] == (is_stroke(&window, x + ER_INK_REACH, 100 * trial, 140 * trial) ? 65535 : 0));
+            CHECK(found[x] == (is_stroke(&window, x + ER_INK_REACH, rules) ? 65535 : 0));
     }
 }
 

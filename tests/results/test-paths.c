@@ -82,6 +82,17 @@ static void a_disc_takes_few_anchors(void)
     }
 }
 
+static void real_methods_give_such_squares_and_discs(void)
+{
+    static const char *const methods[] = {"contours", "canny"};
+    for (int i = 0; i < 2; i++) {
+        double square[] = {40, 40, 22, 0}, tilted[] = {40.2, 39.7, 22, 0.3}, disc[] = {40.4, 39.8, 30.2};
+        check_square(traced_by(methods[i], picture_of(80, tilted_square, square)), square, 0.1);
+        check_square(traced_by(methods[i], picture_of(80, tilted_square, tilted)), tilted, 0.5);
+        check_disc(traced_by(methods[i], picture_of(80, shape_disc, disc)), disc);
+    }
+}
+
 static void a_step_is_one_straight_stroke_from_border_to_border(void)
 {
     for (int i = 0; i < 12; i++) {
@@ -248,6 +259,7 @@ int main(void)
 {
     RUN(a_square_takes_four_anchors);
     RUN(a_disc_takes_few_anchors);
+    RUN(real_methods_give_such_squares_and_discs);
     RUN(a_step_is_one_straight_stroke_from_border_to_border);
     RUN(strokes_meet_exactly_at_a_junction);
     RUN(a_long_spiral_is_one_whole_stroke);

@@ -65,7 +65,7 @@ static ErStatus trim_hooks(void *data, int first, int end)
             continue;
         ErWalker walker = start;
         int hook = 0, broadest = tip->blur + 1;
-        for (int steps = 1; steps <= 2 * broadest && er_walk(graph, &walker); steps++)
+        for (int steps = 1; steps <= hook + 5 && er_walk(graph, &walker); steps++)
             if (walker.node->blur > broadest && 2 * (walker.node->blur - tip->blur) >= steps) {
                 broadest = walker.node->blur;
                 hook = steps;

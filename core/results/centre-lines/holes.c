@@ -70,7 +70,7 @@ static bool is_pit(const Filling *filling, int place, const Hole *hole)
         }
     uint32_t both_walls = ER_MIN(walls[0] + walls[2], walls[1] + walls[3]), area = hole->area;
     bool shallow = ink->pitted && 4 * hole->ink > area * peak;
-    return area * (shallow ? 2 : 8) <= both_walls * both_walls;
+    return area <= 2 || 8 * area <= (shallow ? 12 : 1) * both_walls * both_walls;
 }
 
 static ErStatus judge(void *data, int first, int end)

@@ -31,10 +31,9 @@ static void smooth_column(const int16_t *const *rows, int count, int radius, int
         out[i] = rounded(sums[i]);
 }
 
-/* A stroke ends at half the ink of the darkest pixel nearby. A ridge is a stroke however dark its neighbours
- * are, and a valley parts two strokes however dark it is. */
-static void find_strokes(const ErInkWindow *restrict window, int count, int16_t faintest, int16_t margin,
-                         uint16_t *restrict out)
+/* A stroke ends at a share of the darkest ink nearby. A ridge is a stroke beside a much darker one, unless it is as
+ * faint as JPEG's ringing, and a valley parts two strokes however dark it is. */
+static void find_strokes(const ErInkWindow *restrict window, int count, ErStrokeRules rules, uint16_t *restrict out)
 {
     enum { MIDDLE = ER_INK_REACH, SIDE = 2 * ER_INK_REACH + 1 };
     int16_t column_peaks[ER_READ_SPAN + 2 * ER_INK_REACH];
@@ -56,9 +55,10 @@ static void find_strokes(const ErInkWindow *restrict window, int count, int16_t 
             ridge_foot = ER_MIN(ridge_foot, higher);
             valley_rim = ER_MAX(valley_rim, lower);
         }
-        int16_t half = (int16_t)(peak >> 1), notch = (int16_t)(margin + (peak >> 3));
-        bool ridge = (int16_t)(ink - ridge_foot) > margin, valley = (int16_t)(valley_rim - ink) > notch;
-        out[i] = (ink > faintest) & (ridge | ((ink >= half) & !valley)) ? 65535 : 0;
+        int16_t rim = (int16_t)(peak * rules.rim_share >> 8), ringing = (int16_t)(peak * 40 >> 8);
+        int16_t notch = (int16_t)(rules.margin + (peak * rules.valley_share >> 8));
+        bool ridge = (int16_t)(ink - ridge_foot) > rules.margin, valley = (int16_t)(valley_rim - ink) > notch;
+        out[i] = (ink > rules.faintest) & (ink > ringing) & (ridge | ((ink >= rim) & !valley)) ? 65535 : 0;
     }
 }
 

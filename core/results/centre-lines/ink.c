@@ -87,9 +87,13 @@ static float measure_ink(ErInk *ink, float noise, bool noise_is_given, Histogram
             tally(histogram, ink->ink[er_ink_index(ink, span.x + i, span.y)]);
     float expected = noise * ER_LEVEL_OF_INK / sqrtf(2 * 3.1416f * (float)ink->smoothing + 1);
     float quartile = quantile(histogram, 0.25), spread = (quartile - quantile(histogram, 0.05)) / 0.97f;
-    spread = ER_CLAMP(spread, expected, 4 * expected + 2 * ER_LEVEL_OF_INK);
+    spread = ER_CLAMP(spread, expected, 6 * expected + 3 * ER_LEVEL_OF_INK);
+    /* A scan that burns the paper out to white leaves only the dark tail of its grain. */
+    float dark_tail = quantile(histogram, 0.9);
+    if (quantile(histogram, 0.4) < 0.5f * ER_LEVEL_OF_INK && dark_tail < 12 * ER_LEVEL_OF_INK)
+        spread = ER_MAX(spread, ER_MIN(dark_tail, 6 * ER_LEVEL_OF_INK));
     ink->grain = noise_is_given ? expected : spread;
-    float bias = ER_MIN(quartile + 0.6745f * spread, 5 * spread);
+    float bias = ER_MIN(ER_MIN(quartile + 0.6745f * spread, quantile(histogram, 0.5)), 5 * spread);
 
     double squares = 1, cubes = 0;
     for (int bin = ZERO_BIN + (int)ER_CLAMP(bias + 4 * ink->grain, 0, ZERO_BIN); bin < BINS; bin++) {
@@ -130,7 +134,7 @@ static int smoothing_for_pits(const ErInk *ink)
             pits += rim - own > level / 20;
         }
     float width = 2.5f * (float)inked / (float)borders;
-    return pits > inked / 500 ? (int)ER_MIN(width * width / 10, ER_MOST_SMOOTHING) : 0;
+    return pits > inked / 500 ? (int)ER_MIN(width * width / 7, ER_MOST_SMOOTHING) : 0;
 }
 
 static ErStatus find_ink(Gathering *gathering, const ErOptions *options, float noise, ErJob *job, Histogram *histogram)
@@ -163,9 +167,9 @@ ErStatus er_ink_gather(const ErPicture *picture, const ErOptions *options, ErJob
     Gathering gathering = {picture, ER_PICK_KERNELS(job->avx2, er_ink_kernels), ink, 0};
     ErStatus status = find_ink(&gathering, options, noise, job, histogram);
     int smoothing = status == ER_OK ? smoothing_for_pits(ink) : 0;
-    if (smoothing > ink->smoothing) {
+    ink->pitted = smoothing > 1;
+    if (ink->pitted && smoothing > ink->smoothing) {
         ink->smoothing = smoothing;
-        ink->pitted = true;
         status = find_ink(&gathering, options, noise, job, histogram);
     }
     free(histogram);

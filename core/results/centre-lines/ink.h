@@ -5,7 +5,7 @@
 #include "../graph.h"
 
 /* Tones and ink are in 32nds of a level of 255. */
-enum { ER_LEVEL_OF_INK = 32, ER_MOST_SMOOTHING = 32, ER_INK_REACH = 4 };
+enum { ER_LEVEL_OF_INK = 32, ER_MOST_SMOOTHING = 32, ER_INK_REACH = 6 };
 
 typedef struct {
     ErGrid grid;
@@ -49,12 +49,19 @@ typedef struct {
     int16_t rows[2 * ER_INK_REACH + 1][ER_READ_SPAN + 2 * ER_INK_REACH];
 } ErInkWindow;
 
+/* What a stroke's pixel must pass. The shares are 256ths of the most ink within ER_INK_REACH. */
+typedef struct {
+    int16_t faintest, margin; /* its own ink, and what makes a ridge or a valley */
+    int16_t rim_share;        /* where a stroke ends */
+    int16_t valley_share;     /* added to a valley's margin */
+} ErStrokeRules;
+
 typedef struct {
     /* These two apply a binomial filter. The first spoils `luma`, which has `radius` more pixels at each end. */
     void (*smooth_row)(float *luma, int count, int radius, int16_t *out);
     void (*smooth_column)(const int16_t *const *rows, int count, int radius, int16_t *out);
     /* Gives 65535 for the pixels of a stroke, else 0. */
-    void (*find_strokes)(const ErInkWindow *window, int count, int16_t faintest, int16_t margin, uint16_t *out);
+    void (*find_strokes)(const ErInkWindow *window, int count, ErStrokeRules rules, uint16_t *out);
 } ErInkKernels;
 
 ER_DECLARE_KERNELS(ErInkKernels, er_ink_kernels);

@@ -8,7 +8,7 @@ enum { LONGEST_CUT = 128 };
 typedef struct {
     const ErInk *ink;
     const ErInkKernels *kernels;
-    int16_t faintest, margin;
+    ErStrokeRules rules;
     ErBitmap *strokes;
 } Search;
 
@@ -32,7 +32,7 @@ static ErStatus search_part(void *data, int first, int end)
     uint16_t found[ER_READ_SPAN];
     for (ErSpan span = {.place = first}; er_next_span(&search->ink->grid, end, &span);) {
         fill_window(search->ink, &span, &window);
-        search->kernels->find_strokes(&window, span.count, search->faintest, search->margin, found);
+        search->kernels->find_strokes(&window, span.count, search->rules, found);
         er_bitmap_mark(search->strokes, &span, found);
     }
     return ER_OK;
@@ -41,8 +41,10 @@ static ErStatus search_part(void *data, int first, int end)
 ErStatus er_find_strokes(const ErInk *ink, float threshold, ErJob *job, double share, ErBitmap *strokes)
 {
     threshold = ER_MIN(threshold, 16000);
-    Search search = {ink, ER_PICK_KERNELS(job->avx2, er_ink_kernels), (int16_t)(0.5f * threshold),
-                     (int16_t)(0.7f * threshold), strokes};
+    /* Grain would cut a stroke to lace under the rules that part two clean ones. */
+    ErStrokeRules rules = {(int16_t)(0.5f * threshold), (int16_t)(0.7f * threshold), ink->pitted ? 72 : 128,
+                           ink->pitted ? 80 : 32};
+    Search search = {ink, ER_PICK_KERNELS(job->avx2, er_ink_kernels), rules, strokes};
     ErStatus status = er_bitmap_new(&ink->grid, strokes);
     return status == ER_OK ? er_sweep(job, share, &ink->grid, search_part, &search) : status;
 }
