@@ -23,13 +23,14 @@ ER_INLINE float rival(const float *x, const float *y, const float *exponent, int
 }
 
 /* Of two equal pixels the left is the crest, and failing that the upper. */
-ER_INLINE float crest_across(const float *x, const float *y, const float *exponent)
+ER_INLINE float crest_across(float diagonal, const float *x, const float *y, const float *exponent)
 {
     const float favour = 1.03f;
     float upper = er_either(er_falls_steeply(x[0], y[0]), 1 / favour, favour);
     float in_row = ER_MAX(rival(x, y, exponent, -1) * favour, rival(x, y, exponent, 1) / favour);
     float in_column = ER_MAX(rival(x, y, exponent, -ROW) * upper, rival(x, y, exponent, ROW) / upper);
-    float crest = er_either(fabsf(x[0]) >= fabsf(y[0]), in_row, in_column);
+    float crest = ER_MIN(er_either(fabsf(x[0]) >= diagonal * fabsf(y[0]), in_row, INFINITY),
+                         er_either(fabsf(y[0]) >= diagonal * fabsf(x[0]), in_column, INFINITY));
     return ER_MAX(crest, exponent[0] + 1e-20f);
 }
 
@@ -44,7 +45,7 @@ static void label_row(ErNoiseModel model, const ErGradientTile *tile, int row, E
 {
     const float *x = tile->x[RIM + row] + RIM, *y = tile->y[RIM + row] + RIM, *exponent = tile->spare[RIM + row] + RIM;
     for (int i = 0, count = tile->area.width; i < count; i++) {
-        float crest = crest_across(x + i, y + i, exponent + i), height = exponent[i] / crest;
+        float crest = crest_across(model.diagonal, x + i, y + i, exponent + i), height = exponent[i] / crest;
         float edge = 1 - er_decay(ER_MIN(crest, LARGEST_EXPONENT) * height * er_decay(model.sharpening * (1 - height)));
         float share = edge / (fabsf(x[i]) + fabsf(y[i]) + 1e-20f);
         right[i] = er_encode(x[i], unless_slight(share * fabsf(x[i])));

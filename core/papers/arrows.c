@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-ErStatus er_gather_arrows(const ErStages *stages, float sharpness, ErJob *job, void **evidence)
+ErStatus er_gather_arrows(const ErStages *stages, bool thin, ErJob *job, void **evidence)
 {
     ErStatus status = er_evidence_new(stages->picture, false, evidence);
     if (status != ER_OK)
@@ -20,8 +20,11 @@ ErStatus er_gather_arrows(const ErStages *stages, float sharpness, ErJob *job, v
     float streaks = 1 + 1.5f * ER_MIN(calibration.smoothing, 1);
     float usual = ER_MAX(calibration.noise * filter.deviation * deviations * streaks, calibration.faintest / 2);
     float deviation = ER_MAX(er_threshold(stages, usual), 1e-4f) / deviations;
-    ErNoiseModel model = {*evidence, deviation * deviation, filter.correlation,
-                          sharpness * er_sharpening(calibration.smoothing)};
+    ErNoiseModel model = {.evidence = *evidence,
+                          .variance = deviation * deviation,
+                          .correlation = filter.correlation,
+                          .sharpening = er_sharpening(calibration.smoothing) * (thin ? 10.0f : 1.0f),
+                          .diagonal = thin ? 0.7f : 1};
     return er_scan_gradient(stages->picture, &filter, job, ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->label, &model);
 }
 

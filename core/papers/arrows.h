@@ -11,6 +11,7 @@ typedef struct {
     ErEvidence *evidence;
     float variance, correlation; /* of the two contrasts where there is no edge */
     float sharpening;
+    float diagonal; /* if the lesser contrast is this share of the greater, a crest in a row or in a column will do */
 } ErNoiseModel;
 
 /* Rules read three rows of one plane for each arrow. This is where they find a neighbour's arrow. */
@@ -49,8 +50,8 @@ typedef struct {
 
 ER_DECLARE_KERNELS(ErArrowKernels, er_arrow_kernels);
 
-/* `sharpness` scales er_sharpening(). */
-ErStatus er_gather_arrows(const ErStages *stages, float sharpness, ErJob *job, void **evidence);
+/* `thin` is for a rule that neither thins nor joins lines, whose evidence must do both. */
+ErStatus er_gather_arrows(const ErStages *stages, bool thin, ErJob *job, void **evidence);
 void er_read_arrows(const ErStages *stages, int x, int y, int count, uint16_t *out);
 
 /* The members of an ErMethod that the three methods share. */

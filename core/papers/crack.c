@@ -49,6 +49,7 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
     ErCrackRule constants = er_crack_rule(stages->options);
     ErRule rule = {.step = ER_PICK_KERNELS(job->avx2, er_crack_kernels)->step,
                    .constants = &constants,
+                   .depth = ((const ErEvidence *)stages->evidence)->traits[0][0] ? 5 : ER_MOST_DEPTH,
                    .restart = stages->options->restart,
                    .restless = 8};
     return er_relax_field(stages, &rule, job, history, edges);

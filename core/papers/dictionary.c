@@ -26,14 +26,15 @@ void er_dictionary_rule(ErDictionaryRule *rule)
 
 static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 {
-    return er_gather_arrows(stages, 1, job, evidence);
+    return er_gather_arrows(stages, false, job, evidence);
 }
 
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
     ErDictionaryRule constants;
     er_dictionary_rule(&constants);
-    ErRule rule = {.step = ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->dictionary, .constants = &constants};
+    ErRule rule = {
+        .step = ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->dictionary, .constants = &constants, .depth = 5};
     return er_relax_field(stages, &rule, job, history, edges);
 }
 

@@ -216,7 +216,7 @@ static float error_probability(const ErOptions *options, int iteration)
 
 static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 {
-    return er_gather_arrows(stages, 1, job, evidence);
+    return er_gather_arrows(stages, false, job, evidence);
 }
 
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)

@@ -40,16 +40,15 @@ ErPairwiseRule er_pairwise_rule(void)
     return rule;
 }
 
-/* This rule hardly thins a line, so its evidence must be thin already. */
 static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 {
-    return er_gather_arrows(stages, 10, job, evidence);
+    return er_gather_arrows(stages, true, job, evidence);
 }
 
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
     ErPairwiseRule constants = er_pairwise_rule();
-    ErRule rule = {.step = ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->pairwise, .constants = &constants};
+    ErRule rule = {.step = ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->pairwise, .constants = &constants, .depth = 8};
     return er_relax_field(stages, &rule, job, history, edges);
 }
 

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { DEPTH = 20, TILE_WIDTH = ER_SPAN - 2 * DEPTH, TILE_HEIGHT = 512, FIXED_ROWS = DEPTH + 3 };
+enum { DEPTH = ER_MOST_DEPTH, TILE_WIDTH = ER_SPAN - 2 * DEPTH, TILE_HEIGHT = 512, FIXED_ROWS = DEPTH + 3 };
 
 typedef struct {
     const ErEvidence *evidence;
@@ -228,7 +228,7 @@ static ErStatus run_pass(Pass *pass, ErJob *job, double share)
 static ErStatus advance(Pass *pass, const ErStages *stages, ErJob *job, ErHistory *history, int *last)
 {
     int restart = pass->rule->restart < *last ? pass->rule->restart : 0;
-    pass->depth = ER_MIN((pass->done < restart ? restart : *last) - pass->done, DEPTH);
+    pass->depth = ER_MIN((pass->done < restart ? restart : *last) - pass->done, pass->rule->depth);
     ErStatus status = run_pass(pass, job, *last ? (double)pass->depth / *last : 1);
     for (int stage = pass->done ? 1 : 0; status == ER_OK && stage <= pass->depth; stage++) {
         int iteration = pass->done + stage;

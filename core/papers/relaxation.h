@@ -29,11 +29,14 @@ typedef struct {
     int starts[ER_SPAN / ER_BLOCK];
 } ErBlocks;
 
+enum { ER_MOST_DEPTH = 20 };
+
 typedef void (*ErStep)(const void *constants, const ErRows *rows, const ErBlocks *blocks, ErStateRow *out);
 
 typedef struct {
     ErStep step;
     const void *constants;
+    int depth;    /* the most iterations in one pass, up to ER_MOST_DEPTH; a slow rule takes fewer, for cancelling */
     int restart;  /* the iteration after which p becomes max(initial, p); 0 for none */
     int restless; /* how many iterations change so much that looking for settled blocks does not pay */
 } ErRule;

@@ -158,7 +158,9 @@ static void claim_row(const ErGradientTile *tile, int row, uint16_t *restrict st
         float distance = er_either(shared, own / (own + fabsf(other) + 1e-9f), own);
         bool kept =
             (own < 1) & (er_either(back, distance + 0.001f, distance - 0.001f) < er_either(shared, 0.5f, 0.75f));
-        float contrast = ((size[i - ROW - 1] + size[i]) + (size[i - ROW] + size[i - 1])) / 4;
+        /* The higher pair of corners along the edge. */
+        float before = size[i - ROW - 1] + er_either(upright, size[i - 1], size[i - ROW]);
+        float contrast = ER_MAX(before, size[i] + er_either(upright, size[i - ROW], size[i - 1])) / 2;
         strengths[i] = strength_of(kept, contrast);
         float direction = er_either(upright, ER_TO_RIGHT, ER_DOWN) + er_if(back, ER_TO_LEFT);
         offsets[i] = (uint8_t)(int32_t)(direction + ER_MIN(distance * 128 + 0.5f, ER_DISTANCE_BITS));
