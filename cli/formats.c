@@ -11,7 +11,7 @@ static const Format formats[] = {
     {"jpeg", ".jpg[Q=95]", ER_U8},
     {"webp", ".webp[lossless]", ER_U8},
     {"gif", ".gif[dither=0]", ER_U8},
-    {"pbm", ".pbm", ER_U8},
+
     {"pgm", ".pgm", ER_U16},
     {"ppm", ".ppm", ER_U16},
     {"pnm", ".pnm", ER_U16},

@@ -125,7 +125,7 @@ gboolean count_conditionals(const Options *options, Recipe *recipe, GError **err
     if (!picture_open(&drawing, options->drawing, error) || !picture_check(&drawing, &recipe->settings, error) ||
         !picture_decode(&drawing, error))
         return blame(error, options->drawing);
-    ErStatus status = ER_INVALID; /* until the core can count */
+    ErStatus status = er_count_conditionals(&drawing.pixels, &recipe->settings);
     if (status != ER_OK)
         return fail(error, "%s: %s", options->drawing,
                     status == ER_INVALID ? "There are no lines to count in it" : er_status_message(status));

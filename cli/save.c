@@ -131,11 +131,6 @@ gboolean save_result(const ErDetector *detector, const Picture *picture, const R
     /* So that it prints at the size of its source. */
     image->Xres = picture->image->Xres;
     image->Yres = picture->image->Yres;
-    /* libvips would make a probability of one half black. */
-    VipsImage *next;
-    if (recipe->format == find_format("pbm") && image->Bands == 1 &&
-        !STEP(&image, vips_moreeq_const1(image, &next, 128, NULL)))
-        return fail_in_libvips(error, "The result cannot be read");
     return encode(image, recipe->format, file, error);
 }
 

@@ -4,17 +4,17 @@
 
 static const ReadyPreset presets[] = {
     {{"photo-outlines", N_("Photo outlines"), N_("Fine black lines around the shapes in a photograph")},
-     "result=lines\n"},
+     "result=lines\nsensitivity=60\nline-width=1.5\nmin-length=10\n"},
     {{"colouring-page", N_("Colouring page"), N_("Bold, closed outlines of the main shapes, on white paper")},
-     "result=lines\n"},
+     "result=lines\nline-width=3\nbackground=paper\nmin-length=30\n"},
     {{"flat-colours", N_("Flat colours"), N_("Each closed area of a drawing in a colour of its own, ready to repaint")},
-     "method=centre-lines\nresult=regions\n"},
+     "method=centre-lines\nresult=regions\nregion-colours=distinct\n"},
     {{"scanned-drawing", N_("Scanned drawing"), N_("A clean line along the middle of each pen or pencil stroke")},
-     "method=centre-lines\nresult=lines\n"},
-    {{"paper-1980", N_("Hanson, Riseman and Glazer, 1980"), N_("Relaxation of crack edges, as in the paper")},
-     "method=crack\n"},
-    {{"paper-1990", N_("Hancock and Kittler, 1990"), N_("Dictionary relaxation without smoothing, as in the paper")},
-     "method=dictionary\n"},
+     "method=centre-lines\nresult=lines\nline-width=2\n"},
+    {{"hanson-riseman-glazer", N_("Hanson, Riseman and Glazer"), N_("Relaxation of crack edges, as in the paper")},
+     "method=crack\nsmoothing=0\n"},
+    {{"hancock-kittler", N_("Hancock and Kittler"), N_("Dictionary relaxation without smoothing, as in the paper")},
+     "method=dictionary\nsmoothing=0\n"},
 };
 
 const ReadyPreset *ready_preset(int index)

@@ -1,0 +1,100 @@
+"""Runs the command, and makes pictures for it."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+BUILD = Path(os.environ["EDGE_RELAX_BUILD"]).resolve()
+SOURCE = Path(__file__).resolve().parents[2]
+COMMAND = BUILD / "cli/edge-relax"
+
+
+def attempt(*arguments, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 600, "check": False, **options}
+    return subprocess.run([COMMAND, *map(str, arguments)], **options)
+
+
+def run(*arguments, **options):
+    """Standard output, from a run that must succeed in silence."""
+    done = attempt(*arguments, **options)
+    assert (done.returncode, done.stderr.decode()) == (0, "")
+    return done.stdout
+
+
+def contents(folder=Path()):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def refusal(status, *arguments, **options):
+    """The one line from a run that must fail and leave the folder as it was."""
+    before = contents()
+    done = attempt(*arguments, **options)
+    message = done.stderr.decode()
+    assert done.returncode == status, message
+    assert message.startswith("edge-relax: ")
+    assert message.count("\n") == 1, message
+    assert not done.stdout
+    assert contents() == before
+    return message
+
+
+def read(path):
+    return np.asarray(Image.open(path))
+
+
+def write(path, pixels, **options):
+    Image.fromarray(pixels).save(path, **options)
+    return path
+
+
+def edges(path, *options):
+    run(path, "-o", "edges.png", *options)
+    return read("edges.png")
+
+
+def edges_of(pixels, *options):
+    return edges(write("twin.png", pixels), *options)
+
+
+def scene(width=150, height=100):
+    """Four flat colours, in shapes that look different after any turn or flip."""
+    pixels = np.full((height, width, 3), (204, 204, 187), np.uint8)
+    cv2.rectangle(pixels, (width // 10, height // 5), (width * 2 // 5, height * 3 // 5), (170, 34, 34), -1)
+    cv2.circle(pixels, (width * 7 // 10, height * 3 // 10), height // 5, (17, 51, 119), -1)
+    cv2.rectangle(pixels, (width // 2, height * 7 // 10), (width * 9 // 10, height * 9 // 10), (17, 102, 51), -1)
+    return pixels
+
+
+def grey_scene():
+    return scene()[..., 0].copy()
+
+
+def noisy(pixels, seed=1, sigma=6):
+    return np.clip(pixels + np.random.default_rng(seed).normal(0, sigma, pixels.shape), 0, 255).astype(np.uint8)
+
+
+def agreement(found, wanted):
+    """The lesser of precision and recall, within a pixel."""
+    assert found.shape == wanted.shape
+    a, b = found >= 128, wanted >= 128
+    near_a, near_b = (cv2.dilate(mask.astype(np.uint8), np.ones((3, 3))) > 0 for mask in (a, b))
+    return min((a & near_b).sum() / max(a.sum(), 1), (b & near_a).sum() / b.sum())
+
+
+def assert_same(found, wanted):
+    assert len(np.unique(wanted)) > 1
+    np.testing.assert_array_equal(found, wanted)
+
+
+def settings(*options):
+    return dict(line.split("=") for line in run("--show-settings", *options).decode().splitlines()[1:])
+
+
+def link_operation(data_home):
+    folder = data_home / "gegl-0.4/plug-ins"
+    folder.mkdir(parents=True)
+    (folder / "relax-edges.so").symlink_to(BUILD / "gegl/relax-edges.so")

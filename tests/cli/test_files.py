@@ -1,0 +1,248 @@
+"""Files as people save them: each gives the edges of its clean twin."""
+
+import struct
+import subprocess
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+import tifffile
+from command import agreement, assert_same, edges, edges_of, grey_scene, noisy, read, run, scene, write
+from PIL import Image, ImageCms, ImageOps
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*are stored as RGB")
+
+
+def vips(*arguments):
+    subprocess.run(["vips", *arguments], check=True)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "a.png[interlace]", "a.webp[lossless]", "a.tif[tile,tile-width=32,tile-height=32]", "a.tif[compression=lzw]",
+        "a.tif[bigtiff,compression=deflate]", "a.tif[tile,pyramid]", "a.ppm", "a.ppm[ascii]",
+    ],
+)  # fmt: skip
+def test_lossless_formats(name):
+    vips("copy", "in.png", name)
+    assert_same(edges(name.split("[")[0]), edges("in.png"))
+
+
+def test_avif_needs_a_module_of_libvips():
+    vips("copy", write("clean.png", scene()), "a.avif[Q=95]")
+    vips("copy", "a.avif", "decoded.png")
+    assert_same(edges("a.avif"), edges("decoded.png"))
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif", "a.tif"])
+def test_palettes(name):
+    Image.fromarray(scene()).quantize(4).save(name)
+    assert_same(edges(name), edges_of(scene()))
+
+
+@pytest.mark.parametrize("bits", [1, 2, 4])
+@pytest.mark.parametrize("extension", ["png", "tif"])
+def test_shallow_greys(bits, extension):
+    step = 255 // (2**bits - 1)
+    grey = np.rint(grey_scene() / step).astype(np.uint8) * step
+    vips("copy", write("grey.png", grey), f"a.{extension}[bitdepth={bits}]")
+    assert_same(edges(f"a.{extension}"), edges_of(grey))
+
+
+@pytest.mark.parametrize("name", ["a.pbm", "a.pbm[ascii]", "a.tif[bitdepth=1,compression=ccittfax4,miniswhite]"])
+def test_bitmaps(name):
+    bitmap = np.uint8(grey_scene() > 128) * 255
+    vips("copy", write("bitmap.png", bitmap), name)
+    assert_same(edges(name.split("[")[0], "--result", "regions"), edges_of(bitmap, "--result", "regions"))
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.ppm"])
+def test_sixteen_bits(name):
+    cv2.imwrite(name, read("in.png")[..., ::-1].astype(np.uint16) * 257)
+    assert_same(edges(name), edges("in.png"))
+
+
+@pytest.mark.parametrize(("white", "kind"), [(15, "u1"), (1020, ">u2"), (4095, ">u2")])
+def test_pnm_names_its_own_white(white, kind):
+    samples = (scene().astype(int) * white // 255).astype(kind)
+    Path("a.ppm").write_bytes(b"P6\n# a comment\n150 100\n%d\n" % white + samples.tobytes())
+    assert_same(edges("a.ppm", "--result", "regions"), edges_of(scene(), "--result", "regions"))
+
+
+def test_pnm_of_several_pictures_gives_the_first():
+    header = b"P6 150 100 255\n"
+    Path("a.ppm").write_bytes(header + scene().tobytes() + header + scene()[::-1].tobytes())
+    assert_same(edges("a.ppm"), edges_of(scene()))
+
+
+def test_a_plain_bitmap_needs_no_spaces():
+    ink = grey_scene() < 128
+    Path("a.pbm").write_text("P1\n# 1 0\n150 100\n" + "\n".join("".join(map(str, row)) for row in ink.astype(int)))
+    assert_same(edges("a.pbm", "--result", "regions"), edges_of(np.uint8(~ink) * 255, "--result", "regions"))
+
+
+def test_pfm_is_stored_from_the_bottom_up():
+    Path("a.pfm").write_bytes(b"PF\n150 100\n-1.0\n" + (scene()[::-1] / 255).astype("<f4").tobytes())
+    assert_same(edges("a.pfm"), edges_of(scene()))
+
+
+@pytest.mark.parametrize(
+    ("kind", "white"),
+    [("f2", 1), ("f4", 1), ("f4", 255), ("f4", 65535), ("i2", 255), ("u4", 65535), ("i4", 255)],
+)
+@pytest.mark.parametrize("pixels", [scene(), grey_scene()], ids=["rgb", "grey"])
+def test_sample_types(kind, white, pixels):
+    tifffile.imwrite("a.tif", (pixels.astype(float) * white / 255).astype(kind))
+    if kind == "f2":
+        assert agreement(edges("a.tif"), edges_of(pixels)) > 0.98
+    else:
+        assert_same(edges("a.tif"), edges_of(pixels))
+
+
+@pytest.mark.parametrize(
+    ("kind", "black", "span"),
+    [("u2", 0, 1023), ("u2", 30000, 200), ("u2", 100, 40), ("i2", -1000, 1400), ("u4", 10**6, 5000),
+     ("f4", 0.5, 0.004), ("f4", 0, 1e-6), ("f4", 1000, 0.5), ("f4", -1, 1.1), ("f4", 0, 20)],
+)  # fmt: skip
+def test_faint_deep_pictures(kind, black, span):
+    tifffile.imwrite("a.tif", (black + grey_scene() / 255 * span).astype(kind))
+    assert agreement(edges("a.tif"), edges_of(grey_scene())) > 0.95
+
+
+@pytest.mark.parametrize("white", [1, 255])
+def test_wild_floats_spoil_only_their_own_pixels(white):
+    pixels = scene().astype(np.float32) * white / 255
+    for i, value in enumerate([np.nan, np.inf, -np.inf, 1e30, -5 * white]):
+        pixels[90, 8 + 8 * i] = value
+    tifffile.imwrite("a.tif", pixels)
+    found, wanted = edges("a.tif").copy(), edges_of(scene())
+    found[85:96, 3:46] = 0
+    assert agreement(found, wanted) == 1
+
+
+def test_highlights_above_one_are_white():
+    pixels = scene().astype(np.float32) / 255
+    pixels[(scene() == scene()[0, 0]).all(2)] = 3
+    tifffile.imwrite("a.tif", pixels)
+    assert_same(edges("a.tif"), edges_of(np.rint(np.minimum(pixels, 1) * 255).astype(np.uint8)))
+
+
+def test_tiff_planes_and_extra_bands():
+    tifffile.imwrite("planes.tif", scene().transpose(2, 0, 1), photometric="rgb", planarconfig="separate")
+    tifffile.imwrite("five.tif", np.dstack([scene(), scene()[::-1, :, :2]]), photometric="rgb", extrasamples=[0, 0])
+    assert_same(edges("planes.tif"), edges_of(scene()))
+    assert_same(edges("five.tif"), edges_of(scene()))
+
+
+@pytest.mark.parametrize("name", ["a.tif", "a.gif", "a.webp", "a.png"])
+def test_several_pages_give_the_first(name):
+    write(name, scene(), save_all=True, append_images=[Image.fromarray(scene()[::-1])], lossless=True)
+    assert_same(edges(name), edges_of(scene()))
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"subsampling": 0}])
+@pytest.mark.parametrize("pixels", [scene(), grey_scene()], ids=["rgb", "grey"])
+def test_jpeg(options, pixels):
+    write("a.jpg", pixels, quality=92, **options)
+    assert_same(edges("a.jpg"), edges_of(read("a.jpg")))
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.tif"])
+def test_cmyk_without_a_profile(name):
+    Image.fromarray(scene()).convert("CMYK").save(name)
+    assert_same(edges(name), edges_of(np.asarray(Image.open(name).convert("RGB"))))
+
+
+def mean_colours(path):
+    return edges(path, "--result", "regions")[[5, 40, 30, 80], [5, 35, 105, 100]].astype(int)
+
+
+@pytest.mark.parametrize(
+    ("profile", "name", "tolerance"), [("cmyk", "a.jpg[Q=98]", 30), ("cmyk", "a.tif", 30), ("p3", "a.png", 2)]
+)
+def test_profiles_are_applied(profile, name, tolerance):
+    vips("icc_transform", write("clean.png", scene()), name, profile, "--input-profile", "srgb")
+    path = name.split("[")[0]
+    assert agreement(edges(path), edges("clean.png")) > 0.95
+    assert abs(mean_colours(path) - mean_colours("clean.png")).max() <= tolerance
+
+
+def srgb_profile():
+    return ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+
+
+def linear_profile():
+    profile = bytearray(srgb_profile())
+    (offset,) = struct.unpack_from(">I", profile, profile.index(b"rTRC") + 4)
+    profile[offset : offset + 12] = b"curv" + bytes(8)  # the three channels share this curve
+    return bytes(profile)
+
+
+@pytest.mark.parametrize("kind", ["f4", "u2"])
+def test_linear_light_gives_its_perceptual_twin(kind):
+    light = ((scene() / 255 + 0.055) / 1.055) ** 2.4 * (1 if kind == "f4" else 65535)
+    tifffile.imwrite("a.tif", light.astype(kind), extratags=[(34675, 7, None, linear_profile(), True)])
+    assert abs(mean_colours("a.tif") - mean_colours(write("clean.png", scene()))).max() <= 1
+
+
+@pytest.mark.parametrize("profile", [srgb_profile(), b"not a profile" * 20], ids=["srgb", "damaged"])
+@pytest.mark.parametrize("pixels", [noisy(scene()), noisy(grey_scene())], ids=["rgb", "grey"])
+def test_profiles_that_change_nothing(profile, pixels):
+    assert_same(edges(write("a.png", pixels, icc_profile=profile)), edges_of(pixels))
+
+
+@pytest.mark.parametrize("space", ["lab", "labs"])
+def test_lab(space):
+    vips("colourspace", write("clean.png", scene()), "a.tif", space)
+    assert abs(mean_colours("a.tif") - mean_colours("clean.png")).max() <= 4
+
+
+@pytest.mark.parametrize(
+    ("name", "orientation"), [*(("a.jpg", n) for n in range(1, 9)), ("a.tif", 6), ("a.png", 8), ("a.webp", 5)]
+)
+def test_exif_orientation(name, orientation):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    write(name, scene(), exif=exif, lossless=True)
+    assert_same(edges(name), edges_of(np.asarray(ImageOps.exif_transpose(Image.open(name)))))
+    assert Image.open("edges.png").getexif().get(0x112, 1) == 1
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.webp", "a.gif", "grey.png", "float.tif"])
+def test_a_black_shape_on_transparency(name):
+    alpha = np.uint8(grey_scene() < 200) * 255
+    hidden = np.random.default_rng(2).integers(0, 256, (100, 150, 3), np.uint8) * (alpha == 0)[..., None]
+    pixels = np.dstack([hidden[..., :1] if name == "grey.png" else hidden, alpha])
+    if name == "float.tif":
+        tifffile.imwrite(name, pixels.astype(np.float32) / 255, photometric="rgb", extrasamples=[2])
+    else:
+        write(name, pixels * (alpha > 0)[..., None] if name == "a.gif" else pixels, lossless=True, exact=True)
+    assert_same(edges(name), edges_of(np.dstack([0 * hidden, alpha])))
+    assert agreement(edges(name), edges_of(alpha)) > 0.95
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["two words.png", "a[1].png", "a.png[shrink=2]", "Écran été 写真.png", "LOUD.PNG", "-dash.png", "bare", "wrong.jpg",
+     "100%s.png", "new\nline.png", "latin-\udce9.png"],
+)  # fmt: skip
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_names(name, locale, monkeypatch):
+    monkeypatch.setenv("LC_ALL", locale)
+    Path(name).write_bytes(Path("in.png").read_bytes())
+    Path("[é] out").mkdir()
+    run("-o", f"[é] out/{name}.PNG", "--", name)
+    assert_same(read(f"[é] out/{name}.PNG"), edges("in.png"))
+
+
+@pytest.mark.parametrize("extension", ["png", "pgm", "tif"])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 2), (2, 1), (3, 3), (1, 300000), (300000, 1), (5, 70000)])
+def test_sizes(shape, extension):
+    pixels = np.zeros(shape, np.uint8)
+    pixels[shape[0] // 2 * (shape[0] > 9) :, shape[1] // 2 * (shape[1] > 9) :] = 200
+    run(write(f"a.{extension}", pixels), "-o", f"b.{extension}")
+    found = read(f"b.{extension}")
+    assert found.shape == shape
+    assert (found >= 128).sum() == (min(shape) if max(shape) > 9 else 0)
