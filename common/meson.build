@@ -12,3 +12,5 @@ common = declare_dependency(
   include_directories: '.',
   dependencies: common_dependencies,
 )
+
+install_data('../data/org.gimp.GIMP.Plugin.EdgeRelax.metainfo.xml', install_dir: get_option('datadir') / 'metainfo')
