@@ -105,6 +105,8 @@ ErStatus frame_make(Frame *frame, const Subject *subject, const ErSettings *sett
                     const ErControl *control)
 {
     frame->settings = *settings;
+    g_clear_pointer(&frame->points, g_array_unref);
+    frame->points = points ? g_array_copy((GArray *)points) : NULL;
     g_clear_pointer(&frame->cracks, g_free);
     ErStatus status = outcome_make(&frame->outcome, subject, settings, points, control);
     if (status == ER_OK)
@@ -119,6 +121,7 @@ ErStatus frame_make(Frame *frame, const Subject *subject, const ErSettings *sett
 
 void frame_clear(Frame *frame)
 {
+    g_clear_pointer(&frame->points, g_array_unref);
     outcome_clear(&frame->outcome);
     sheet_clear(&frame->edges);
     sheet_clear(&frame->drawn);

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     ErSettings settings;
+    GArray *points; /* may be NULL */
     Outcome outcome;
     Sheet edges; /* the probabilities */
     Sheet drawn; /* the outcome's pixels, or its paths as thin lines */

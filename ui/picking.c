@@ -1,11 +1,14 @@
 #include "picking.h"
 
-#include "curve.h"
+static gboolean on_edge(const Sheet *edges, int x, int y)
+{
+    return *sheet_at(edges, x, y) >= 128;
+}
 
 /* How many edge pixels a straight walk meets. It steps along or down, so it cannot slip through a diagonal line. */
 static int edges_between(const Sheet *edges, ErPoint from, ErPoint to)
 {
-    int x = (int)from.x, y = (int)from.y, across = (int)to.x - x, down = (int)to.y - y, met = 0;
+    int x = (int)from.x, y = (int)from.y, across = (int)to.x - x, down = (int)to.y - y, met = on_edge(edges, x, y);
     int64_t lead = 0;
     while (x != (int)to.x || y != (int)to.y) {
         if (x != (int)to.x && (lead <= 0 || y == (int)to.y)) {
@@ -15,7 +18,7 @@ static int edges_between(const Sheet *edges, ErPoint from, ErPoint to)
             y += down > 0 ? 1 : -1;
             lead -= ABS(across);
         }
-        met += *sheet_at(edges, x, y) >= 128;
+        met += on_edge(edges, x, y);
     }
     return met;
 }
@@ -42,11 +45,20 @@ static gboolean shares_region(const Sheet *edges, const GArray *points, ErPoint 
     return FALSE;
 }
 
+/* A frame lags behind a drag, so it counts only while none of its own points has been taken away. */
+static gboolean shown_as_chosen(const Frame *frame, const GArray *points, ErPoint at)
+{
+    const GArray *shown = frame->points;
+    return shown && shown->len > 0 && shown->len <= points->len &&
+           memcmp(shown->data, points->data, shown->len * sizeof at) == 0 &&
+           *sheet_at(&frame->drawn, (int)at.x, (int)at.y) >= 128;
+}
+
 gboolean pick_region(const Frame *frame, GArray *points, ErPoint at, Pick pick)
 {
-    /* The frame may not show the newest points yet, and with none it shows the lines instead. */
-    gboolean chosen = shares_region(&frame->edges, points, at) ||
-                      (points->len > 0 && *sheet_at(&frame->drawn, (int)at.x, (int)at.y) >= 128);
+    if (pick != PICK_TOGGLE && on_edge(&frame->edges, (int)at.x, (int)at.y))
+        return FALSE;
+    gboolean chosen = shown_as_chosen(frame, points, at) || shares_region(&frame->edges, points, at);
     if (pick == (chosen ? PICK_ADD : PICK_REMOVE))
         return FALSE;
     if (chosen)

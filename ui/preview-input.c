@@ -92,6 +92,13 @@ static gboolean on_release(Preview *preview)
     return TRUE;
 }
 
+static gboolean on_enter(Preview *preview, GdkEventCrossing *event)
+{
+    if (preview->drag == DRAG_NONE)
+        point_at(preview, event->x * preview->scene.scale, event->y * preview->scene.scale);
+    return FALSE;
+}
+
 static gboolean on_leave(Preview *preview)
 {
     preview->hovering = FALSE;
@@ -149,10 +156,12 @@ void preview_listen(Preview *preview)
     GtkWidget *widget = preview->widget;
     gtk_widget_set_can_focus(widget, TRUE);
     gtk_widget_add_events(widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_POINTER_MOTION_MASK |
-                                      GDK_LEAVE_NOTIFY_MASK | GDK_SCROLL_MASK | GDK_SMOOTH_SCROLL_MASK);
+                                      GDK_ENTER_NOTIFY_MASK | GDK_LEAVE_NOTIFY_MASK | GDK_SCROLL_MASK |
+                                      GDK_SMOOTH_SCROLL_MASK);
     g_signal_connect(widget, "button-press-event", G_CALLBACK(on_press), preview);
     g_signal_connect_swapped(widget, "motion-notify-event", G_CALLBACK(on_motion), preview);
     g_signal_connect_swapped(widget, "button-release-event", G_CALLBACK(on_release), preview);
+    g_signal_connect_swapped(widget, "enter-notify-event", G_CALLBACK(on_enter), preview);
     g_signal_connect_swapped(widget, "leave-notify-event", G_CALLBACK(on_leave), preview);
     g_signal_connect_swapped(widget, "scroll-event", G_CALLBACK(on_scroll), preview);
     g_signal_connect_swapped(widget, "key-press-event", G_CALLBACK(on_key), preview);

@@ -20,8 +20,8 @@ static void use_highlight(cairo_t *cr)
 static void paint_checks(const Scene *scene, cairo_t *cr)
 {
     const int side = 8 * scene->scale;
-    paint_grey(cr, 0.94, 1);
-    cairo_set_source_rgb(cr, 0.82, 0.82, 0.82);
+    paint_grey(cr, 0.99, 1);
+    cairo_set_source_rgb(cr, 0.89, 0.89, 0.89);
     for (int y = 0; y < scene->viewport.height; y += side) {
         for (int x = y % (2 * side); x < scene->viewport.width; x += 2 * side)
             cairo_rectangle(cr, x, y, side, side);
@@ -169,8 +169,13 @@ static void paint_overlay(const Scene *scene, cairo_t *cr)
     ErResult result = result_of(&frame->settings);
     gboolean dark_lines = result == ER_LINES || result == ER_PATHS;
     paint_original(scene, cr);
-    if (result != ER_REGIONS)
-        paint_grey(cr, dark_lines ? 1 : 0, result == ER_SELECTION ? 0.55 : 0.4);
+    if (result == ER_SELECTION) {
+        /* Unlike grey, a tint sets off what is chosen in dark and light things alike. */
+        cairo_set_source_rgb(cr, 0.16, 0.27, 0.55);
+        cairo_paint_with_alpha(cr, 0.65);
+    } else if (result != ER_REGIONS) {
+        paint_grey(cr, dark_lines ? 1 : 0, 0.4);
+    }
 
     if (result == ER_PATHS) {
         paint_paths(scene, cr);

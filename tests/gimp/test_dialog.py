@@ -383,7 +383,7 @@ def test_the_preview_follows_the_source_and_the_selection(show):
 def test_presets_are_ready_and_can_be_saved_and_deleted(show, gimp):
     dialog = show(NOISY)
     dialog.preset("Colouring page")
-    wait_for(lambda: dialog.find("combo box", "Result").get_name() == "Lines", "the preset")
+    wait_for(lambda: dialog.chosen("Result") == "Lines", "the preset")
     dialog.set("Sensitivity", 33)
     dialog.preset("Save as a preset…")
     dialog.desktop.focus("^Presets$")
