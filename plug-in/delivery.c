@@ -1,6 +1,7 @@
 #include "delivery.h"
 
 #include "layers.h"
+#include "paths.h"
 #include "procedure-config.h"
 
 #include <glib/gi18n.h>
@@ -13,7 +14,7 @@ typedef struct {
     GimpImage *home;           /* of the layers */
     GPtrArray *layers;         /* from the bottom up */
     GimpChannel *channel;
-    GString *svg;
+    char *svg;
     int step, steps;
 } Delivery;
 
@@ -31,24 +32,6 @@ static bool report_step(void *user, double fraction)
     const Delivery *delivery = user;
     show_progress(READING_SHARE + (1 - READING_SHARE) * (delivery->step + 0.8 * fraction) / delivery->steps);
     return true;
-}
-
-static bool append_text(void *text, const char *piece, size_t length)
-{
-    g_string_append_len(text, piece, (gssize)length);
-    return true;
-}
-
-/* GIMP takes in an SVG ten times as fast as it does the same strokes one by one. */
-static ErStatus prepare_svg(Delivery *delivery, const Outcome *outcome)
-{
-    ErPaths paths = outcome_paths(outcome);
-    float x = (float)delivery->subject->x, y = (float)delivery->subject->y;
-    for (ErAnchor *a = paths.anchors; a < paths.anchors + paths.anchor_count; a++)
-        *a = (ErAnchor){
-            {a->before.x + x, a->before.y + y}, {a->at.x + x, a->at.y + y}, {a->after.x + x, a->after.y + y}};
-    delivery->svg = g_string_new(NULL);
-    return paths.stroke_count ? er_write_svg(delivery->subject->detector, &paths, append_text, delivery->svg) : ER_OK;
 }
 
 /* An indexed image would snap the layer to its palette, so the layer opens in an image of its own. */
@@ -90,10 +73,11 @@ static ErStatus prepare(Delivery *delivery, const ErSettings *settings)
     if (status != ER_OK || !check_still_there(delivery->call, NULL))
         return status;
     if (result_of(settings) == ER_PATHS)
-        return prepare_svg(delivery, &outcome);
-    if (result_of(settings) != ER_SELECTION)
+        delivery->svg = svg_of(delivery->subject, &outcome);
+    else if (result_of(settings) == ER_SELECTION)
+        delivery->channel = channel_of(delivery->call->image, delivery->subject, &outcome);
+    else
         return prepare_layer(delivery, &outcome, settings);
-    delivery->channel = channel_of(delivery->call->image, delivery->subject, &outcome);
     return ER_OK;
 }
 
@@ -163,21 +147,6 @@ static GimpItem *insert_layers(Delivery *delivery)
     return GIMP_ITEM(top);
 }
 
-static GimpItem *insert_path(const Delivery *delivery)
-{
-    GimpImage *image = delivery->call->image;
-    g_autofree char *name = name_for(delivery->settings);
-    g_autofree GimpPath **imported = NULL;
-    GimpPath *path = NULL;
-    if (delivery->svg->len == 0)
-        gimp_image_insert_path(image, path = gimp_path_new(image, name), NULL, 0);
-    else if (gimp_image_import_paths_from_string(image, delivery->svg->str, -1, TRUE, FALSE, &imported))
-        gimp_item_set_name(GIMP_ITEM(path = imported[0]), name);
-    if (path)
-        gimp_item_set_visible(GIMP_ITEM(path), TRUE);
-    return GIMP_ITEM(path);
-}
-
 static GimpItem *replace_selection(Delivery *delivery)
 {
     GimpImage *image = delivery->call->image;
@@ -202,7 +171,12 @@ static GimpItem *insert_all(Delivery *delivery, GError **error)
     /* Even an empty undo group would mark an image as changed. */
     GimpImage *image = delivery->svg || delivery->channel ? delivery->call->image : delivery->home;
     gimp_image_undo_group_start(image);
-    GimpItem *made = delivery->svg ? insert_path(delivery) : delivery->channel ? replace_selection(delivery) : NULL;
+    g_autofree char *name = name_for(delivery->settings);
+    GimpItem *made = NULL;
+    if (delivery->svg)
+        made = GIMP_ITEM(insert_path(image, delivery->svg, name));
+    else if (delivery->channel)
+        made = replace_selection(delivery);
     if (delivery->svg && !made) {
         g_set_error_literal(error, relax_error_quark(), ER_NO_MEMORY, gimp_pdb_get_last_error(gimp_get_pdb()));
     } else if (delivery->layers->len > 0) {
@@ -238,8 +212,7 @@ static void delivery_clear(Delivery *delivery)
     g_ptr_array_unref(delivery->layers);
     g_clear_pointer(&delivery->points, g_array_unref);
     g_clear_pointer(&delivery->compared, g_array_unref);
-    if (delivery->svg)
-        g_string_free(delivery->svg, TRUE);
+    g_free(delivery->svg);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Delivery, delivery_clear)
 

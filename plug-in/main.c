@@ -77,7 +77,8 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode run_mode, GimpI
                            GimpProcedureConfig *config, gpointer data)
 {
     (void)data;
-    gegl_init(NULL, NULL);
+    /* Each tile passes through once, so a small cache, whose memory is reused, is the fastest. */
+    g_object_set(gegl_config(), "tile-cache-size", (guint64)PIECE_WIDTH * PIECE_HEIGHT * 24, NULL);
     Call call = {.image = image, .config = G_OBJECT(config), .run_mode = run_mode};
     GimpItem *made = NULL;
     GError *error = NULL;
