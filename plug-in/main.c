@@ -124,4 +124,11 @@ static void edge_relax_init(EdgeRelax *plug_in)
     (void)plug_in;
 }
 
-GIMP_MAIN(edge_relax_get_type())
+/* Loading GEGL's operations, none of which is used here, would be most of the time on a small picture. */
+static GType without_gegl_operations(GType plug_in)
+{
+    g_setenv("GEGL_PATH", "", TRUE);
+    return plug_in;
+}
+
+GIMP_MAIN(without_gegl_operations(edge_relax_get_type()))
