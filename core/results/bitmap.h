@@ -119,8 +119,10 @@ static inline int er_next_bit(const ErBitmap *bitmap, int place, int end)
     return end;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `place` is declared here */
 #define ER_FOR_EACH_BIT(place, bitmap, first, end) \
     for (int place = er_next_bit(bitmap, first, end); (place) < (end); (place) = er_next_bit(bitmap, (place) + 1, end))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 ErGrid er_grid(int width, int height);
 

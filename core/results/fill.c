@@ -155,8 +155,10 @@ ErStatus er_select_regions(const ErDetector *detector, const ErPoint *points, si
     const ErGrid *grid = &fill.regions.grid;
     ErStatus status = er_regions_find(detector, job, 0.7, &fill.regions);
     fill.count = fill.regions.count;
-    if (status == ER_OK && !(fill.chosen = er_allocate_zeroed(fill.count, sizeof *fill.chosen)))
-        status = ER_NO_MEMORY;
+    if (status == ER_OK) {
+        fill.chosen = er_allocate_zeroed(fill.count, sizeof *fill.chosen);
+        status = fill.chosen ? ER_OK : ER_NO_MEMORY;
+    }
     for (size_t i = 0; i < point_count && status == ER_OK; i++) {
         ErPoint point = points[i];
         if (point.x >= 0 && point.y >= 0 && point.x < (float)grid->width && point.y < (float)grid->height)

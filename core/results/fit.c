@@ -27,12 +27,11 @@ static ErPoint chord_direction(const ErPolyline *line, int index, int reach)
         return er_unit(er_minus(point[reach], point[-reach]));
     /* At an end: the tangent of the parabola through three points. */
     int way = index == 0 ? 1 : -1;
-    ErPoint near = er_minus(point[way * reach], *point),
-            far = er_minus(point[way * ER_MIN(2 * reach, line->last)], *point);
-    float inner = er_length(near), outer = er_distance(near, far);
-    return er_times(er_unit(er_along(er_unit(near), er_minus(er_unit(near), er_unit(far)),
-                                     inner / ER_MAX(outer, inner / 2 + 1e-6f))),
-                    (float)way);
+    ErPoint near = er_minus(point[way * reach], *point);
+    ErPoint far = er_minus(point[way * ER_MIN(2 * reach, line->last)], *point);
+    float inner = er_length(near), outer = ER_MAX(er_distance(near, far), inner / 2 + 1e-6f);
+    ErPoint tangent = er_between(er_unit(near), er_unit(far), -inner / outer);
+    return er_times(er_unit(tangent), (float)way);
 }
 
 /* A long segment needs an exact tangent, so the chord grows for as long as it agrees with the shorter one. */
@@ -142,8 +141,9 @@ static bool try_segment(const Fitting *fitting, Segment *segment)
     }
     for (int offset = 1; fits && steps > 2 * LANES && offset < steps; offset += 2 * LANES) {
         sample(fitting, segment, (float)offset, 2, &samples);
-        fits = project(cubic, &samples, fitting->tolerance) || project(cubic, &samples, fitting->tolerance) ||
-               project(cubic, &samples, fitting->tolerance);
+        fits = false;
+        for (int round = 0; round < 3 && !fits; round++)
+            fits = project(cubic, &samples, fitting->tolerance);
     }
     return fits;
 }

@@ -17,19 +17,17 @@ typedef struct {
 static Arm follow_arm(const ErGraph *graph, int place, int link)
 {
     ErWalker walker = er_walker(graph, place, link);
-    ErPoint points[4 * ER_MOST_BLUR];
+    ErPoint sums[4 * ER_MOST_BLUR + 1]; /* of the points so far */
     int blur = walker.node->blur, count = 0;
-    while (count < 4 * blur && er_walk(graph, &walker))
-        points[count++] = er_plus(walker.offset, er_shift(walker.node));
-    int half = (count - blur + 1) / 2;
-    if (half < 2)
+    sums[0] = walker.offset;
+    for (; count < 4 * blur && er_walk(graph, &walker); count++)
+        sums[count + 1] = er_plus(sums[count], er_plus(walker.offset, er_shift(walker.node)));
+    if (count < 4 || count < blur + 3)
         return (Arm){.link = link, .direction = er_unit(walker.offset), .end = walker};
 
-    ErPoint inner = {0, 0}, outer = {0, 0};
-    for (int i = 0; i < half; i++) {
-        inner = er_plus(inner, points[count - 1 - half - i]);
-        outer = er_plus(outer, points[count - 1 - i]);
-    }
+    int half = (count - blur + 1) / 2;
+    ErPoint inner = er_minus(sums[count - half], sums[count - 2 * half]),
+            outer = er_minus(sums[count], sums[count - half]);
     return (Arm){link, er_times(inner, 1 / (float)half), er_unit(er_minus(outer, inner)), true, walker};
 }
 

@@ -103,10 +103,10 @@ ErStatus er_draw_lines(const ErDetector *detector, ErJob *job, const ErRaster *r
 
     ErCurves curves;
     ErStatus status = er_curves_find(detector, job, 0.4, &curves);
-    if (status == ER_OK && !(pen.cover = er_allocate_zeroed((size_t)pen.grid.width * pen.grid.height, 1)))
-        status = ER_NO_MEMORY;
-    if (status == ER_OK)
-        status = er_curves_fit(&curves, job, 0.45, TOLERANCE, draw_curve, &pen);
+    if (status == ER_OK) {
+        pen.cover = er_allocate_zeroed((size_t)pen.grid.width * pen.grid.height, 1);
+        status = pen.cover ? er_curves_fit(&curves, job, 0.45, TOLERANCE, draw_curve, &pen) : ER_NO_MEMORY;
+    }
     er_curves_free(&curves);
     if (status == ER_OK)
         status = er_sweep(job, 0.15, &pen.grid, write_pixels, &pen);

@@ -78,9 +78,10 @@ static ErStatus trim_hooks(void *data, int first, int end)
 static ErStatus build_skeleton(ErArcs *arcs, ErJob *job, double share)
 {
     ErMarks marks = {.grid = arcs->ink->grid};
-    ErStatus status = er_bitmap_new(&marks.grid, &marks.pixels);
+    ErStatus status = er_bitmap_new(&arcs->ink->grid, &marks.pixels);
     if (status == ER_OK) {
-        memcpy(marks.pixels.words, arcs->strokes->words, marks.grid.words * sizeof *marks.pixels.words);
+        for (int i = 0; i < marks.grid.words; i++)
+            marks.pixels.words[i] = arcs->strokes->words[i];
         status = er_thin(job, share / 2, &marks.grid, &marks.pixels);
     }
     if (status == ER_OK)

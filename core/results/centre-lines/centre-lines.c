@@ -35,7 +35,10 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
 {
     const ErInk *ink = stages->evidence;
     Edges *edges = *state = er_allocate_zeroed(1, sizeof *edges);
-    if (!edges || !(edges->probability = er_allocate_zeroed((size_t)ink->grid.width * ink->grid.height, 1)))
+    if (!edges)
+        return ER_NO_MEMORY;
+    edges->probability = er_allocate_zeroed((size_t)ink->grid.width * ink->grid.height, 1);
+    if (!edges->probability)
         return ER_NO_MEMORY;
     ErArcs arcs = {
         .ink = ink, .strokes = &edges->strokes, .threshold = threshold_for(ink, stages->options->sensitivity)};

@@ -36,7 +36,7 @@ static void smooth_column(const int16_t *const *rows, int count, int radius, int
 static void find_strokes(const ErInkWindow *restrict window, int count, ErStrokeRules rules, uint16_t *restrict out)
 {
     enum { MIDDLE = ER_INK_REACH, SIDE = 2 * ER_INK_REACH + 1 };
-    int16_t column_peaks[ER_READ_SPAN + 2 * ER_INK_REACH];
+    int16_t column_peaks[ER_READ_SPAN + 2 * ER_INK_REACH] = {0};
     for (int i = 0; i < count + SIDE - 1; i++) {
         int16_t peak = 0;
         for (int row = 0; row < SIDE; row++)
