@@ -72,7 +72,8 @@ static Levels guess_levels(const GArray *values, gboolean floats)
         return (Levels){0, 1};
     double low = quantile(values, 0.002), high = quantile(values, 0.998);
     gboolean positive = quantile(values, 0.4) > 0;
-    if (floats && positive && quantile(values, 0.1) <= 1 && high >= 1.0 / 255)
+    gboolean highlights_at_most = quantile(values, 0.1) <= 1 && quantile(values, 0.5) < 32;
+    if (floats && positive && highlights_at_most && high >= 1.0 / 255)
         return (Levels){0, 1};
     if (low > 0 && high >= 32 && high <= 65535 && high - low >= 1)
         return (Levels){0, high <= 255 ? 255 : 65535};

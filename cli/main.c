@@ -1,6 +1,7 @@
 #include "batch.h"
 #include "help.h"
 #include "libvips.h"
+#include "memory-check.h"
 #include "presets.h"
 #include "report.h"
 
@@ -40,6 +41,13 @@ static gboolean make_folder(const char *folder, GError **error)
     return g_mkdir_with_parents(folder, 0777) == 0 || fail_with_errno(error) || blame(error, folder);
 }
 
+/* Each thread takes address space, and a failure to start one cannot be caught. */
+static int default_threads(void)
+{
+    uint64_t affordable = memory_at_hand() / (128 << 20), cores = g_get_num_processors();
+    return (int)CLAMP(affordable, 1, cores);
+}
+
 static int run(const Options *options, Recipe *recipe)
 {
     g_autoptr(GError) error = NULL;
@@ -48,7 +56,7 @@ static int run(const Options *options, Recipe *recipe)
         (!options->show_settings && !(tasks = plan_tasks(options, recipe, &error))))
         return stop(WRONG_USAGE, error);
 
-    int threads = options->threads ? options->threads : (int)g_get_num_processors();
+    int threads = options->threads ? options->threads : default_threads();
     if (!start_libvips(options->drawing ? NULL : options->inputs, threads, &error) ||
         !count_conditionals(options, recipe, &error))
         return stop(FILE_FAILED, error);

@@ -11,6 +11,8 @@
 #define O_BINARY 0
 #endif
 
+enum { BUFFER_BYTES = 1 << 19 };
+
 char *resolve_path(const char *path)
 {
 #ifdef G_OS_UNIX
@@ -76,6 +78,9 @@ gboolean output_file_open(OutputFile *file, const char *path, GError **error)
     }
     if (!file->draft)
         return fail_with_errno(error);
+    /* Large writes cost the kernel far less for each byte. */
+    file->buffer = g_malloc(BUFFER_BYTES);
+    setvbuf(file->draft, file->buffer, _IOFBF, BUFFER_BYTES);
 #ifdef G_OS_UNIX
     if (exists && !file->is_stream)
         fchmod(fileno(file->draft), old.st_mode & 0777);
@@ -121,4 +126,5 @@ void output_file_close(OutputFile *file)
         g_unlink(file->draft_path);
     g_free(file->draft_path);
     g_free(file->path);
+    g_free(file->buffer);
 }

@@ -9,6 +9,7 @@ typedef struct {
     FILE *draft;      /* where to write; it can seek */
     char *draft_path; /* NULL while the draft has no name */
     char *path;
+    char *buffer;
     gboolean is_stream; /* a pipe or a device, which gets a copy of the draft */
 } OutputFile;
 

@@ -3,7 +3,6 @@
 #include "report.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 gboolean check_status(ErStatus status, const Picture *picture, const Recipe *recipe, GError **error)
 {
@@ -53,33 +52,40 @@ static ErStatus draw(const ErDetector *detector, const ErImage *size, const Reci
 
 /* Encoders hide why a write failed, so the target notes it. */
 typedef struct {
-    int descriptor, failure;
+    FILE *file;
+    int failure;
 } Sink;
+
+static gint64 note_failure(Sink *sink)
+{
+    sink->failure = sink->failure ? sink->failure : errno;
+    return -1;
+}
 
 static gint64 write_to_sink(VipsTargetCustom *target, const void *data, gint64 length, Sink *sink)
 {
     (void)target;
-    gint64 written = write(sink->descriptor, data, length);
-    if (written < 0)
-        sink->failure = errno;
-    return written;
+    return fwrite(data, 1, length, sink->file) == (size_t)length ? length : note_failure(sink);
 }
 
-static gint64 read_from_sink(VipsTargetCustom *target, void *data, gint64 length, const Sink *sink)
+static gint64 seek_in_sink(VipsTargetCustom *target, gint64 offset, int whence, Sink *sink)
 {
     (void)target;
-    return read(sink->descriptor, data, length);
+    return fseeko(sink->file, offset, whence) == 0 ? ftello(sink->file) : note_failure(sink);
 }
 
-static gint64 seek_in_sink(VipsTargetCustom *target, gint64 offset, int whence, const Sink *sink)
+/* C asks for a seek between reading and writing. */
+static gint64 read_from_sink(VipsTargetCustom *target, void *data, gint64 length, Sink *sink)
 {
-    (void)target;
-    return lseek(sink->descriptor, offset, whence);
+    if (seek_in_sink(target, 0, SEEK_CUR, sink) < 0)
+        return -1;
+    size_t count = fread(data, 1, length, sink->file);
+    return seek_in_sink(target, 0, SEEK_CUR, sink) < 0 ? -1 : (gint64)count;
 }
 
 static gboolean encode(VipsImage *image, const Format *format, FILE *file, GError **error)
 {
-    Sink sink = {fileno(file), 0};
+    Sink sink = {file, 0};
     g_autoptr(VipsTarget) target = VIPS_TARGET(vips_target_custom_new());
     g_signal_connect(target, "write", G_CALLBACK(write_to_sink), &sink);
     g_signal_connect(target, "read", G_CALLBACK(read_from_sink), &sink);

@@ -122,6 +122,12 @@ def test_wild_floats_spoil_only_their_own_pixels(white):
     assert agreement(found, wanted) == 1
 
 
+def test_floats_up_to_255_that_fade_to_nothing():
+    soft = cv2.GaussianBlur(np.float32(grey_scene() < 200) * 255, (0, 0), 1.5)
+    tifffile.imwrite("a.tif", soft)
+    assert agreement(edges("a.tif"), edges_of(np.rint(soft).astype(np.uint8))) > 0.98
+
+
 def test_highlights_above_one_are_white():
     pixels = scene().astype(np.float32) / 255
     pixels[(scene() == scene()[0, 0]).all(2)] = 3
