@@ -30,7 +30,7 @@ gboolean has_full_range(VipsImage *image)
 
 static int colour_bands(VipsImage *image)
 {
-    return image->Bands < 3 ? 1 : image->Type == VIPS_INTERPRETATION_CMYK ? 4 : 3;
+    return image->Bands < 3 ? 1 : image->Type == VIPS_INTERPRETATION_CMYK && image->Bands > 3 ? 4 : 3;
 }
 
 static int compare_floats(const void *a, const void *b)
@@ -45,11 +45,13 @@ static GArray *sample_values(VipsImage *image, int first_band, int bands)
     int step = (int)sqrt((double)VIPS_IMAGE_N_PELS(image) * bands / MOST_SAMPLES) | 1;
     g_autoptr(VipsImage) sample = g_object_ref(image);
     VipsImage *next;
-    size_t bytes;
-    g_autofree float *values = NULL;
     if (!STEP(&sample, vips_subsample(sample, &next, MIN(step, image->Xsize), MIN(step, image->Ysize), NULL)) ||
         !STEP(&sample, vips_extract_band(sample, &next, first_band, "n", bands, NULL)) ||
-        !STEP(&sample, vips_cast_float(sample, &next, NULL)) || !(values = vips_image_write_to_memory(sample, &bytes)))
+        !STEP(&sample, vips_cast_float(sample, &next, NULL)))
+        return NULL;
+    size_t bytes;
+    g_autofree float *values = vips_image_write_to_memory(sample, &bytes);
+    if (!values)
         return NULL;
 
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(float));
@@ -84,25 +86,28 @@ static Levels guess_levels(const GArray *values, gboolean floats)
 
 static gboolean scale_open_range(VipsImage **image)
 {
-    int bands = (*image)->Bands, colours = colour_bands(*image);
-    g_autofree double *gains = g_new(double, bands), *offsets = g_new(double, bands);
-    gboolean floats = vips_band_format_isfloat((*image)->BandFmt), unchanged = (*image)->BandFmt == VIPS_FORMAT_FLOAT;
-    Levels levels = {0, 1};
-    for (int band = 0; band < bands; band++) {
-        if (band == 0 || band == colours) {
-            g_autoptr(GArray) values = sample_values(*image, band, band ? 1 : colours);
-            if (!values)
-                return FALSE;
-            levels =
-                !band ? guess_levels(values, floats) : (Levels){0, values->len ? MAX(quantile(values, 0.99), 1) : 1};
-        }
-        gains[band] = 1 / (levels.white - levels.black);
-        offsets[band] = -levels.black * gains[band];
-        unchanged &= gains[band] == 1 && offsets[band] == 0;
-    }
+    enum { MOST_BANDS = 5 };
     VipsImage *next;
-    return unchanged || (STEP(image, vips_linear(*image, &next, gains, offsets, bands, NULL)) &&
-                         STEP(image, vips_cast_float(*image, &next, NULL)));
+    int colours = colour_bands(*image);
+    if ((*image)->Bands > colours + 1 && !STEP(image, vips_extract_band(*image, &next, 0, "n", colours, NULL)))
+        return FALSE;
+    int bands = (*image)->Bands;
+    g_autoptr(GArray) values = sample_values(*image, 0, colours);
+    g_autoptr(GArray) opacities = bands > colours ? sample_values(*image, colours, 1) : NULL;
+    if (!values)
+        return FALSE;
+    Levels levels = guess_levels(values, vips_band_format_isfloat((*image)->BandFmt));
+    double opaque = opacities && opacities->len ? fmax(quantile(opacities, 0.99), 1) : 1;
+    if ((*image)->BandFmt == VIPS_FORMAT_FLOAT && levels.black == 0 && levels.white == 1 && opaque == 1)
+        return TRUE;
+
+    double gains[MOST_BANDS], offsets[MOST_BANDS];
+    for (int band = 0; band < bands; band++) {
+        gains[band] = 1 / (band < colours ? levels.white - levels.black : opaque);
+        offsets[band] = band < colours ? -levels.black * gains[band] : 0;
+    }
+    return STEP(image, vips_linear(*image, &next, gains, offsets, bands, NULL)) &&
+           STEP(image, vips_cast_float(*image, &next, NULL));
 }
 
 gboolean scale_levels(VipsImage **image)

@@ -51,9 +51,10 @@ static int default_threads(void)
 static int run(const Options *options, Recipe *recipe)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) tasks = NULL;
-    if (!make_recipe(options, recipe, &error) ||
-        (!options->show_settings && !(tasks = plan_tasks(options, recipe, &error))))
+    if (!make_recipe(options, recipe, &error))
+        return stop(WRONG_USAGE, error);
+    g_autoptr(GArray) tasks = options->show_settings ? NULL : plan_tasks(options, recipe, &error);
+    if (error)
         return stop(WRONG_USAGE, error);
 
     int threads = options->threads ? options->threads : default_threads();

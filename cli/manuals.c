@@ -18,7 +18,7 @@ static void append_roff(GString *page, const char *before, const char *text)
 static void roff_heading(GString *page, const char *text)
 {
     g_autofree char *capitals = g_ascii_strup(text, -1);
-    gboolean is_group = g_str_has_prefix(text, "For ");
+    gboolean is_group = strncmp(text, "For ", 4) == 0;
     append_roff(page, is_group ? ".SS " : ".SH ", is_group ? text : capitals);
 }
 

@@ -88,19 +88,26 @@ gboolean output_file_open(OutputFile *file, const char *path, GError **error)
     return TRUE;
 }
 
-static gboolean copy_to_stream(OutputFile *file)
+static gboolean copy(int draft, FILE *stream)
+{
+    char block[1 << 16];
+    ssize_t length = lseek(draft, 0, SEEK_SET);
+    while (length >= 0 && (length = read(draft, block, sizeof block)) > 0)
+        if (fwrite(block, 1, length, stream) != (size_t)length)
+            return FALSE;
+    return length == 0 && fflush(stream) == 0;
+}
+
+static gboolean copy_to_stream(const OutputFile *file)
 {
     progress_clear();
-    FILE *stream = g_str_equal(file->path, "-") ? stdout : g_fopen(file->path, "wb");
+    if (g_str_equal(file->path, "-"))
+        return copy(fileno(file->draft), stdout);
+    FILE *stream = g_fopen(file->path, "wb");
     if (!stream)
         return FALSE;
-    char block[1 << 16];
-    int draft = fileno(file->draft);
-    ssize_t length = lseek(draft, 0, SEEK_SET);
-    while (length >= 0 && !ferror(stream) && (length = read(draft, block, sizeof block)) > 0)
-        fwrite(block, 1, length, stream);
-    gboolean copied = length == 0 && !ferror(stream);
-    return (stream == stdout ? fflush(stream) : fclose(stream)) == 0 && copied;
+    gboolean copied = copy(fileno(file->draft), stream);
+    return fclose(stream) == 0 && copied;
 }
 
 static gboolean move_into_place(OutputFile *file)

@@ -30,7 +30,7 @@ GStrv preset_list(void)
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     GPtrArray *names = g_ptr_array_new();
     for (const char *file; files && (file = g_dir_read_name(files));) {
-        if (!g_str_has_suffix(file, EXTENSION))
+        if (g_strcmp0(strrchr(file, '.'), EXTENSION) != 0)
             continue;
         g_autofree char *name = g_uri_unescape_segment(file, file + strlen(file) - strlen(EXTENSION), NULL);
         if (name && g_utf8_validate(name, -1, NULL))

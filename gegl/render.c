@@ -102,7 +102,9 @@ static void write_area(const GeglRectangle *area, void *data)
 static ErStatus read_input(Renderer *renderer, GeglBuffer *input, const GeglRectangle *bounds)
 {
     ErImage *image = &renderer->image;
-    if (!image->pixels && !(image->pixels = g_try_malloc_n(image->height, image->stride)))
+    if (!image->pixels)
+        image->pixels = g_try_malloc_n(image->height, image->stride);
+    if (!image->pixels)
         return ER_NO_MEMORY;
     Transfer transfer = {renderer,
                          input,

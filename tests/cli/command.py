@@ -21,7 +21,7 @@ def attempt(*arguments, **options):
 def run(*arguments, **options):
     """Standard output, from a run that must succeed in silence."""
     done = attempt(*arguments, **options)
-    assert (done.returncode, done.stderr.decode()) == (0, "")
+    assert (done.returncode, done.stderr) == (0, b""), done.stderr.decode()
     return done.stdout
 
 
@@ -35,7 +35,7 @@ def refusal(status, *arguments, **options):
     done = attempt(*arguments, **options)
     message = done.stderr.decode()
     assert done.returncode == status, message
-    assert message.startswith("edge-relax: ")
+    assert message.startswith("edge-relax: "), message
     assert message.count("\n") == 1, message
     assert not done.stdout
     assert contents() == before
