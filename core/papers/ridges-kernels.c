@@ -144,9 +144,10 @@ static void fit_row(const ErGradientTile *tile, int y, float *restrict offsets)
 }
 
 /* Two neighbours may both place a maximum between them. The nearer keeps it, where their estimates cross. */
-static void claim_row(const ErGradientTile *tile, int row, uint16_t *restrict strengths, uint8_t *restrict offsets)
+static void claim_row(const ErGradientTile *tile, int row, float scale, uint16_t *restrict strengths,
+                      uint8_t *restrict offsets)
 {
-    const float *x = tile->x[RIM + row] + RIM, *y = tile->y[RIM + row] + RIM, *size = tile->size[RIM + row] + RIM;
+    const float *x = tile->x[RIM + row] + RIM, *y = tile->y[RIM + row] + RIM;
     const float *fitted = tile->spare[RIM + row] + RIM;
     for (int i = 0, count = tile->area.width; i < count; i++) {
         Vector g = centre_gradient(x + i, y + i);
@@ -158,10 +159,7 @@ static void claim_row(const ErGradientTile *tile, int row, uint16_t *restrict st
         float distance = er_either(shared, own / (own + fabsf(other) + 1e-9f), own);
         bool kept =
             (own < 1) & (er_either(back, distance + 0.001f, distance - 0.001f) < er_either(shared, 0.5f, 0.75f));
-        /* The higher pair of corners along the edge. */
-        float before = size[i - ROW - 1] + er_either(upright, size[i - 1], size[i - ROW]);
-        float contrast = ER_MAX(before, size[i] + er_either(upright, size[i - ROW], size[i - 1])) / 2;
-        strengths[i] = strength_of(kept, contrast);
+        strengths[i] = strength_of(kept, sqrtf(g.x * g.x + g.y * g.y) * scale);
         float direction = er_either(upright, ER_TO_RIGHT, ER_DOWN) + er_if(back, ER_TO_LEFT);
         offsets[i] = (uint8_t)(int32_t)(direction + ER_MIN(distance * 128 + 0.5f, ER_DISTANCE_BITS));
     }
@@ -174,7 +172,7 @@ static void spacek(const void *data, ErGradientTile *tile)
         fit_row(tile, y, tile->spare[y]);
     for (int row = 0; row < tile->area.height; row++) {
         size_t at = row_start(ridges, tile, row);
-        claim_row(tile, row, ridges->strengths + at, ridges->offsets + at);
+        claim_row(tile, row, ridges->corner_scale, ridges->strengths + at, ridges->offsets + at);
     }
 }
 

@@ -16,13 +16,15 @@ static ErStatus gather(const ErStages *stages, ErStencil stencil, ErUseGradient 
         return ER_NO_MEMORY;
     ErCalibration calibration = er_calibrate(picture, stages->options);
     ErGradientFilter filter = er_gradient_filter(stencil, calibration.smoothing);
+    ErGradientFilter sobel = er_gradient_filter(ER_SOBEL, calibration.smoothing);
     size_t pixels = (size_t)picture->width * picture->height;
     bool between_pixels = keep == kernels(job)->spacek;
     *ridges = (ErRidges){.width = picture->width,
                          .height = picture->height,
                          .strengths = er_allocate(pixels, sizeof *ridges->strengths),
                          .offsets = between_pixels ? er_allocate(pixels, 1) : NULL,
-                         .noise = calibration.noise * filter.deviation,
+                         .noise = calibration.noise * sobel.deviation,
+                         .corner_scale = filter.step / sobel.step,
                          .faintest = calibration.faintest};
     if (!ridges->strengths || (between_pixels && !ridges->offsets))
         return ER_NO_MEMORY;
