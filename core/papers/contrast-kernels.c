@@ -12,6 +12,7 @@ ER_INLINE void merge(const float *low_a, const float *low_b, const float *high_a
                      float *restrict low, float *restrict high)
 {
     for (int i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each pass reads what the last wrote */
         low[i] = ER_MIN(low_a[i], low_b[i]);
         high[i] = ER_MAX(high_a[i], high_b[i]);
     }
@@ -58,15 +59,9 @@ static void find_extremes(int radius, int width, int height, ErStrip *strip)
     }
 }
 
-/* The runs of same-sign cracks that pass through one row of cracks. */
-typedef struct {
-    float length[LANES], sum[LANES], largest[LANES];
-    float moment[LANES]; /* of the contrasts, about the row's own crack */
-} Runs;
-
 /* From the top, each run as far as this row. */
-ER_INLINE void extend_runs(const float *above, const float *here, const float *below, const Runs *restrict before,
-                           Runs *restrict runs)
+ER_INLINE void extend_runs(const float *above, const float *here, const float *below, const ErRuns *restrict before,
+                           ErRuns *restrict runs)
 {
     for (int i = 0; i < LANES; i++) {
         float contrast = below[i] - here[i], size = fabsf(contrast);
@@ -79,8 +74,8 @@ ER_INLINE void extend_runs(const float *above, const float *here, const float *b
 }
 
 /* From the bottom, each run as a whole. */
-ER_INLINE void complete_runs(const Runs *restrict after, const Runs *restrict partial,
-                             const float *restrict next_length, Runs *restrict runs)
+ER_INLINE void complete_runs(const ErRuns *restrict after, const ErRuns *restrict partial,
+                             const float *restrict next_length, ErRuns *restrict runs)
 {
     for (int i = 0; i < LANES; i++) {
         bool joined = next_length[i] > 1;
@@ -94,7 +89,7 @@ ER_INLINE void complete_runs(const Runs *restrict after, const Runs *restrict pa
     }
 }
 
-ER_INLINE void encode_row(const ErContrastRule *rule, const Runs *restrict runs, bool sharpen, int x, int y,
+ER_INLINE void encode_row(const ErContrastRule *rule, const ErRuns *restrict runs, bool sharpen, int x, int y,
                           ErStrip *restrict strip)
 {
     const float *here = strip->luma[TOP + y] + ER_STRIP_MARGIN + x, *below = here + ER_STRIP_COLUMNS;
@@ -125,7 +120,7 @@ static uint8_t as_byte(float luma)
 }
 
 /* A gradient's width is its sum over its steepest step, in sixteenths; its sides are the pixels at its ends. */
-static void describe_row(const Runs *runs, const Runs *partial, int x, int y, ErStrip *strip)
+static void describe_row(const ErRuns *runs, const ErRuns *partial, int x, int y, ErStrip *strip)
 {
     const float *here = strip->luma[TOP + y] + ER_STRIP_MARGIN + x, *below = here + ER_STRIP_COLUMNS;
     for (int i = 0; i < LANES; i++) {
@@ -138,7 +133,7 @@ static void describe_row(const Runs *runs, const Runs *partial, int x, int y, Er
 
 static void collect_columns(const ErContrastRule *rule, int x, int height, ErStrip *strip)
 {
-    Runs partial[ER_STRIP_ROWS], whole[2];
+    ErRuns *partial = strip->partial_runs, whole[2];
     int last = TOP + height + ER_LONGEST_RUN - 1;
     memset(&partial[0], 0, sizeof *partial);
     for (int row = 1; row <= last; row++) {

@@ -58,12 +58,12 @@ ER_INLINE int16_t support(ErCrackForm form, Vertex a, Vertex b)
 
 ER_INLINE ErLevel level_at(const ErRows *rows, Place place, int x)
 {
-    return (rows->state[1 + place.dy]->p[place.side] + place.dx)[x];
+    return rows->state[1 + place.dy]->p[place.side][x + place.dx];
 }
 
 ER_INLINE float trait_at(const ErRows *rows, Place place, int trait, int x)
 {
-    return (rows->fixed[1 + place.dy]->traits[place.side][trait] + place.dx)[x];
+    return rows->fixed[1 + place.dy]->traits[place.side][trait][x + place.dx];
 }
 
 /* A neighbour counts for less as the widths of the two differ (VI.3). Only cracks in line measure width alike. */
@@ -103,7 +103,7 @@ ER_INLINE Vertex end_of(const ErCrackRule *rule, bool traits, const ErRows *rows
 ER_INLINE ErLevel rival(const ErRows *rows, int side, int index, int x)
 {
     Place place = CONTEXT[side][index];
-    int16_t sign = (rows->fixed[1 + place.dy]->sign[side] + place.dx)[x];
+    int16_t sign = rows->fixed[1 + place.dy]->sign[side][x + place.dx];
     return (ErLevel)(level_at(rows, place, x) & -((int16_t)(sign * rows->fixed[1]->sign[side][x]) == 1));
 }
 

@@ -38,11 +38,18 @@ enum {
     ER_STRIP_COLUMNS = ER_STRIP_WIDTH + 2 * ER_STRIP_MARGIN
 };
 
+/* The runs of same-sign cracks that pass through one row of cracks. */
+typedef struct {
+    float length[ER_STRIP_LANES], sum[ER_STRIP_LANES], largest[ER_STRIP_LANES];
+    float moment[ER_STRIP_LANES]; /* of the contrasts, about the row's own crack */
+} ErRuns;
+
 typedef struct {
     float luma[ER_STRIP_ROWS][ER_STRIP_COLUMNS];
     ErCode codes[ER_STRIP_HEIGHT][ER_STRIP_WIDTH];
     uint8_t traits[ER_TRAITS][ER_STRIP_HEIGHT][ER_STRIP_WIDTH];
     float low[ER_STRIP_ROWS][ER_STRIP_WIDTH], high[ER_STRIP_ROWS][ER_STRIP_WIDTH];
+    ErRuns partial_runs[ER_STRIP_ROWS];
 } ErStrip;
 
 typedef struct {

@@ -38,11 +38,10 @@ static void harden_row(const Sweep *sweep, size_t at, int count, uint8_t *restri
     const ErLevel *upright = sweep->field->levels[ER_RIGHT] + at, *level = sweep->field->levels[ER_BELOW] + at;
     const ErCode *right = sweep->evidence->codes[ER_RIGHT] + at, *below = sweep->evidence->codes[ER_BELOW] + at;
     for (int i = 0; i < count; i++) {
-        ErLevel best = ER_MIN(upright[i], level[i]),
-                none = (ErLevel)(ER_CERTAIN - upright[i] / 2 * 2 - level[i] / 2 * 2);
+        ErLevel best = ER_MIN(upright[i], level[i]), none = (ErLevel)(ER_CERTAIN - upright[i] - level[i]);
         uint8_t first = (uint8_t)er_arrow(ER_RIGHT, right[i] < 0), second = (uint8_t)er_arrow(ER_BELOW, below[i] < 0);
         uint8_t arrow = upright[i] <= level[i] ? first : second;
-        labels[i] = (best < none) | (best < ER_CERTAIN / 2) ? arrow : ER_NO_EDGE;
+        labels[i] = best < none ? arrow : ER_NO_EDGE;
     }
 }
 

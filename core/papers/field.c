@@ -10,14 +10,16 @@ ErStatus er_evidence_new(const ErPicture *picture, bool traits, void **evidence)
     made->width = picture->width;
     made->height = picture->height;
     size_t pixels = (size_t)made->width * made->height;
+    bool whole = true;
     for (int side = 0; side < ER_SIDES; side++) {
-        if (!(made->codes[side] = er_allocate(pixels, sizeof(ErCode))))
-            return ER_NO_MEMORY;
-        for (int trait = 0; traits && trait < ER_TRAITS; trait++)
-            if (!(made->traits[side][trait] = er_allocate(pixels, 1)))
-                return ER_NO_MEMORY;
+        made->codes[side] = er_allocate(pixels, sizeof(ErCode));
+        whole = whole && made->codes[side];
+        for (int trait = 0; traits && trait < ER_TRAITS; trait++) {
+            made->traits[side][trait] = er_allocate(pixels, 1);
+            whole = whole && made->traits[side][trait];
+        }
     }
-    return ER_OK;
+    return whole ? ER_OK : ER_NO_MEMORY;
 }
 
 void er_evidence_free(void *evidence)
@@ -37,9 +39,8 @@ ErStatus er_field_new(const ErEvidence *evidence, void **field)
     if (!made)
         return ER_NO_MEMORY;
     for (int side = 0; side < ER_SIDES; side++)
-        if (!(made->levels[side] = er_allocate((size_t)evidence->width * evidence->height, sizeof(ErLevel))))
-            return ER_NO_MEMORY;
-    return ER_OK;
+        made->levels[side] = er_allocate((size_t)evidence->width * evidence->height, sizeof(ErLevel));
+    return made->levels[ER_RIGHT] && made->levels[ER_BELOW] ? ER_OK : ER_NO_MEMORY;
 }
 
 void er_field_free(void *field)

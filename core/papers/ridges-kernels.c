@@ -38,9 +38,9 @@ ER_INLINE void rank_row(bool interpolate, const ErGradientTile *tile, int row, f
     for (int i = RIM - 1, end = RIM + tile->area.width + 1; i < end; i++) {
         bool falls = er_falls_steeply(x[i], y[i]);
         float above = size[i - ROW], below = size[i + ROW];
-        bool crest = is_peak(size[i - 1], size[i], size[i + 1]) |
-                     is_peak(er_either(falls, below, above), size[i], er_either(falls, above, below));
-        ranks[i] = er_if(is_maximum(interpolate, x[i], y[i], size + i), er_either(crest, CREST, SHOULDER));
+        bool in_row = is_peak(size[i - 1], size[i], size[i + 1]);
+        bool in_column = is_peak(er_either(falls, below, above), size[i], er_either(falls, above, below));
+        ranks[i] = er_if(is_maximum(interpolate, x[i], y[i], size + i), er_either(in_row | in_column, CREST, SHOULDER));
     }
 }
 

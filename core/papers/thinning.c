@@ -1,4 +1,4 @@
-/* Hilditch's thinning, "Linear Skeletons from Square Cupboards", 1969, one pass of one tile at a time. */
+/* Hilditch's thinning, one pass of one tile at a time. */
 #include "ridges.h"
 #include "tiles.h"
 
@@ -94,7 +94,7 @@ static void find_rim(const uint8_t *above, const uint8_t *here, const uint8_t *b
 
 static bool thin_row(const Thinning *thinning, Buffers *buffers, int y, int width, uint8_t *marks)
 {
-    uint8_t rim[TILE_WIDTH], columns[TILE_WIDTH + 1];
+    uint8_t rim[TILE_WIDTH], columns[TILE_WIDTH] = {0};
     find_rim(buffers->present[y], buffers->present[y + 1], buffers->present[y + 2], rim);
     int count = 0;
     for (int x = 0; x < width; x++) {
