@@ -61,23 +61,25 @@ def labelled_arcs(example: Example, photograph: bool, model: np.ndarray | None, 
         chances = np.minimum(interest * most / interest.sum(), 1)
         kept = rng.random(len(keys)) < chances
         marked = np.array([_parted(_grouped(regions, regions.max() + 1, person), sides[kept]) for person in people])
-        marked *= (sums[kept, 1:] / sums[kept, :1]).T
-        yield np.column_stack([cues[kept], photographs.worth(marked), (weights / chances)[kept] / max(1, len(keys) / 1000) ** 0.5])
+        marked *= np.minimum((1 if photograph else 1.6) * sums[kept, 1:] / sums[kept, :1], 1).T
+        # The few late decisions are the ones that show, and no crowded picture may outweigh the rest.
+        crowd = max(1, len(keys) / 1000) ** 0.5 if photograph else (weights.sum() + 300) ** 0.7
+        yield np.column_stack([cues[kept], photographs.worth(marked), (weights / chances)[kept] / crowd])
 
 
 class Update:
     """The model in training. `silenced` cues are held at their mean, to measure what they contribute."""
 
-    def __init__(self, offset: float, silenced: tuple[int, ...] = ()) -> None:
+    def __init__(self, slope: float, offset: float, silenced: tuple[int, ...] = ()) -> None:
         self.model = nn.Sequential(nn.Linear(bridge.ARC_CUES, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, DEEPER), nn.ReLU(),
                                    nn.Linear(DEEPER, 1))
-        self.offset, self.silenced = offset, silenced
+        self.slope, self.offset, self.silenced = slope, offset, silenced
         self.standard: tuple[torch.Tensor, torch.Tensor] | None = None
         self.tables: list[torch.Tensor] = []
 
     def layers(self) -> list[np.ndarray]:
         assert self.standard
-        last = constants.layer(self.model[4])
+        last = self.slope * constants.layer(self.model[4])
         last[-1] += self.offset
         return [constants.layer(self.model[0], *self.standard), constants.layer(self.model[2]), last]
 
@@ -88,7 +90,7 @@ class Update:
               rng: np.random.Generator) -> float:
         model = self.flat() if self.standard else None
         rows = [table for example in examples for table in labelled_arcs(example, photograph, model, most, rng)]
-        self.tables = [*self.tables[-2:], torch.from_numpy(np.concatenate(rows, dtype=np.float32))]
+        self.tables = [*self.tables[-3:], torch.from_numpy(np.concatenate(rows, dtype=np.float32))]
         table = torch.cat(self.tables)
         if not self.standard:
             deviation, mean = torch.std_mean(table[:, :-2], 0)

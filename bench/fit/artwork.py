@@ -2,6 +2,7 @@
 import string
 
 import numpy as np
+import scenes
 from photographs import Example, as_bytes, through_jpeg
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
@@ -93,14 +94,18 @@ def scene(rng: Rng, side: int = 256, blur: float | None = None) -> tuple[Example
     """A picture with its regions, and the blur of its edges."""
     if blur is None:
         blur = rng.choice([0, 0.5, _log_uniform(rng, 0.4, 4)], p=[0.25, 0.35, 0.4])
-    step = _log_uniform(rng, 7, 60)
+    step = _log_uniform(rng, 9, 60)
     noise = 0 if rng.random() < 0.27 else step * rng.uniform(0.03, 0.9) ** 1.5
-    jpeg = rng.integers(25, 98) if rng.random() < 0.33 else 0
+    jpeg = rng.integers(35, 98) if rng.random() < 0.33 else 0
     finest = max(1, 2.5 * blur, 6 * noise / step + 1.2 * (noise > 0), 2 * bool(jpeg))
-    paints, factor = _layers(side, finest, blur == 0 and rng.random() < 0.6, rng)
     palette = _palette(step, rng)
-    if rng.random() < 0.15:
-        paints, palette = paints % 2, np.array([rng.uniform(170, 255, 3), rng.uniform(0, 80, 3)], np.float32)[::rng.choice([1, -1])]
+    luma = np.sort(palette @ [0.299, 0.587, 0.114])
+    if jpeg and np.diff(luma).min() < step / 2:
+        finest = max(finest, 6)  # JPEG keeps no thin figure that differs in colour alone
+    paints, factor = _layers(side, finest, blur == 0 and rng.random() < 0.6, rng)
+    if rng.random() < 0.25:
+        inks = np.array([rng.uniform(170, 255, 3), rng.uniform(0, 80, 3)], np.float32)[::rng.choice([1, -1])]
+        paints, palette = np.minimum(paints, 1), inks if rng.random() < 0.4 else inks[:, [0, 0, 0]]
         noise *= 20 / step
     indexed = Image.fromarray(paints)
     indexed.putpalette(as_bytes(palette).tobytes())
@@ -123,3 +128,11 @@ def scene(rng: Rng, side: int = 256, blur: float | None = None) -> tuple[Example
         picture[margin], segments[margin] = rng.choice([0, 255]), 7
     pixels = as_bytes(picture)
     return Example(through_jpeg(pixels, int(jpeg)) if jpeg else pixels, segments[None]), max(blur, 0.5)
+
+
+def yardstick_scene(rng: Rng) -> Example:
+    """Part of one of the yardstick's scenes, from a seed far from those that figures are reported on."""
+    pixels, level = scenes.scene(rng.choice([*scenes.FAMILIES, "shaded-jpeg", "noisy-fine"]), int(rng.integers(10**6, 10**9)))
+    step = rng.choice([1, 8], p=[0.3, 0.7])  # most JPEGs still have their blocks in place
+    x, y = rng.integers(scenes.SIZE - 255, size=2) // step * step
+    return Example(pixels[y:y + 256, x:x + 256], (level[None, y:y + 256, x:x + 256] - level.min()).astype(np.uint8))

@@ -78,7 +78,7 @@ void find_basins(uint16_t *labels)
     ErRect tile = {0, 0, evidence.working.width, evidence.working.height};
     block = block ? block : er_allocate(er_tile_graph_size(), 1);
     kernels->measure(&evidence, tile, &basins);
-    graph = er_tile_graph_in(block, kernels->flood(tile.width, tile.height, &basins));
+    graph = er_tile_graph_in(block, kernels->flood(&evidence, tile.width, tile.height, &basins));
     kernels->connect(&evidence, tile.width, tile.height, &basins, &graph);
     memcpy(labels, basins.labels, sizeof basins.labels);
 }

@@ -28,8 +28,8 @@ def _photograph(example: photographs.Example, rng: np.random.Generator) -> tuple
 
 
 def _artwork(rng: np.random.Generator) -> tuple[np.ndarray, list[float]]:
-    soft = rng.random() < 0.1
-    example, blur = artwork.scene(rng, 512 if soft else int(rng.choice([96, 256, 256, 384])), rng.uniform(3, 9) if soft else None)
+    soft = rng.random() < 0.06
+    example, blur = artwork.scene(rng, 512 if soft else int(rng.choice([72, 128, 256, 256, 384])), rng.uniform(3, 9) if soft else None)
     return bridge.survey(example.pixels)[:CUES], [0, 0, np.log2(blur) if example.segments.any() else -1]
 
 

@@ -5,14 +5,13 @@
 enum { T = ER_TILE, M = ER_MARGIN, COLOUR_ROW = ER_COLOURS * ER_PADDED };
 
 /* Smooths along a row, with a step of 1, or across rows. */
-static void smooth(const ErEvidence *evidence, float weight, const float *restrict in, int step, int count,
-                   float *restrict out)
+static void smooth(const ErEvidence *evidence, const float *restrict in, int step, int count, float *restrict out)
 {
-    float tap = evidence->taps[0] * weight;
+    float tap = evidence->taps[0];
     for (int i = 0; i < count; i++)
         out[i] = tap * in[i];
     for (int k = 1; k <= evidence->radius; k++) {
-        tap = evidence->taps[k] * weight;
+        tap = evidence->taps[k];
         for (int i = 0; i < count; i++)
             out[i] += tap * (in[i - k * step] + in[i + k * step]);
     }
@@ -56,8 +55,10 @@ static void read_context(const ErEvidence *evidence, ErRect tile, ErBasins *basi
         ErRect slice = {tile.x, tile.y + top, tile.width, ER_MIN(ROWS, tile.height - top)};
         er_planes_read_doubled(&evidence->context, evidence->working.picture->avx2, slice, planes[0][0],
                                ER_CONTEXT_PLANES * T, T);
-        for (int y = 0; y < slice.height; y++)
+        for (int y = 0; y < slice.height; y++) {
             interleave(planes[y][0], T, planes[y][3], tile.width, basins->context[top + y][0]);
+            memcpy(basins->odds[top + y], planes[y][0], tile.width * sizeof(float));
+        }
     }
 }
 
@@ -66,14 +67,21 @@ static void measure(const ErEvidence *evidence, ErRect tile, ErBasins *basins)
     int margin = ER_REACH + evidence->radius, width = tile.width + 2 * margin;
     er_working_read(&evidence->working, (ErRect){tile.x - margin, tile.y - margin, width, tile.height + 2 * margin},
                     &basins->colours[M - margin][0][M - margin], COLOUR_ROW, ER_PADDED);
+    for (int c = 0; c < ER_COLOURS; c++) {
+        float weight = evidence->weights[c];
+        for (int y = M - margin; y < M + tile.height + margin && weight != 1; y++)
+            for (int x = M - margin; x < M - margin + width; x++)
+                basins->colours[y][c][x] *= weight;
+    }
     float rows[3][ER_COLOURS][ER_PADDED], tall[ER_PADDED];
     for (int y = M - ER_REACH; y < M + tile.height + ER_REACH; y++) {
         float(*row)[ER_PADDED] = rows[y % 3];
         for (int c = 0; c < ER_COLOURS; c++) {
-            smooth(evidence, evidence->weights[c], &basins->colours[y][c][M - margin], COLOUR_ROW, width, tall);
-            smooth(evidence, 1, tall + evidence->radius, 1, tile.width + 2 * ER_REACH, &row[c][M - ER_REACH]);
+            smooth(evidence, &basins->colours[y][c][M - margin], COLOUR_ROW, width, tall);
+            smooth(evidence, tall + evidence->radius, 1, tile.width + 2 * ER_REACH, &row[c][M - ER_REACH]);
         }
-        interleave(&row[0][M - ER_REACH], ER_PADDED, NULL, tile.width + 2 * ER_REACH, basins->pixels[y][M - ER_REACH]);
+        interleave(&basins->colours[y][0][M - ER_REACH], ER_PADDED, NULL, tile.width + 2 * ER_REACH,
+                   basins->pixels[y][M - ER_REACH]);
         if (y > M && y <= M + tile.height)
             gradients(&rows[(y - 2) % 3][0][M], &rows[(y - 1) % 3][0][M], &row[0][M], tile.width,
                       basins->right[y - M - 1], basins->below[y - M - 1]);
@@ -82,29 +90,64 @@ static void measure(const ErEvidence *evidence, ErRect tile, ErBasins *basins)
         read_context(evidence, tile, basins);
 }
 
-/* Each pixel drains across its lowest crack. Ties go left and up, so that the only loops are pairs. */
-static void drain_row(const float *restrict sideways, const float *restrict above, const float *restrict below,
-                      int first, int count, float *restrict lowest, uint16_t *restrict parents)
+/* A row of the surface that water runs down, with walls around the tile. */
+typedef struct {
+    float sideways[T + 1], below[T];
+} Relief;
+
+/* Where a photograph's context rules a boundary out, its smooth slope takes over from the gradient of the texture.
+ * That leaves far fewer basins, and opens no gap. */
+static void blend_with_context(const float *restrict odds, int step, int count, float *restrict heights)
 {
     for (int i = 0; i < count; i++) {
-        float left = sideways[i], up = above[i], right = sideways[i + 1], down = below[i];
-        float back = ER_MIN(left, up), forth = ER_MIN(right, down);
-        int back_step = up < left ? -T : -1, forth_step = down < right ? T : 1;
-        lowest[i] = ER_MIN(back, forth);
-        parents[i] = (uint16_t)(first + i + (forth < back ? forth_step : back_step));
+        float mean = 0.5f * (odds[i] + odds[i + step]), trust = ER_CLAMP((mean + 3.2f) * 0.45f, 0, 1);
+        heights[i] = mean + 2 * trust * er_rough_log2(1 + heights[i] * 128);
     }
 }
 
-static void drain(int width, int height, ErBasins *basins)
+static void shape_row(const ErBasins *basins, bool with_context, int y, int width, int height, Relief *relief)
 {
-    float wall[T], sideways[T + 1];
+    relief->sideways[0] = relief->sideways[width] = INFINITY;
+    memcpy(relief->sideways + 1, basins->right[y], (width - 1) * sizeof(float));
     for (int x = 0; x < width; x++)
-        wall[x] = INFINITY;
+        relief->below[x] = y + 1 < height ? basins->below[y][x] : INFINITY;
+    if (with_context)
+        blend_with_context(basins->odds[y], 1, width - 1, relief->sideways + 1);
+    if (with_context && y + 1 < height)
+        blend_with_context(basins->odds[y], T + 1, width, relief->below);
+}
+
+/* Each pixel drains across its lowest crack. Ties go left and up, so that the only loops are pairs. */
+static void drain_row(const Relief *restrict above, const Relief *restrict row, int first, int count,
+                      uint16_t *restrict targets)
+{
+    for (int i = 0; i < count; i++) {
+        float left = row->sideways[i], up = above->below[i], right = row->sideways[i + 1], down = row->below[i];
+        int back = up < left ? -T : -1, forth = down < right ? T : 1;
+        targets[i] = (uint16_t)(first + i + (ER_MIN(right, down) < ER_MIN(left, up) ? forth : back));
+    }
+}
+
+static void find_lowest(const float *restrict above, const float *restrict right, const float *restrict below,
+                        int count, float *restrict lowest)
+{
+    for (int i = 0; i < count; i++) {
+        float upright = ER_MIN(above[i], below[i]);
+        lowest[i] = ER_MIN(upright, right[i]);
+    }
+    for (int i = 1; i < count; i++)
+        lowest[i] = ER_MIN(lowest[i], right[i - 1]);
+}
+
+static void drain(const ErEvidence *evidence, int width, int height, ErBasins *basins)
+{
+    Relief rows[2];
+    for (int x = 0; x < width; x++)
+        rows[1].below[x] = INFINITY;
     for (int y = 0; y < height; y++) {
-        memcpy(sideways + 1, basins->right[y], width * sizeof(float));
-        sideways[0] = sideways[width] = INFINITY;
-        drain_row(sideways, y ? basins->below[y - 1] : wall, y + 1 < height ? basins->below[y] : wall, y * T, width,
-                  basins->lowest[y], basins->labels + y * T);
+        shape_row(basins, evidence->photograph, y, width, height, &rows[y % 2]);
+        drain_row(&rows[!(y % 2)], &rows[y % 2], y * T, width, basins->labels + y * T);
+        find_lowest(basins->below[ER_MAX(y - 1, 0)], basins->right[y], basins->below[y], width, basins->lowest[y]);
     }
     /* The first of a pair that drain into each other is the basin's root. */
     for (int y = 0; y < height; y++) {
@@ -120,10 +163,8 @@ static void drain(int width, int height, ErBasins *basins)
         int last = width - 1, at = y * T + last;
         parents[last] = target[last] == at + T && under[last] == at ? (uint16_t)at : target[last];
     }
-    if (width == 1 && height == 1) {
+    if (width == 1 && height == 1)
         basins->parents[0] = 0;
-        basins->lowest[0][0] = 0;
-    }
 }
 
 static uint16_t root_of(uint16_t *parents, uint16_t at)
@@ -158,10 +199,10 @@ static void unite_flats(int width, int height, ErBasins *basins)
     }
 }
 
-static int flood(int width, int height, ErBasins *basins)
+static int flood(const ErEvidence *evidence, int width, int height, ErBasins *basins)
 {
     uint16_t *parents = basins->parents, *labels = basins->labels;
-    drain(width, height, basins);
+    drain(evidence, width, height, basins);
     /* A sweep each way shortens nearly every path to one step, without a branch. */
     for (int y = height - 1; y >= 0; y--)
         for (int at = y * T + width - 1; at >= y * T; at--)
@@ -185,8 +226,11 @@ static int flood(int width, int height, ErBasins *basins)
 
 ER_INLINE void add_four(float *restrict sums, const float *restrict values)
 {
+    float total[4];
     for (int k = 0; k < 4; k++)
-        sums[k] += values[k];
+        total[k] = sums[k] + values[k];
+    for (int k = 0; k < 4; k++)
+        sums[k] = total[k];
 }
 
 ER_INLINE void sum_regions(bool photograph, int width, int height, const ErBasins *basins, ErRegion *regions)
@@ -210,7 +254,7 @@ ER_INLINE void crack_sums(bool photograph, const ErBasins *basins, int x, int y,
     for (int k = 0; k < 4; k++) {
         sums[ER_NEAR_STEP + k] = pixel[step + k] - pixel[k] + normal[!below][k];
         sums[ER_FAR_STEP + k] = pixel[ER_REACH * step + k] - pixel[(1 - ER_REACH) * step + k] + normal[below][k];
-        sums[ER_ARC_CONTEXT + k] = photograph ? basins->context[y][x][k] : 0;
+        sums[ER_ARC_CONTEXT + k] = photograph ? basins->context[y][x][k] : (float)((below ? y : x) % 8 == 7);
     }
     sums[ER_LENGTH] = 1;
     sums[ER_GRADIENT] = gradient;
@@ -236,12 +280,13 @@ ER_INLINE void add_cracks(bool photograph, const ErBasins *basins, int y, int co
         found += labels[x] != others[x];
     }
     memset(arcs, 0, T * sizeof *arcs);
-    for (int i = 0; i < found; i++) {
-        int x = places[i];
-        float sums[ER_ARC_SUMS];
-        crack_sums(photograph, basins, x, y, below, sums);
-        arcs[x] = er_add_to_arc(graph, labels[x], others[x], sums);
-    }
+    float sums[T][ER_ARC_SUMS];
+    for (int i = 0; i < found; i++)
+        crack_sums(photograph, basins, places[i], y, below, sums[i]);
+    ErGraph growing = *graph; /* a copy that stays in registers */
+    for (int i = 0; i < found; i++)
+        arcs[places[i]] = er_add_to_arc(&growing, labels[places[i]], others[places[i]], sums[i]);
+    graph->arc_count = growing.arc_count;
 }
 
 static void add_junctions(const int32_t *restrict up, const int32_t *restrict down, const int32_t *restrict level,

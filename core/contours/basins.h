@@ -17,10 +17,11 @@ enum {
 /* Rows and columns start ER_MARGIN before the tile, where an array is ER_PADDED on a side. */
 typedef struct {
     float colours[ER_PADDED][ER_COLOURS][ER_PADDED];
-    float pixels[ER_PADDED][ER_PADDED][4]; /* the smoothed colours, and a 1 that counts area */
+    float pixels[ER_PADDED][ER_PADDED][4]; /* the colours, unsmoothed, and a 1 that counts area */
     float context[ER_TILE][ER_TILE][ER_CONTEXT_PLANES];
     float right[ER_TILE][ER_TILE], below[ER_TILE][ER_TILE]; /* the gradient at each crack */
     float lowest[ER_TILE][ER_TILE];
+    float odds[ER_TILE + 1][ER_TILE + 1]; /* the context's first plane */
     uint16_t parents[ER_TILE_PIXELS], labels[ER_TILE_PIXELS];
 } ErBasins;
 
@@ -40,7 +41,7 @@ static inline ErGraph er_tile_graph_in(void *block, int basin_count)
 typedef struct {
     void (*measure)(const ErEvidence *evidence, ErRect tile, ErBasins *basins);
     /* Labels the pixels, and returns the number of basins. */
-    int (*flood)(int width, int height, ErBasins *basins);
+    int (*flood)(const ErEvidence *evidence, int width, int height, ErBasins *basins);
     /* Makes the graph of the basins inside the tile. */
     void (*connect)(const ErEvidence *evidence, int width, int height, const ErBasins *basins, ErGraph *graph);
     /* The sums of the crack to the right of a pixel, or below it. */

@@ -41,7 +41,7 @@ static void free_edges(void *edges)
 /* The highest sensitivity shows the faintest strength that is kept. */
 static void tone(const ErStages *stages, const uint8_t *strengths, int count, uint16_t *out)
 {
-    int middle = (int)(128.5 + (50 - stages->options->sensitivity) * 1.34);
+    int middle = (int)(128.5 + (50 - stages->options->sensitivity) * 1.15);
     ER_PICK_KERNELS(stages->picture->avx2, er_strength_kernels)->tone(strengths, middle, count, out);
 }
 

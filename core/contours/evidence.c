@@ -55,12 +55,14 @@ static float make_taps(ErEvidence *evidence)
     return sqrtf(along * across);
 }
 
-static void choose_smoothing(ErEvidence *evidence)
+static void choose_smoothing(float clumping, ErEvidence *evidence)
 {
     /* The cap allows for faint edges beside the strong ones. */
-    float for_noise = 2.75f * sqrtf(evidence->noise / ER_MIN(evidence->contrast, 40 * LEVEL));
-    float least = evidence->photograph ? 0.7f : 0.7f * (evidence->blur - 0.5f);
-    evidence->smoothing = ER_MIN(ER_MAX(for_noise * (evidence->photograph ? 0.6f : 1), least), 2.8f);
+    float for_noise = 3.7f * (1 - clumping) * evidence->noise / ER_MIN(evidence->contrast, 40 * LEVEL);
+    float for_clumps = 9 * clumping * evidence->noise / evidence->contrast;
+    float sigma = evidence->photograph ? ER_MAX(for_noise, 0.7f)
+                                       : ER_MAX(0.25f + for_noise + for_clumps, 0.7f * (evidence->blur - 0.5f));
+    evidence->smoothing = ER_MIN(sigma, 2.8f);
     float gain = make_taps(evidence);
     evidence->unit = evidence->photograph ? LEVEL : evidence->noise * gain;
 }
@@ -77,7 +79,7 @@ ErStatus er_gather_evidence(const ErPicture *picture, const ErSurvey *survey, co
     if (status != ER_OK)
         return status;
     weigh_noise(&reduced, options, evidence);
-    choose_smoothing(evidence);
+    choose_smoothing(reduced.clumping, evidence);
     return evidence->photograph ? er_find_context(&evidence->working, job, 0.75, &evidence->context) : ER_OK;
 }
 

@@ -46,6 +46,7 @@ ErGraph er_graph_in(void *block, size_t regions, size_t arcs, size_t junctions)
 void er_graph_clear_arcs(ErGraph *graph, int expected)
 {
     graph->arc_count = 1;
+    graph->arcs[0] = (ErArc){0};
     graph->slot_bits = slot_bits_for(expected);
     memset(graph->slots, 0, sizeof *graph->slots << graph->slot_bits);
 }

@@ -31,7 +31,7 @@ enum {
     ER_NORMAL_X = ER_COLOURS,
     ER_FAR_STEP,
     ER_NORMAL_Y = ER_FAR_STEP + ER_COLOURS,
-    ER_ARC_CONTEXT,
+    ER_ARC_CONTEXT, /* in artwork: whether the crack is on a seam of JPEG's blocks */
     ER_LENGTH = ER_ARC_CONTEXT + ER_CONTEXT_PLANES,
     ER_GRADIENT,
     ER_GRADIENT_SQUARED,
@@ -45,7 +45,7 @@ typedef struct {
     int32_t a, b; /* a < b */
 } ErArc;
 
-/* Arc 0 is no arc: it fills a junction's unused places. */
+/* Arc 0 is no arc, and all zeros: it fills a junction's unused places. */
 typedef struct {
     int32_t arcs[4];
 } ErJunction;
@@ -91,29 +91,30 @@ void er_graph_clear_arcs(ErGraph *graph, int expected);
 /* Returns the slot of the arc between two regions; it holds 0 if there is none yet. */
 ER_INLINE int32_t *er_find_slot(const ErGraph *graph, int32_t a, int32_t b)
 {
-    uint32_t mask = (1U << graph->slot_bits) - 1;
     uint32_t at = ((uint32_t)a * 0x9E3779B1U + (uint32_t)b * 0x85EBCA77U) >> (32 - graph->slot_bits);
-    while (graph->slots[at] && (graph->arcs[graph->slots[at]].a != a || graph->arcs[graph->slots[at]].b != b))
-        at = (at + 1) & mask;
-    return &graph->slots[at];
+    for (;; at = (at + 1) & ((1U << graph->slot_bits) - 1)) {
+        int32_t arc = graph->slots[at], mismatch = (graph->arcs[arc].a ^ a) | (graph->arcs[arc].b ^ b);
+        /* One branch, for a collision: whether an arc is new cannot be predicted. */
+        if (ER_MIN(arc, mismatch) == 0)
+            return &graph->slots[at];
+    }
 }
 
 /* Adds sums that point from one region to another to the arc between them, and returns its number. */
-ER_INLINE int32_t er_add_to_arc(ErGraph *graph, int32_t from, int32_t to, const float *restrict sums)
+ER_INLINE int32_t er_add_to_arc(ErGraph *graph, int32_t from, int32_t to, const float *sums)
 {
-    int32_t a = ER_MIN(from, to), b = ER_MAX(from, to), *slot = er_find_slot(graph, a, b);
-    if (!*slot) {
-        *slot = graph->arc_count++;
-        graph->arcs[*slot] = (ErArc){.a = a, .b = b};
-    }
-    float *restrict total = graph->arcs[*slot].sums, sign = (float)(2 * (from < to) - 1);
-#pragma GCC unroll 2
-    for (int k = 0; k < ER_DIRECTED_SUMS; k++)
-        total[k] += sign * sums[k];
-#pragma GCC unroll 2
-    for (int k = ER_DIRECTED_SUMS; k < ER_ARC_SUMS; k++)
-        total[k] += sums[k];
-    return *slot;
+    int32_t a = ER_MIN(from, to), b = from ^ to ^ a, *slot = er_find_slot(graph, a, b), old = *slot;
+    int32_t number = old | (graph->arc_count & -(old == 0));
+    float sign = (float)(2 * (from < to) - 1), total[ER_ARC_SUMS];
+    for (int k = 0; k < ER_ARC_SUMS; k++)
+        total[k] = graph->arcs[old].sums[k] + (k < ER_DIRECTED_SUMS ? sign * sums[k] : sums[k]);
+    ErArc *arc = &graph->arcs[number];
+    for (int k = 0; k < ER_ARC_SUMS; k++)
+        arc->sums[k] = total[k];
+    arc->a = a;
+    arc->b = b;
+    graph->arc_count += old == 0;
+    return *slot = number;
 }
 
 ER_INLINE float er_arc_odds(const ErArc *arc)

@@ -48,22 +48,28 @@ static void swallow(ErRegion *restrict region, const ErRegion *restrict other, f
 {
     float area = region->sums[ER_AREA], added = other->sums[ER_AREA], distance = 0;
     for (int c = 0; c < ER_COLOURS; c++) {
-        float step = region->sums[c] / area - other->sums[c] / added;
+        float step = region->sums[c] * added - other->sums[c] * area;
         distance += step * step;
     }
     for (int k = 0; k < ER_REGION_SUMS; k++)
         region->sums[k] += other->sums[k];
-    region->sums[ER_SPREAD] += distance * area * added / (area + added);
+    region->sums[ER_SPREAD] += distance / (area * added * (area + added));
     region->level = ER_MAX(region->level, level);
 }
 
 static void merge_regions(ErGraph *graph)
 {
-    int count = graph->region_count, kept = 0;
-    for (int r = 0; r < count; r++)
-        if (graph->joins[r].into != r)
-            swallow(&graph->regions[graph->joins[r].into = root_of(graph->joins, r)], &graph->regions[r],
-                    graph->joins[r].odds);
+    int count = graph->region_count, joined = 0, kept = 0;
+    int32_t *joining = graph->successors;
+    for (int r = 0; r < count; r++) {
+        joining[joined] = r;
+        joined += graph->joins[r].into != r;
+    }
+    for (int i = 0; i < joined; i++) {
+        ErJoin *join = &graph->joins[joining[i]];
+        join->into = root_of(graph->joins, joining[i]);
+        swallow(&graph->regions[join->into], &graph->regions[joining[i]], join->odds);
+    }
     for (int r = 0; r < count; r++) {
         graph->successors[r] = kept;
         graph->regions[kept] = graph->regions[r];
@@ -76,21 +82,32 @@ static void merge_regions(ErGraph *graph)
 
 static void merge_arcs(ErGraph *graph)
 {
+    enum { RUN = 256 };
     int count = graph->arc_count;
     er_graph_clear_arcs(graph, count);
     graph->states[0].successor = 0;
-    for (int i = 1; i < count; i++) {
-        ErArc arc = graph->arcs[i];
-        int32_t a = graph->successors[arc.a], b = graph->successors[arc.b];
-        graph->states[i].successor = a == b ? 0 : er_add_to_arc(graph, a, b, arc.sums);
+    ErGraph merged = *graph; /* a copy that stays in registers */
+    for (int first = 1; first < count; first += RUN) {
+        int32_t living[RUN], found = 0;
+        for (int i = first; i < ER_MIN(first + RUN, count); i++) {
+            merged.states[i].successor = 0;
+            living[found] = i;
+            found += merged.successors[merged.arcs[i].a] != merged.successors[merged.arcs[i].b];
+        }
+        for (int i = 0; i < found; i++) {
+            const ErArc *arc = &merged.arcs[living[i]];
+            merged.states[living[i]].successor =
+                er_add_to_arc(&merged, merged.successors[arc->a], merged.successors[arc->b], arc->sums);
+        }
     }
+    graph->arc_count = merged.arc_count;
 }
 
 static void merge_junctions(ErGraph *graph)
 {
     int kept = 0;
     for (int i = 0; i < graph->junction_count; i++) {
-        int32_t *arcs = graph->junctions[kept].arcs, highest = 0;
+        int32_t arcs[4], highest = 0;
         for (int k = 0; k < 4; k++) {
             arcs[k] = graph->states[graph->junctions[i].arcs[k]].successor;
             highest = ER_MAX(highest, arcs[k]);
@@ -98,6 +115,7 @@ static void merge_junctions(ErGraph *graph)
         int others = 0;
         for (int k = 0; k < 4; k++)
             others |= (arcs[k] != 0) & (arcs[k] != highest);
+        memcpy(graph->junctions[kept].arcs, arcs, sizeof arcs);
         kept += others;
     }
     graph->junction_count = kept;

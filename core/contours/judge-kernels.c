@@ -193,18 +193,15 @@ static void describe_in_artwork(const Batch *restrict batch, const ErEvidence *e
     float noise = er_rough_log2(evidence->noise), smoothing = evidence->smoothing, blur = evidence->blur;
     float contrast = er_rough_log2(evidence->contrast / evidence->unit), per_unit = 1 / evidence->unit;
     for (int i = 0; i < count; i++) {
-        float length = batch->arc[ER_LENGTH][i], near = 0, far = 0;
-        for (int c = 0; c < ER_COLOURS; c++) {
-            near += square(batch->arc[ER_NEAR_STEP + c][i] * per_unit / length);
+        float length = batch->arc[ER_LENGTH][i], far = 0;
+        for (int c = 0; c < ER_COLOURS; c++)
             far += square(batch->arc[ER_FAR_STEP + c][i] * per_unit / length);
-        }
         cues[0][i] = noise;
         cues[1][i] = smoothing;
         cues[2][i] = blur;
         cues[3][i] = contrast;
-        /* The seams of JPEG's blocks are upright or level. */
         cues[4][i] = fabsf(fabsf(batch->arc[ER_NORMAL_X][i]) - fabsf(batch->arc[ER_NORMAL_Y][i])) / length;
-        cues[5][i] = log_square(near);
+        cues[5][i] = batch->arc[ER_ARC_CONTEXT][i] / length;
         cues[6][i] = log_square(far);
     }
 }

@@ -92,7 +92,7 @@ static ErStatus relax_tile(void *data, int index, void *scratch)
     ErRect tile = er_tile(&hierarchy->tiling, index);
 
     kernels->measure(relaxation->evidence, tile, &s->basins);
-    int count = kernels->flood(tile.width, tile.height, &s->basins);
+    int count = kernels->flood(relaxation->evidence, tile.width, tile.height, &s->basins);
     ErGraph graph = er_tile_graph_in(s->graph_block, count);
     kernels->connect(relaxation->evidence, tile.width, tile.height, &s->basins, &graph);
     make_seams_wait(&hierarchy->tiling, tile, s->basins.labels, graph.regions);

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 /* The whole graph starts low again, so that the regions on the tiles' seams catch up. */
-enum { FIRST_VISIBLE_ITERATION = ER_TILE_ITERATIONS + 5, ARCS_IN_TASK = 16 * ER_ARC_BATCH };
-const float er_removal_odds[ER_ITERATIONS] = {-3,    -2.6f, -2.3f, -2, -1.8f, -1.6f, -3,    -2.4f, -2, -1.6f,
-                                              -1.6f, -1.4f, -1.2f, -1, -0.8f, -0.6f, -0.4f, -0.2f, 0,  0,
-                                              0.2f,  0.45f, 0.7f,  1,  1.4f,  1.9f,  2.6f,  4,     8};
+enum { FIRST_VISIBLE_ITERATION = ER_TILE_ITERATIONS + 3, ARCS_IN_TASK = 16 * ER_ARC_BATCH };
+const float er_removal_odds[ER_ITERATIONS] = {-2.4f, -1.9f, -1.55f, -1.3f, -1.2f, -2, -1.5f,
+                                              -1.2f, -0.9f, -0.65f, -0.4f, -0.2f, 0,  0,
+                                              0.25f, 0.55f, 0.9f,   1.4f,  2.2f,  4,  8};
 
 void er_measure_graph(const ErGraph *graph, const ErEvidence *evidence, ErMeasures *measures)
 {

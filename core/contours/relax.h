@@ -6,11 +6,11 @@
 #include "basins.h"
 #include "method.h"
 
-enum { ER_TILE_ITERATIONS = 6, ER_ITERATIONS = 29 };
+enum { ER_TILE_ITERATIONS = 5, ER_ITERATIONS = 21 };
 
 /* The odds below which each iteration removes arcs. An arc removed below ER_FAINTEST_ODDS never shows. */
 extern const float er_removal_odds[ER_ITERATIONS];
-#define ER_FAINTEST_ODDS (-1.6f)
+#define ER_FAINTEST_ODDS (-1.2f)
 
 /* What is left of a tile's graph, with the cracks along its right and lower sides. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PATCH = 64, MOST_PATCHES = 225, SIZES = 5, QUANTILES = ER_SURVEY_CUES / SIZES };
+enum { PATCH = 64, MOST_PATCHES = 144, SIZES = 5, QUANTILES = ER_SURVEY_CUES / SIZES };
 enum { BINS = 128, BINS_PER_OCTAVE = 8, LOWEST_OCTAVE = -14 };
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Histogram gradients[SIZES];
-    float noise[ER_COLOURS];
+    float noise[ER_COLOURS + 1]; /* and then luma's at the finest size */
     bool blank;
 } Patch;
 
@@ -74,16 +74,16 @@ static float deviation(const Histogram *histogram)
     return sum / (float)ER_MAX(wanted, 1) / 0.256f;
 }
 
-static void count_gradients(const Pixels *pixels, int step, Histogram *histogram)
+static void count_gradients(const Pixels *pixels, Histogram *histogram)
 {
-    int count = (pixels->width - 2 + step) / step;
-    for (int y = 0; y + 1 < pixels->height; y += step) {
+    int count = pixels->width - 1;
+    for (int y = 0; y + 1 < pixels->height; y++) {
         float lengths[PATCH] = {0};
         for (int c = 0; c < ER_COLOURS; c++) {
             const float *upper = pixels->colours[c][y], *lower = pixels->colours[c][y + 1];
-            for (int i = 0, x = 0; i < count; i++, x += step) {
+            for (int x = 0; x < count; x++) {
                 float falling = lower[x + 1] - upper[x], rising = lower[x] - upper[x + 1];
-                lengths[i] += falling * falling + rising * rising;
+                lengths[x] += falling * falling + rising * rising;
             }
         }
         for (int i = 0; i < count; i++)
@@ -93,15 +93,16 @@ static void count_gradients(const Pixels *pixels, int step, Histogram *histogram
 }
 
 /* From the difference that neither shading nor an upright edge has. */
-static float noise_of(const Pixels *pixels, int colour)
+static float noise_of(const Pixels *pixels, int colour, int step)
 {
     Histogram histogram = {{0}};
-    for (int y = 0; y + 1 < pixels->height; y += 2) {
+    int count = (pixels->width - 2 + step) / step;
+    for (int y = 0; y + 1 < pixels->height; y += step) {
         const float *upper = pixels->colours[colour][y], *lower = pixels->colours[colour][y + 1];
         float twists[PATCH];
-        for (int i = 0; i < pixels->width / 2; i++)
-            twists[i] = fabsf((upper[2 * i] + lower[2 * i + 1]) - (upper[2 * i + 1] + lower[2 * i])) / 2;
-        count_row(&histogram, twists, pixels->width / 2);
+        for (int i = 0, x = 0; i < count; i++, x += step)
+            twists[i] = fabsf((upper[x] + lower[x + 1]) - (upper[x + 1] + lower[x])) / 2;
+        count_row(&histogram, twists, count);
     }
     return deviation(&histogram);
 }
@@ -135,12 +136,16 @@ static ErStatus sample_patch(void *data, int index, void *scratch)
                    pixels->width = ER_MIN(PATCH, working->width), pixels->height = ER_MIN(PATCH, working->height)};
     er_working_read(working, area, pixels->colours[0][0], PATCH, PATCH * PATCH);
     for (int size = 0; size < SIZES; size++, halve(pixels)) {
-        count_gradients(pixels, size == 0 ? 2 : 1, &patch->gradients[size]);
+        count_gradients(pixels, &patch->gradients[size]);
         /* JPEG and demosaicing hide noise from the finest size. The cap keeps dense detail from counting as noise. */
-        for (int c = 0; c < ER_COLOURS && size < 2; c++) {
-            float noise = noise_of(pixels, c), fine = patch->noise[c];
-            patch->noise[c] = size == 0 ? noise : ER_CLAMP(2 * noise, fine, 2 * fine + 3.0f / 255);
+        for (int c = 0; c < ER_COLOURS && size < 3; c++) {
+            float noise = noise_of(pixels, c, size == 0 ? 2 : 1) * (float)(1 << size), finer = patch->noise[c];
+            /* A coarser size has fewer samples and more edges, so it counts only when it is clearly noisier. */
+            patch->noise[c] =
+                size == 0 ? noise : ER_CLAMP(0.8f * noise, finer, 1.4f * finer + (size == 1 ? 0.5f : 2.0f) / 255);
         }
+        if (size == 0)
+            patch->noise[ER_COLOURS] = patch->noise[0];
     }
     patch->blank = patch->gradients[1].counts[0] == total(&patch->gradients[1]);
     return ER_OK;
@@ -179,6 +184,7 @@ static void summarise(const Patch *patches, int count, ErSurvey *survey)
     }
     for (int c = 0; c < ER_COLOURS; c++)
         survey->noise[c] = median_noise(patches, count, c);
+    survey->clumping = (survey->noise[0] - median_noise(patches, count, ER_COLOURS)) / (survey->noise[0] + 0.5f / 255);
 }
 
 static void interpret(const ErWorking *working, ErSurvey *survey)
@@ -194,7 +200,9 @@ static void interpret(const ErWorking *working, ErSurvey *survey)
                                     (ErSamples){answers[0], ER_SURVEY_ANSWERS, ER_LANES}, ER_LANES, false);
     /* An icon or a strip is too small to judge, and has no pixels to spare. */
     bool small = ER_MIN(working->width, working->height) < PATCH;
-    survey->photograph = !small && answers[0][0] > 0;
+    /* No photograph is exactly flat in most places near its edges. */
+    bool flat = survey->cues[QUANTILES + 1] < -2.5f;
+    survey->photograph = !small && !flat && answers[0][0] > 0;
     survey->enlargement = rough_exp2(ER_CLAMP(answers[1][0], 0, 3));
     survey->blur = small ? 0.5f : rough_exp2(ER_CLAMP(answers[2][0], -1, 4));
 }

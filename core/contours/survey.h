@@ -8,6 +8,7 @@
 typedef struct {
     float cues[ER_SURVEY_CUES]; /* logarithms of five quantiles of the gradient, at five sizes */
     float noise[ER_COLOURS];    /* standard deviations */
+    float clumping;             /* the share of the luma noise that the finest size does not show */
     float contrast;             /* of the strongest edges */
     bool photograph;            /* rather than artwork: flat or shaded areas, perhaps under noise */
     float enlargement;          /* of a photograph, over one that is sharp at each pixel */

@@ -1,0 +1,121 @@
+#include "samples.h"
+
+#include "check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+Canvas random_artwork(int width, int height, int channels, Random *random)
+{
+    Canvas canvas = canvas_new(width, height, channels, random_between(random, 0, 255));
+    for (int shapes = random_between(random, 1, 4); shapes > 0; shapes--) {
+        double x = random_uniform(random) * width, y = random_uniform(random) * height;
+        double reach = random_uniform(random) * (width + height) / 4;
+        int level = random_between(random, 0, 255);
+        if (shapes % 2)
+            canvas_paint(&canvas, shape_disc, (double[]){x, y, reach}, level);
+        else
+            canvas_paint(&canvas, shape_rectangle, (double[]){x - reach, y - reach, x + 2, y + reach}, level);
+    }
+    if (random_uniform(random) < 0.6)
+        canvas_add_noise(&canvas, 12 * random_uniform(random), random);
+    return canvas;
+}
+
+/* Small leaves fall on large ones, each with a grain of its own. */
+Canvas random_photograph(int width, int height, Random *random)
+{
+    Canvas canvas = canvas_new(width, height, 3, 0);
+    for (int leaf = 0; leaf < width * height / 60; leaf++) {
+        int radius = leaf == 0 ? width + height : (int)(1.5 + 110.0 / sqrt(leaf));
+        int left = random_between(random, 0, width - 1), top = random_between(random, 0, height - 1);
+        double grain = 14 * pow(random_uniform(random), 3), shade = random_normal(random) * (leaf < 12 ? 45 : 9);
+        double colour[3];
+        for (int c = 0; c < 3; c++)
+            colour[c] = leaf < 12 ? 128 + shade + 14 * random_normal(random) : canvas_at(&canvas, left, top)[c] + shade;
+        if (leaf >= 12 && colour[1] > 140)
+            continue;
+        for (int y = top > radius ? top - radius : 0; y <= top + radius && y < height; y++)
+            for (int x = left > radius ? left - radius : 0; x <= left + radius && x < width; x++) {
+                double speck = grain * random_normal(random) + 12.0 * (x - left) / (radius + 30);
+                for (int c = 0; c < 3 && hypot(x - left, y - top) < radius; c++)
+                    canvas_at(&canvas, x, y)[c] = (uint8_t)fmin(fmax(colour[c] + speck, 0), 255);
+            }
+    }
+    return canvas;
+}
+
+static double random_value(const ErParameter *parameter, Random *random)
+{
+    int choices = 0;
+    while (parameter->choice && parameter->choice(choices))
+        choices++;
+    if (parameter->type == ER_CHOICE || parameter->type == ER_SWITCH)
+        return random_between(random, 0, choices ? choices - 1 : 1);
+    if (parameter->type == ER_COLOUR)
+        return random_between(random, 0, 0xFFFFFF);
+    /* Each end comes up often, and low values more than high ones. */
+    double share = pow(fmin(fmax(1.4 * random_uniform(random) - 0.2, 0), 1), 3);
+    double value = fmin(parameter->minimum + share * (parameter->maximum - parameter->minimum), parameter->maximum);
+    return parameter->type == ER_INTEGER ? floor(value) : value;
+}
+
+ErSettings random_settings(int method, Random *random)
+{
+    ErSettings settings = er_default_settings();
+    for (int i = 0; er_parameter(i); i++)
+        if (random_uniform(random) < 0.4)
+            settings.values[i] = random_value(er_parameter(i), random);
+    REQUIRE(er_set(&settings, "method", method) == ER_OK);
+    REQUIRE(er_set(&settings, "result", random_between(random, ER_PROBABILITY, ER_SELECTION)) == ER_OK);
+    return settings;
+}
+
+static bool hash_text(void *digest, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        *(uint64_t *)digest = (*(uint64_t *)digest ^ (uint8_t)text[i]) * 0x100000001B3U;
+    return true;
+}
+
+static ErStatus hash_paths(const ErDetector *detector, const ErControl *control, uint64_t *digest)
+{
+    ErPaths paths;
+    ErStatus status = er_trace_paths(detector, control, &paths);
+    if (status != ER_OK)
+        return status;
+    hash_text(digest, (const char *)paths.anchors, paths.anchor_count * sizeof *paths.anchors);
+    status = er_write_svg(detector, &paths, hash_text, digest);
+    er_paths_free(&paths);
+    return status;
+}
+
+ErStatus digest_of(ErDetector *detector, const ErImage *image, const ErSettings *settings, const ErControl *control,
+                   uint64_t *digest)
+{
+    ErResult result = (ErResult)er_get(settings, "result");
+    size_t width = image->width, row = width * er_result_channels(result);
+    Canvas out = canvas_new(image->width, image->height, 4, 0);
+    ErStatus status = er_detect(detector, settings, control);
+    if (status == ER_OK)
+        status = er_read_probability(detector, (ErRect){0, 0, out.width, out.height}, ER_U16, out.pixels, 2 * width);
+    *digest = 0;
+    hash_text(digest, (const char *)out.pixels, 2 * width * out.height);
+    if (status == ER_OK && result == ER_PATHS)
+        status = hash_paths(detector, control, digest);
+    else if (status == ER_OK)
+        status = er_draw(detector, &(ErPoint){0.5f, 0.5f}, width % 2, control, out.pixels, row);
+    hash_text(digest, (const char *)out.pixels, row * out.height);
+    canvas_free(&out);
+    return status;
+}
+
+uint64_t fresh_digest(const ErImage *image, const ErSettings *settings, const ErControl *control)
+{
+    ErDetector *detector;
+    uint64_t digest;
+    REQUIRE(er_detector_new(image, &detector) == ER_OK);
+    REQUIRE(digest_of(detector, image, settings, control, &digest) == ER_OK);
+    er_detector_free(detector);
+    return digest;
+}

@@ -1,0 +1,18 @@
+/* Random pictures and settings, and a digest of everything that a detector gives. */
+#ifndef SAMPLES_H
+#define SAMPLES_H
+
+#include "canvas.h"
+
+/* Shapes on a plain ground, under noise or none. */
+Canvas random_artwork(int width, int height, int channels, Random *random);
+/* Shapes with texture at every size, which `contours` takes for a photograph. */
+Canvas random_photograph(int width, int height, Random *random);
+ErSettings random_settings(int method, Random *random);
+
+/* Detects, makes the settings' result, and hashes that and the probabilities. */
+ErStatus digest_of(ErDetector *detector, const ErImage *image, const ErSettings *settings, const ErControl *control,
+                   uint64_t *digest);
+uint64_t fresh_digest(const ErImage *image, const ErSettings *settings, const ErControl *control);
+
+#endif

@@ -1,0 +1,121 @@
+/* Fails every allocation, and cancels at every report, in turn. The linker routes the allocator through this file. */
+#include "check.h"
+#include "samples.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static atomic_int allocations_left = -1, live_blocks;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void __real_free(void *block);
+
+static void *counted(void *block)
+{
+    live_blocks += block != NULL;
+    return block;
+}
+
+/* The tests' own memory, which never fails. */
+void *__wrap_malloc(size_t size)
+{
+    return counted(__real_malloc(size));
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return allocations_left-- == 0 ? NULL : counted(__real_calloc(count, size));
+}
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    if (allocations_left-- == 0)
+        return NULL;
+    return block ? __real_realloc(block, size) : counted(__real_realloc(NULL, size));
+}
+
+void __wrap_free(void *block)
+{
+    live_blocks -= block != NULL;
+    __real_free(block);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+typedef struct {
+    int reports_left;
+} Watcher;
+
+static bool watch(void *user, double fraction)
+{
+    Watcher *watcher = user;
+    CHECK_WITHIN(fraction, 0, 1);
+    return watcher->reports_left-- != 0;
+}
+
+/* After the fault, the same detector must give the whole result. */
+static void fail_each_in_turn(const ErImage *image, const ErSettings *settings, ErStatus fault)
+{
+    uint64_t expected = fresh_digest(image, settings, NULL), digest;
+    int blocks_before = live_blocks, turn = 0;
+    for (bool struck = true; struck; turn += 1 + turn / 40 * (fault == ER_CANCELLED)) {
+        Watcher watcher = {fault == ER_CANCELLED ? turn : -1};
+        ErControl control = {.threads = 1, .measure = true, .progress = watch, .user = &watcher};
+        ErDetector *detector;
+        allocations_left = fault == ER_NO_MEMORY ? turn : -1;
+        ErStatus status = er_detector_new(image, &detector);
+        if (status == ER_OK)
+            status = digest_of(detector, image, settings, &control, &digest);
+        struck = (fault == ER_NO_MEMORY ? allocations_left : watcher.reports_left) < 0;
+        allocations_left = -1;
+        CHECK(status == (struck ? fault : ER_OK));
+        if (detector)
+            CHECK(digest_of(detector, image, settings, NULL, &digest) == ER_OK && digest == expected);
+        er_detector_free(detector);
+        CHECK(live_blocks == blocks_before);
+    }
+    CHECK(turn > 2);
+}
+
+static void fail_everywhere(ErStatus fault)
+{
+    Random random = {7};
+    Canvas photograph = random_photograph(96, 72, &random), artwork = canvas_new(48, 40, 2, 255);
+    canvas_paint(&artwork, shape_disc, (double[]){20, 20, 12}, 30);
+    ErImage images[] = {canvas_image(&photograph), canvas_image(&artwork)};
+    /* As 16 bits, the picture stage allocates too. */
+    images[1].channels = 1;
+    images[1].depth = ER_U16;
+    for (int method = 0; er_method_info(method); method++)
+        for (int result = ER_PROBABILITY; result <= ER_SELECTION; result++) {
+            ErSettings settings = settings_for(er_method_info(method)->choice.name);
+            REQUIRE(er_set(&settings, "result", result) == ER_OK);
+            fail_each_in_turn(&images[result != ER_PROBABILITY], &settings, fault);
+        }
+    for (int round = 0; round < 30; round++) {
+        ErSettings settings = random_settings(round % 10, &random);
+        REQUIRE(er_set(&settings, "iterations", 3) == ER_OK);
+        fail_each_in_turn(&images[1], &settings, fault);
+    }
+    canvas_free(&photograph);
+    canvas_free(&artwork);
+}
+
+static void every_allocation_may_fail(void)
+{
+    fail_everywhere(ER_NO_MEMORY);
+}
+
+static void every_report_may_cancel(void)
+{
+    fail_everywhere(ER_CANCELLED);
+}
+
+int main(void)
+{
+    RUN(every_allocation_may_fail);
+    RUN(every_report_may_cancel);
+    return check_summary();
+}
