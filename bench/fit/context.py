@@ -4,12 +4,13 @@ import constants
 import numpy as np
 import photographs
 import torch
+import training
 from scipy import ndimage
 from torch import nn
 from torch.nn import functional
 
 CUES, HIDDEN, PLANES, LEVELS = 10, 8, 4, 4
-VARIANTS, STEPS, BATCH = 5, 6000, 4
+VARIANTS, STEPS, BATCH = 5, 12000, 4
 
 _SLOPE = torch.tensor([[-1.0, 0, 1], [-2, 0, 2], [-1, 0, 1]]) / 4
 _RING = torch.tensor([[1.0, 1, 1], [1, 0, 1], [1, 1, 1]]) / 8
@@ -81,26 +82,18 @@ def fit(examples: list[photographs.Example], rng: np.random.Generator) -> None:
     spreads = [torch.std_mean(level[:len(examples)].float(), (0, 2, 3)) for level in cues]
 
     model = Context().to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.02)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.012, total_steps=STEPS, pct_start=0.1)
-    losses = []
-    for step in range(STEPS):
-        batch = torch.from_numpy(rng.integers(len(candidates), size=BATCH))
+
+    def loss_of(batch: torch.Tensor) -> torch.Tensor:
         inputs = [((level[batch].float() - mean[:, None, None]) / deviation[:, None, None])
                   .contiguous(memory_format=torch.channels_last) for level, (deviation, mean) in zip(cues, spreads, strict=True)]
         rows = candidates[batch]
-        found = functional.grid_sample(model(inputs), rows[:, None, :, :2], padding_mode="border", align_corners=False)[:, :, 0].mT
+        found = functional.grid_sample(model(inputs), rows[:, None, :, :2], padding_mode="border", align_corners=False)
+        found = found[:, :, 0].mT
         judged = found[..., 0] + model.judge(torch.cat([found, rows[..., 2:4]], 2))[..., 0]
-        loss = functional.binary_cross_entropy_with_logits(judged, rows[..., 4])
-        optimiser.zero_grad()
-        (loss + 0.3 * functional.binary_cross_entropy_with_logits(found[..., 0], rows[..., 4])).backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 0.5)
-        optimiser.step()
-        schedule.step()
-        losses.append(loss.item())
-        if step % 500 == 499:
-            print(f"context: step {step + 1}, loss {np.mean(losses[-500:]):.4f}", flush=True)
+        return (functional.binary_cross_entropy_with_logits(judged, rows[..., 4])
+                + 0.3 * functional.binary_cross_entropy_with_logits(found[..., 0], rows[..., 4]))
 
+    print(f"context: loss {training.descend(model, loss_of, len(candidates), BATCH, STEPS, 0.012):.4f}", flush=True)
     levels_fitted: list[constants.Tree] = [
         [constants.layer(model.mix[level], mean, deviation), [constants.layer(model.spread[2 * level + k]) for k in (0, 1)]]
         for level, (deviation, mean) in enumerate(spreads)]

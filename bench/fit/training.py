@@ -6,9 +6,9 @@ from torch import nn
 
 
 def descend(model: nn.Module, loss_of: Callable[[torch.Tensor], torch.Tensor], rows: int, batch: int, steps: int,
-            rate: float, decay: float = 0.02) -> float:
+            rate: float) -> float:
     """Minimises the loss over random batches of row numbers, and returns its mean over the last tenth of the steps."""
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=decay, fused=True)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.02)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
     losses = []
     for _ in range(steps):

@@ -102,3 +102,19 @@ with_gimp_3() {
         --ro-bind /etc/passwd /etc/passwd --ro-bind /etc/group /etc/group --die-with-parent \
         --setenv PATH "$cache_dir/tools/bin:/usr/local/bin:/usr/bin:/usr/sbin" --chdir "$PWD" "$@"
 }
+
+# Debian has no ruff, so it comes from conda-forge or PyPI, into the cache.
+provide_ruff() {
+    PATH=$cache_dir/tools/bin:$PATH
+    if with_gimp_3 sh -c 'command -v ruff' >/dev/null; then
+        return
+    elif command -v micromamba >/dev/null; then
+        confirm "This installs ruff from conda-forge in $cache_dir/tools"
+        micromamba create -y -q -p "$cache_dir/ruff" -c conda-forge --no-deps 'ruff=0.16.*'
+    else
+        confirm "This installs ruff from PyPI in $cache_dir/tools"
+        with_gimp_3 python3 -m pip install -q --target "$cache_dir/ruff" 'ruff==0.16.*'
+    fi
+    mkdir -p "$cache_dir/tools/bin"
+    ln -sf "$cache_dir/ruff/bin/ruff" "$cache_dir/tools/bin/ruff"
+}

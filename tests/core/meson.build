@@ -16,3 +16,9 @@ foreach name, link_arguments : core_tests
   )
   test(name, program, protocol: 'tap', suite: 'core', timeout: 1200)
 endforeach
+
+# docs/architecture.md says how to build and run it as a fuzzer.
+fuzz_target = static_library('fuzz-target', 'fuzz.c', dependencies: test_support, link_with: samples)
+if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
+  executable('fuzz', link_whole: fuzz_target, dependencies: test_support, link_args: '-fsanitize=fuzzer')
+endif
