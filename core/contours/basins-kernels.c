@@ -328,6 +328,11 @@ static void connect(const ErEvidence *evidence, int width, int height, const ErB
         connect_as(true, width, height, basins, graph);
     else
         connect_as(false, width, height, basins, graph);
+    /* Equal areas would be ranked by their places, which change when the picture is turned. */
+    for (int r = 0; r < graph->region_count; r++) {
+        float *sums = graph->regions[r].sums;
+        sums[ER_AREA] += sums[ER_SLOPE] / sums[ER_AREA] / 64;
+    }
     for (int i = 1; i < graph->arc_count; i++) {
         float *sums = graph->arcs[i].sums;
         sums[ER_ODDS] = er_evidence_odds(evidence, sums) * sums[ER_LENGTH];

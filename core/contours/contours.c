@@ -20,12 +20,20 @@ static void free_evidence(void *evidence)
     free(evidence);
 }
 
+/* In a photograph, the least regions are beads on its lines. In artwork a single dot is meant. */
+static float min_area(const ErOptions *options, const ErEvidence *evidence)
+{
+    if (options->min_region == ER_AUTOMATIC)
+        return evidence->photograph ? 14 : 0;
+    return (float)options->min_region / (float)(evidence->working.scale * evidence->working.scale);
+}
+
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
     const ErEvidence *evidence = stages->evidence;
-    int scale = evidence->working.scale, iterations = ER_MIN(stages->options->iterations, ER_ITERATIONS);
+    int iterations = ER_MIN(stages->options->iterations, ER_ITERATIONS);
     ErRelaxation relaxation = {evidence,   evidence->photograph ? &er_photograph_model : &er_artwork_model,
-                               iterations, (float)stages->options->min_region / (float)(scale * scale),
+                               iterations, min_area(stages->options, evidence),
                                job->avx2,  history->rows};
     history->count = iterations + 1;
     *edges = er_allocate_zeroed(1, sizeof(ErStrengths));

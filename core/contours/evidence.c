@@ -57,9 +57,10 @@ static float make_taps(ErEvidence *evidence)
 
 static void choose_smoothing(float clumping, ErEvidence *evidence)
 {
-    /* The cap allows for faint edges beside the strong ones. */
-    float for_noise = 3.7f * (1 - clumping) * evidence->noise / ER_MIN(evidence->contrast, 40 * LEVEL);
-    float for_clumps = 9 * clumping * evidence->noise / evidence->contrast;
+    /* The floor allows for edges that the survey missed, and the cap for faint ones beside the strong. */
+    float contrast = ER_MAX(evidence->contrast, 12 * LEVEL);
+    float for_noise = 3.7f * (1 - clumping) * evidence->noise / ER_MIN(contrast, 40 * LEVEL);
+    float for_clumps = 9 * clumping * evidence->noise / contrast;
     float sigma = evidence->photograph ? ER_MAX(for_noise, 0.7f)
                                        : ER_MAX(0.25f + for_noise + for_clumps, 0.7f * (evidence->blur - 0.5f));
     evidence->smoothing = ER_MIN(sigma, 2.8f);

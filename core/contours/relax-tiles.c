@@ -46,7 +46,8 @@ static void relax(const ErRelaxation *relaxation, ErGraph *graph, uint16_t *regi
             if (relaxation->measures)
                 er_measure_graph(graph, relaxation->evidence, &measures[i + 1]);
         }
-        ErJoining rule = {.odds = er_removal_odds[i]};
+        /* Specks would only weigh the whole graph down, once they have had their chance to grow. */
+        ErJoining rule = {.odds = er_removal_odds[i], .area = i < 3 ? 0 : ER_MIN(relaxation->min_area, 8)};
         if (ER_PICK_KERNELS(relaxation->avx2, er_join_kernels)->join_regions(graph, rule))
             for (int basin = 0; basin < basin_count; basin++)
                 region_of_basin[basin] = (uint16_t)graph->successors[region_of_basin[basin]];

@@ -138,7 +138,7 @@ static ErStatus sample_patch(void *data, int index, void *scratch)
     for (int size = 0; size < SIZES; size++, halve(pixels)) {
         count_gradients(pixels, &patch->gradients[size]);
         /* JPEG and demosaicing hide noise from the finest size. The cap keeps dense detail from counting as noise. */
-        for (int c = 0; c < ER_COLOURS && size < 3; c++) {
+        for (int c = 0; c < ER_COLOURS && size < 3 && pixels->width * pixels->height >= 100; c++) {
             float noise = noise_of(pixels, c, size == 0 ? 2 : 1) * (float)(1 << size), finer = patch->noise[c];
             /* A coarser size has fewer samples and more edges, so it counts only when it is clearly noisier. */
             patch->noise[c] =
@@ -209,7 +209,8 @@ static void interpret(const ErWorking *working, ErSurvey *survey)
 
 ErStatus er_survey(const ErWorking *working, ErJob *job, ErSurvey *survey)
 {
-    Sampling sampling = {working, (working->width + PATCH - 1) / PATCH, (working->height + PATCH - 1) / PATCH, NULL};
+    /* Patches overlap where they can, so that no edge falls between two. */
+    Sampling sampling = {working, working->width / (PATCH - 4) + 1, working->height / (PATCH - 4) + 1, NULL};
     while (sampling.across * sampling.down > MOST_PATCHES) {
         sampling.across -= sampling.across / 8;
         sampling.down -= sampling.down / 8;
