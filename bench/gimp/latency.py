@@ -71,7 +71,7 @@ def report(name: str, seconds: list[float]) -> None:
 
 def measure(dialog: Dialog, screen: Screen) -> None:
     left, top, width, height = box_of(dialog.preview)
-    middle = (left + width // 2 - 150, top + height // 2 - 50, 300, 100)
+    middle = (left + 4, top + height // 2 - 30, width - 8, 60)
     status_line = (left, top + height + 2, 300, 30)
 
     def time_keys(name: str, keys: list[str], box: Box = middle) -> None:
@@ -88,6 +88,7 @@ def measure(dialog: Dialog, screen: Screen) -> None:
         time_keys(f"pan, {result}", ["Right", "Down", "Left", "Up"] * 3)
         dialog.keys("0")
 
+    dialog.view("Overlay")  # the slowest view, and one in which every move shows
     time_view("probability")
     dialog.keys("alt+n")
     time_keys("sensitivity, probability", ["Prior", "Next"] * 6)
