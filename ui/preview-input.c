@@ -53,6 +53,7 @@ static gboolean on_press(GtkWidget *widget, GdkEventButton *event, Preview *prev
     if (event->type != GDK_BUTTON_PRESS || event->button > GDK_BUTTON_MIDDLE)
         return FALSE;
     gtk_widget_grab_focus(widget);
+ preview->keyed = FALSE;
     point_at(preview, event->x * preview->scene.scale, event->y * preview->scene.scale);
     if (event->button == GDK_BUTTON_MIDDLE) {
         preview->drag = DRAG_PAN;
@@ -148,6 +149,7 @@ static gboolean on_key(Preview *preview, GdkEventKey *event)
         pick_at(preview, x, y, PICK_TOGGLE);
     else
         return FALSE;
+    preview->keyed = TRUE;
     return TRUE;
 }
 

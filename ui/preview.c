@@ -142,7 +142,7 @@ static void draw_picks(const Preview *preview, cairo_t *cr)
                   (viewport->top + (point.y + 0.5) * viewport->zoom) / scale, 1.5, 0, 2 * G_PI);
     }
     stroke_outlined(cr, 3);
-    if (gtk_widget_has_visible_focus(preview->widget)) {
+    if (gtk_widget_has_visible_focus(preview->widget) && preview->keyed) {
         cairo_move_to(cr, viewport->width / scale / 2 - 8, viewport->height / scale / 2);
         cairo_rel_line_to(cr, 16, 0);
         cairo_rel_move_to(cr, -8, -8);
@@ -202,8 +202,7 @@ void preview_init(Preview *preview)
 {
     preview->widget = gtk_drawing_area_new();
     preview->scene = (Scene){.viewport = {.width = 1, .height = 1, .zoom = 1}, .split = 0.5, .scale = 1};
-    preview->fitting = TRUE;
-    gtk_widget_set_size_request(preview->widget, 320, 240);
+    preview->fitting = preview->keyed = TRUE; gtk_widget_set_size_request(preview->widget, 320, 240);
     g_signal_connect(preview->widget, "draw", G_CALLBACK(on_draw), preview);
     g_signal_connect_swapped(preview->widget, "size-allocate", G_CALLBACK(on_resize), preview);
     g_signal_connect_swapped(preview->widget, "notify::scale-factor", G_CALLBACK(on_resize), preview);

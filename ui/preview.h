@@ -18,7 +18,7 @@ typedef struct {
     GArray *points;          /* those that choose regions, or NULL */
 
     Drag drag;
-    gboolean hovering;
+    gboolean hovering, keyed; /* `keyed`: the keyboard, not the pointer, was used last */
     double pointer_x, pointer_y;
 
     void (*moved)(void *user); /* the zoom, or what the pointer is over, has changed */

@@ -50,8 +50,8 @@ class Dialog:
         index = choice if isinstance(choice, int) else [item.get_name() for item in self.choices(name)].index(choice)
         self.find("combo box", name).select_child(index)
 
-    def chosen(self, name: str) -> str:
-        return self.find("combo box", name).get_selected_child(0).get_name()
+    def wait_for_choice(self, name: str, choice: str) -> None:
+        wait_for(lambda: self.find("combo box", name).get_selected_child(0).get_name() == choice, choice)
 
     def set(self, name: str, value: float) -> None:
         self.find("spin button", name).set_current_value(value)

@@ -111,6 +111,9 @@ class Session:
         self.start(function, *arguments, **keywords)
         return self.finish()
 
+    def forget_last_values(self) -> None:
+        (self.profile / "plug-in-settings/GimpProcedureConfigRun-plug-in-edge-relax.last").unlink(missing_ok=True)
+
     def plug_in_id(self, seconds_of_work: int = 0) -> int | None:
         """The process of this GIMP's plug-in, if it is running and has used so much processor time."""
         for stat in Path("/proc").glob("[0-9]*/stat"):

@@ -89,7 +89,7 @@ def show(desktop, gimp):
 
     def opener(*picture, **options):
         gimp.call(open_picture, *picture, **options)
-        (gimp.profile / "plug-in-settings/GimpProcedureConfigRun-plug-in-edge-relax.last").unlink(missing_ok=True)
+        gimp.forget_last_values()
         gimp.start(run_dialog)
         dialog = Dialog(desktop)
         dialog.settle()
@@ -383,7 +383,7 @@ def test_the_preview_follows_the_source_and_the_selection(show):
 def test_presets_are_ready_and_can_be_saved_and_deleted(show, gimp):
     dialog = show(NOISY)
     dialog.preset("Colouring page")
-    wait_for(lambda: dialog.chosen("Result") == "Lines", "the preset")
+    dialog.wait_for_choice("Result", "Lines")
     dialog.set("Sensitivity", 33)
     dialog.preset("Save as a preset…")
     dialog.desktop.focus("^Presets$")
@@ -437,3 +437,46 @@ def test_painting_meanwhile_is_taken_into_account(desktop, gimp):
     dialog.close()
     wait_for(lambda: len(gimp.call(layer_names)) == 2, "the layer")
     assert (gimp.call(top_layer) == 90).all()
+
+
+def test_the_line_colour_is_chosen_in_gimps_own_colour_dialog(show, gimp):
+    dialog = show(NOISY)
+    dialog.choose("Result", "Lines")
+    dialog.expand()
+    dialog.set("Line width", 4)
+    dialog.press("Line colour")
+    dialog.desktop.focus("^Line colour$")
+    chooser = find(dialog.application, "dialog", "Line colour")
+    find(chooser, "text", "HTML notation:").grab_focus()
+    dialog.desktop.xdotool("key", "ctrl+a", "type", "c02010\t")
+    find(chooser, "button", "OK").do_action(0)
+    wait_for(lambda: is_colour(picture_in(dialog)[30, 50], (0xC0, 0x20, 0x10)), "the colour")
+    accept(dialog, gimp)
+    assert gimp.call(made_pixels, 4)[30, 50].tolist() == [0xC0, 0x20, 0x10, 255]
+
+
+def test_in_german_with_a_light_theme_on_a_hidpi_screen(desktop, monkeypatch, tmp_path):
+    desktop.run("localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8")
+    monkeypatch.setitem(desktop.variables, "DISPLAY", desktop.new_display("2732x1536"))
+    environment = {"LANG": "de_DE.UTF-8", "LOCPATH": str(tmp_path), "GDK_SCALE": "2"}
+    with desktop.start_gimp("german", environment, "(theme-color-scheme light)") as gimp:
+        picture = shapes(1000, 700)
+        gimp.call(open_picture, picture)
+        gimp.start(run_dialog)
+        dialog = Dialog(desktop, "Kantenrelaxation", "Vorschau")
+        assert dialog.settle() == "1000 × 700 Pixel"
+        assert dialog.names("combo box", "spin button") == ["Methode", "Empfindlichkeit", "Ergebnis"]
+        _, _, width, height = box_of(dialog.root)
+        assert width <= 1366 and height <= 700
+        dialog.keys("alt+n", "6", "2", "comma", "5", "Tab")
+        wait_for(lambda: dialog.value("Empfindlichkeit") == 62.5, "the number")
+        dialog.view("Original")
+
+        x, y, width, height = (2 * logical for logical in box_of(dialog.preview))
+        box = (x + (width - 1000) // 2, y + (height - 700) // 2, 1000, 700)
+        wait_for(lambda: (desktop.screenshot(box) == picture).all(), "one pixel of the picture on each of the screen")
+        assert desktop.screenshot((2, 2, 8, 8)).min() > 180
+        dialog.choose("Ergebnis", "Pfade")
+        dialog.press("OK")
+        assert gimp.finish() == ("success", None) and len(gimp.call(made_strokes)) == 2
+        assert_no_complaints(gimp, 0)

@@ -1,0 +1,153 @@
+"""Does the five jobs of docs/guide.md in the real dialog, and saves the manual's screenshots.
+
+PYTHONPATH=tests/gimp EDGE_RELAX_BUILD=build python3 bench/gimp/guide.py docs/pictures
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from desktop import Desktop, box_of
+from dialog import Dialog
+from harness import Session
+from images import Gimp, call, new_image, read
+from PIL import Image, ImageDraw
+from scipy import ndimage
+from skimage import data
+
+
+def scanned_fish() -> np.ndarray:
+    """A pen drawing with breaks in its lines, on grainy paper that is lit from one side."""
+    sheet = Image.new("L", (2400, 1600), 255)
+    pen = ImageDraw.Draw(sheet)
+    for box, start, end in [
+        ((300, 380, 1800, 1220), 17, 250), ((300, 380, 1800, 1220), 252, 343), ((20, 380, 900, 1220), -53, 50),
+        ((540, 650, 660, 770), 0, 360), ((500, 300, 1200, 1300), -57, 57), ((800, 330, 1500, 1270), -53, 51),
+        ((850, 170, 1550, 750), 196, 360), ((150, 300, 290, 440), 0, 345), ((290, 110, 390, 210), 0, 360),
+    ]:  # fmt: skip
+        pen.arc(box, start, end, 40, 13)
+    pen.line([(1745, 675), (2200, 420), (2060, 800), (2200, 1180), (1765, 930)], 40, 13, "curve")
+    pen.line([(1760, 680), (1790, 800), (1760, 925)], 40, 13, "curve")
+    ink = np.asarray(sheet.resize((600, 400), Image.Resampling.LANCZOS), float)
+    paper = np.linspace(0.95, 0.65, 600)[None, :, None] * (1, 0.97, 0.88)
+    return with_noise(ndimage.gaussian_filter(ink, 0.5)[..., None] * paper, 4)
+
+
+def with_noise(pixels: np.ndarray, sigma: float) -> np.ndarray:
+    return np.clip(pixels + np.random.default_rng(0).normal(0, sigma, (*pixels.shape[:2], 1)), 0, 255).astype(np.uint8)
+
+
+def run_dialog(pixels: np.ndarray, afterwards: Callable[[Gimp.Item], None] | None) -> np.ndarray:
+    """The image as it looks at the end of the job, on white."""
+    image, source = new_image(pixels)
+    status, made = call(image, [source], "INTERACTIVE")
+    assert status == "success", made
+    if afterwards:
+        afterwards(made)
+    return read(image.flatten(), 3)
+
+
+def multiply(layer: Gimp.Layer) -> None:
+    layer.set_mode(Gimp.LayerMode.MULTIPLY)
+
+
+def clear_the_rest(selection: Gimp.Selection) -> None:
+    image = selection.get_image()
+    Gimp.Selection.flood(image)
+    Gimp.Selection.invert(image)
+    image.get_layers()[0].edit_clear()
+
+
+class Studio:
+    def __init__(self, desktop: Desktop, gimp: Session, folder: Path) -> None:
+        self.desktop, self.gimp, self.folder = desktop, gimp, folder
+        self.finished = np.empty(0)
+
+    @contextmanager
+    def job(self, pixels: np.ndarray, afterwards: Callable[[Gimp.Item], None] | None = None) -> Iterator[Dialog]:
+        self.gimp.forget_last_values()
+        self.gimp.start(run_dialog, pixels, afterwards)
+        dialog = Dialog(self.desktop)
+        dialog.settle()
+        yield dialog
+        dialog.close()
+        self.finished = self.gimp.finish()
+
+    def look(self, dialog: Dialog, whole: bool = False) -> np.ndarray:
+        """The dialog, or the middle of its preview."""
+        dialog.settle()
+        self.desktop.xdotool("mousemove", 2, 2)
+        time.sleep(1.5)  # for the theme's animations, which nothing signals
+        x, y, width, height = box_of(dialog.preview)
+        return self.desktop.screenshot(box_of(dialog.root) if whole else (x + (width - 600) // 2, y + (height - 400) // 2, 600, 400))
+
+    def save(self, name: str, *pictures: np.ndarray) -> None:
+        gap = np.full((len(pictures[0]), 8, 3), 255, np.uint8)
+        row = np.hstack([part for picture in pictures for part in (gap, picture)][1:])
+        Image.fromarray(row).save(self.folder / name, optimize=True, quality=82)
+
+
+def do_jobs(studio: Studio) -> None:
+    with studio.job(data.coffee()) as dialog:
+        dialog.choose("Result", "Lines")
+        dialog.view("Split")
+        studio.save("dialog.png", studio.look(dialog, whole=True))
+
+    with studio.job(data.coffee()) as dialog:
+        dialog.preset("Colouring page")
+        dialog.wait_for_choice("Result", "Lines")
+    studio.save("guide-colouring.jpg", data.coffee(), studio.finished)
+
+    with studio.job(scanned_fish(), multiply) as dialog:
+        dialog.preset("Flat colours")
+        dialog.wait_for_choice("Result", "Regions")
+        dialog.expand()
+        dialog.set("Widest gap", 15)
+    studio.save("guide-flats.jpg", scanned_fish(), studio.finished)
+
+    with studio.job(data.coffee(), clear_the_rest) as dialog:
+        dialog.choose("Result", "Selection")
+        dialog.settle()
+        _, _, width, height = box_of(dialog.preview)
+        left, top = (width - 600) // 2, (height - 400) // 2
+        studio.desktop.xdotool("keydown", "shift")
+        for x0, y0, x1, y1 in (290, 22, 290, 370), (90, 230, 470, 200), (180, 100, 400, 100), (130, 300, 430, 290):
+            dialog.drag((left + x0, top + y0), (left + x1, top + y1))
+        studio.desktop.xdotool("keyup", "shift")
+        choosing = studio.look(dialog)
+    studio.save("guide-cut-out.jpg", choosing, studio.finished)
+
+    with studio.job(scanned_fish()) as dialog:
+        dialog.preset("Scanned drawing")
+        dialog.wait_for_choice("Result", "Lines")
+        dialog.choose("Result", "Paths")
+        whole = studio.look(dialog)
+        dialog.view("Overlay")
+        dialog.point_at(250, 200, "click", "--repeat", 3, 4)
+        studio.save("guide-plotter.jpg", whole, studio.look(dialog))
+
+    with studio.job(with_noise(data.coffee(), 20)) as dialog:
+        dialog.view("Overlay")
+        first = studio.look(dialog)
+        dialog.choose("Method", "Canny")
+        studio.save("guide-methods.jpg", first, studio.look(dialog))
+        dialog.choose("Method", "Dictionary relaxation")
+        dialog.expand()
+        dialog.settle()
+        dialog.set("Iterations", 2)
+        studio.save("dialog-iterations.jpg", studio.look(dialog, whole=True))
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Desktop(Path(folder), "1200x730") as desktop, desktop.start_gimp() as gimp:
+        do_jobs(Studio(desktop, gimp, Path(sys.argv[1])))
+
+
+if __name__ == "__main__":
+    import guide  # GIMP finds functions by their module's name, which cannot be __main__
+
+    guide.main()
