@@ -53,7 +53,7 @@ static gboolean on_press(GtkWidget *widget, GdkEventButton *event, Preview *prev
     if (event->type != GDK_BUTTON_PRESS || event->button > GDK_BUTTON_MIDDLE)
         return FALSE;
     gtk_widget_grab_focus(widget);
- preview->keyed = FALSE;
+    preview->keyed = FALSE;
     point_at(preview, event->x * preview->scene.scale, event->y * preview->scene.scale);
     if (event->button == GDK_BUTTON_MIDDLE) {
         preview->drag = DRAG_PAN;

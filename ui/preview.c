@@ -202,7 +202,8 @@ void preview_init(Preview *preview)
 {
     preview->widget = gtk_drawing_area_new();
     preview->scene = (Scene){.viewport = {.width = 1, .height = 1, .zoom = 1}, .split = 0.5, .scale = 1};
-    preview->fitting = preview->keyed = TRUE; gtk_widget_set_size_request(preview->widget, 320, 240);
+    preview->fitting = preview->keyed = TRUE;
+    gtk_widget_set_size_request(preview->widget, 320, 240);
     g_signal_connect(preview->widget, "draw", G_CALLBACK(on_draw), preview);
     g_signal_connect_swapped(preview->widget, "size-allocate", G_CALLBACK(on_resize), preview);
     g_signal_connect_swapped(preview->widget, "notify::scale-factor", G_CALLBACK(on_resize), preview);

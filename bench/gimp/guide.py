@@ -83,7 +83,9 @@ class Studio:
         self.desktop.xdotool("mousemove", 2, 2)
         time.sleep(1.5)  # for the theme's animations, which nothing signals
         x, y, width, height = box_of(dialog.preview)
-        return self.desktop.screenshot(box_of(dialog.root) if whole else (x + (width - 600) // 2, y + (height - 400) // 2, 600, 400))
+        return self.desktop.screenshot(
+            box_of(dialog.root) if whole else (x + (width - 600) // 2, y + (height - 400) // 2, 600, 400)
+        )
 
     def save(self, name: str, *pictures: np.ndarray) -> None:
         gap = np.full((len(pictures[0]), 8, 3), 255, np.uint8)

@@ -114,7 +114,11 @@ def main() -> None:
     tile = np.asarray(Image.open(arguments.picture).convert("RGB"))
     pixels = np.tile(tile, (-(-height // tile.shape[0]), -(-width // tile.shape[1]), 1))[:height, :width]
 
-    with tempfile.TemporaryDirectory() as folder, Desktop(Path(folder), arguments.screen) as desktop, desktop.start_gimp() as gimp:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Desktop(Path(folder), arguments.screen) as desktop,
+        desktop.start_gimp() as gimp,
+    ):
         np.save(Path(folder) / "picture.npy", pixels)
         image_id = gimp.call(load, Path(folder) / "picture.npy")
         screen = Screen(desktop.variables["DISPLAY"])

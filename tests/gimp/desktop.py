@@ -43,7 +43,9 @@ class Desktop(ExitStack):
         return ":" + self._serve("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", f"{size}x24")
 
     def _spawn(self, *command: str) -> io.TextIOBase:
-        process = subprocess.Popen(command, env=os.environ | self.variables, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        process = subprocess.Popen(
+            command, env=os.environ | self.variables, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        )
         self.enter_context(process)
         self.callback(process.send_signal, signal.SIGTERM)
         assert isinstance(process.stdout, io.TextIOBase)
@@ -63,7 +65,9 @@ class Desktop(ExitStack):
         return Session(self.folder / name, environment={**self.variables, **(environment or {})}, windows=True, gimprc=gimprc)
 
     def run(self, *command: object) -> str:
-        return subprocess.run(list(map(str, command)), env=os.environ | self.variables, capture_output=True, text=True, timeout=PATIENCE).stdout
+        return subprocess.run(
+            list(map(str, command)), env=os.environ | self.variables, capture_output=True, text=True, timeout=PATIENCE
+        ).stdout
 
     def xdotool(self, *arguments: object) -> str:
         return self.run("xdotool", *arguments)

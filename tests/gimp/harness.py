@@ -95,6 +95,7 @@ class Session:
 
     def start(self, function: Callable[..., Any], *arguments: Any, **keywords: Any) -> None:
         """Begins a call; finish() gives its result."""
+        assert not self.calling, "the last call has not finished"
         self._connection.send((function.__module__, function.__name__, arguments, keywords))
         self.calling = True
 

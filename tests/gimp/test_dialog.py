@@ -1,5 +1,9 @@
 """The real dialog, in a real GIMP."""
 
+import contextlib
+import os
+import signal
+
 import numpy as np
 import pytest
 from conftest import assert_no_complaints
@@ -73,14 +77,25 @@ def windowed(desktop):
 
 
 @pytest.fixture
-def gimp(desktop, windowed):
-    start = windowed.log.stat().st_size
+def gimp(desktop, windowed, request):
+    start, failures = windowed.log.stat().st_size, request.session.testsfailed
     yield windowed
-    if desktop.windows("^Edge Relaxation$"):
+    if request.session.testsfailed == failures and desktop.windows("^Edge Relaxation$"):
         Dialog(desktop).close("Cancel")
+    elif request.session.testsfailed > failures:
+        abandon(desktop, windowed)
+    wait_for(lambda: not windowed.plug_in_id(), "the plug-in to end")
     if windowed.calling:
         windowed.finish()
     assert_no_complaints(windowed, start)
+
+
+def abandon(desktop, windowed):
+    """A failed test may leave the dialog in any state."""
+    desktop.xdotool("keyup", "shift", "keyup", "ctrl")
+    if process := windowed.plug_in_id():
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(process, signal.SIGKILL)
 
 
 @pytest.fixture
@@ -179,7 +194,8 @@ def test_from_the_menu_to_a_layer_then_undo_repeat_and_re_show(desktop, gimp):
 
 
 @pytest.mark.parametrize(
-    ("result", "precision"), [("Probability", "U8_NON_LINEAR"), ("Probability", "U16_LINEAR"), ("Lines", "U8_NON_LINEAR"), ("Regions", "U8_NON_LINEAR")]
+    ("result", "precision"),
+    [("Probability", "U8_NON_LINEAR"), ("Probability", "U16_LINEAR"), ("Lines", "U8_NON_LINEAR"), ("Regions", "U8_NON_LINEAR")],
 )
 def test_the_preview_equals_the_layer_and_a_script_gives_the_same(show, gimp, result, precision):
     dialog = show(NOISY, precision)
@@ -209,7 +225,10 @@ def test_the_four_views_and_cancel(show, gimp):
     def wait_for_split_at(x):
         column = x - corner_of(dialog, NOISY.shape)[0]
         left, right = np.s_[:, : column - 20], np.s_[:, column + 20 :]
-        wait_for(lambda: ((shown := picture_in(dialog))[left] == NOISY[left]).all() and (shown[right] == result[right]).all(), "the split")
+        wait_for(
+            lambda: ((shown := picture_in(dialog))[left] == NOISY[left]).all() and (shown[right] == result[right]).all(),
+            "the split",
+        )
 
     middle = box_of(dialog.preview)[2] // 2
     dialog.view("Split")
@@ -280,7 +299,9 @@ def test_the_iterations_can_be_stepped_through_and_are_plotted(show, gimp):
     assert dialog.ticked("Iterations: automatic") and dialog.value("Iterations") == 20
 
     def drift():
-        return next(w for w in reversed(list(descendants(dialog.root))) if w.get_relation_set() and "Drift" in name_of(w)).get_name()
+        return next(
+            w for w in reversed(list(descendants(dialog.root))) if w.get_relation_set() and "Drift" in name_of(w)
+        ).get_name()
 
     assert float(drift()) > 0
     plot = box_of(dialog.find("drawing area", "Plot of the iterations"))
@@ -373,7 +394,10 @@ def select_left_and_add_a_patch(image, _):
 
 def test_the_preview_follows_the_source_and_the_selection(show):
     dialog = show(NOISY, prepare=select_left_and_add_a_patch)
-    wait_for(lambda: (shown := picture_in(dialog))[:, 140:].tolist() == NOISY[:, 140:].tolist() and shown[60, 50].max() < 128, "the limit")
+    wait_for(
+        lambda: (shown := picture_in(dialog))[:, 140:].tolist() == NOISY[:, 140:].tolist() and shown[60, 50].max() < 128,
+        "the limit",
+    )
     assert picture_in(dialog)[195:205, 120].max() < 128
     dialog.expand()
     dialog.choose("Source", "All visible layers")
@@ -387,7 +411,8 @@ def test_presets_are_ready_and_can_be_saved_and_deleted(show, gimp):
     dialog.set("Sensitivity", 33)
     dialog.preset("Save as a preset…")
     dialog.desktop.focus("^Presets$")
-    dialog.desktop.xdotool("type", "my_own/1\n")
+    dialog.desktop.xdotool("type", "my_own/1")
+    dialog.keys("Return")
     (saved,) = wait_for(lambda: list(gimp.folder.glob(".config/edge-relax/presets/*.preset")), "the file")
     assert "sensitivity=33" in saved.read_text()
     wait_for(lambda: not dialog.desktop.windows("^Presets$"), "the question to close")
