@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import cv2
@@ -101,6 +102,17 @@ def test_the_profile_is_found(unpacked, version, existing, variables, chosen):
     ]
     as_user(unpacked / "install", "--remove", **variables)
     assert not contents(Path("my home"))
+
+
+def test_the_installed_filter_speaks_the_users_language(unpacked):
+    as_user(unpacked / "install")
+    as_user("localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8")
+    script = "import gi; gi.require_version('Gegl', '0.4'); from gi.repository import Gegl; Gegl.init(None)\n"
+    script += "print(Gegl.Operation.find_property('relax:edges', 'method').blurb)"
+    english = as_user(sys.executable, "-c", script, LC_ALL="C.UTF-8").strip()
+    german = as_user(sys.executable, "-c", script, LC_ALL="de_DE.UTF-8", LOCPATH=str(Path.cwd()), LANGUAGE="de").strip()
+    assert german != english
+    assert german in (SOURCE / "po/de.po").read_text()
 
 
 def test_old_settings_are_left_for_gimp_to_take_over(unpacked):
