@@ -107,7 +107,8 @@ def test_the_profile_is_found(unpacked, version, existing, variables, chosen):
 def test_the_installed_filter_speaks_the_users_language(unpacked):
     as_user(unpacked / "install")
     as_user("localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8")
-    script = "import gi; gi.require_version('Gegl', '0.4'); from gi.repository import Gegl; Gegl.init(None)\n"
+    script = "import locale; locale.setlocale(locale.LC_ALL, '')\n"
+    script += "import gi; gi.require_version('Gegl', '0.4'); from gi.repository import Gegl; Gegl.init(None)\n"
     script += "print(Gegl.Operation.find_property('relax:edges', 'method').blurb)"
     english = as_user(sys.executable, "-c", script, LC_ALL="C.UTF-8").strip()
     german = as_user(sys.executable, "-c", script, LC_ALL="de_DE.UTF-8", LOCPATH=str(Path.cwd()), LANGUAGE="de").strip()
