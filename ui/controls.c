@@ -70,14 +70,28 @@ static void fill_switch(Control *control, Rank rank)
     g_signal_connect(control->input, "toggled", G_CALLBACK(on_toggled), control);
 }
 
+static void on_coloured(GimpColorButton *button, Control *control)
+{
+    g_autoptr(GObject) colour = G_OBJECT(gimp_color_button_get_color(button));
+    control_set(control, value_of_colour(colour));
+}
+
+static void show_colour(Control *control, double value)
+{
+    GimpColorButton *button = GIMP_COLOR_BUTTON(control->input);
+    g_autoptr(GObject) shown = G_OBJECT(gimp_color_button_get_color(button)), wanted = colour_of_value(value);
+    if (value_of_colour(shown) != value)
+        gimp_color_button_set_color(button, GEGL_COLOR(wanted));
+}
+
 static void fill_colour(Control *control, Rank rank)
 {
-    const char *name = control->parameter->name, *label = _(control->parameter->label);
-    g_autoptr(GObject) black = G_OBJECT(gegl_color_new("black"));
+    const char *label = _(control->parameter->label);
+    g_autoptr(GObject) black = colour_of_value(0);
     control->input = gimp_color_button_new(label, 72, 18, GEGL_COLOR(black), GIMP_COLOR_AREA_FLAT);
+    control->show = show_colour;
     gimp_color_button_set_update(GIMP_COLOR_BUTTON(control->input), TRUE);
-    g_object_bind_property(control->config, name, control->input, "color",
-                           G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
+    g_signal_connect(control->input, "color-changed", G_CALLBACK(on_coloured), control);
     gtk_container_add(GTK_CONTAINER(control->box), labelled_row(label, control->input, rank));
 }
 

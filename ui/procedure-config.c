@@ -45,11 +45,24 @@ ErResult result_of(const ErSettings *settings)
     return (ErResult)er_get(settings, "result");
 }
 
+double value_of_colour(GObject *colour)
+{
+    uint8_t rgb[3] = {0};
+    if (colour)
+        gegl_color_get_pixel(GEGL_COLOR(colour), pixel_format(3, ER_U8), rgb);
+    return rgb[0] << 16 | rgb[1] << 8 | rgb[2];
+}
+
+GObject *colour_of_value(double value)
+{
+    g_autofree char *text = g_strdup_printf("#%06x", (unsigned)value);
+    return G_OBJECT(gegl_color_new(text));
+}
+
 double config_value(GObject *config, const ErParameter *parameter)
 {
     g_auto(GValue) value = G_VALUE_INIT;
     g_object_get_property(config, parameter->name, &value);
-    uint8_t rgb[3] = {0};
     switch (parameter->type) {
     case ER_INTEGER:
         return g_value_get_int(&value);
@@ -58,9 +71,7 @@ double config_value(GObject *config, const ErParameter *parameter)
     case ER_CHOICE:
         return er_find_choice(parameter, g_value_get_string(&value));
     case ER_COLOUR:
-        if (g_value_get_object(&value))
-            gegl_color_get_pixel(g_value_get_object(&value), pixel_format(3, ER_U8), rgb);
-        return rgb[0] << 16 | rgb[1] << 8 | rgb[2];
+        return value_of_colour(g_value_get_object(&value));
     default:
         return g_value_get_double(&value);
     }
@@ -71,8 +82,7 @@ void config_set_value(GObject *config, const ErParameter *parameter, double valu
     if (value == config_value(config, parameter))
         return;
     if (parameter->type == ER_COLOUR) {
-        g_autofree char *text = value_to_text(parameter, value);
-        g_autoptr(GObject) colour = G_OBJECT(gegl_color_new(text));
+        g_autoptr(GObject) colour = colour_of_value(value);
         g_object_set(config, parameter->name, colour, NULL);
     } else if (parameter->type == ER_CHOICE) {
         g_object_set(config, parameter->name, parameter->choice((int)value)->name, NULL);

@@ -13,7 +13,6 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from harness import Session, build_folder
@@ -25,7 +24,7 @@ def _load(file: Path) -> int:
     return new_image(np.load(file))[0].get_id()
 
 
-def _run(image_id: int, operation: str | None, settings: dict[str, Any]) -> float:
+def _run(image_id: int, operation: str | None, settings: dict[str, object]) -> float:
     image = Gimp.Image.get_by_id(image_id).duplicate()
     layer = image.get_layers()[0]
     start = time.perf_counter()
@@ -53,10 +52,10 @@ class Timer(ExitStack):
         np.save(folder / "picture.npy", pixels)
         self.image_id = self.gimp.call(_load, folder / "picture.npy")
 
-    def procedure(self, **settings: Any) -> float:
+    def procedure(self, **settings: object) -> float:
         return self.filter(None, **settings)
 
-    def filter(self, operation: str | None, **settings: Any) -> float:
+    def filter(self, operation: str | None, **settings: object) -> float:
         """Merges a GEGL operation into the layer."""
         return min(self.gimp.call(_run, self.image_id, operation, settings) for _ in range(self.repeats))
 

@@ -1,12 +1,11 @@
 """What scripts/run does inside GIMP. It names the files in DEMO_FROM and DEMO_TO."""
 
 import os
-from typing import Any
 
-from gi.repository import Gimp, Gio
+from gi.repository import Gimp, Gio, GObject
 
 
-def call(name: str, **arguments: object) -> Any:
+def call(name: str, **arguments: object) -> GObject.Object:
     procedure = Gimp.get_pdb().lookup_procedure(name)
     config = procedure.create_config()
     for key, value in {"run-mode": Gimp.RunMode.NONINTERACTIVE, **arguments}.items():

@@ -65,9 +65,10 @@ class Dialog:
     def preset(self, *items: str) -> None:
         """Picks an item of the menu of presets, or of its submenu."""
         self.click_on(self.find("button", "Presets"))
+        widget = self.application
         for item in items:
             role = "menu item" if item == items[-1] else "menu"
-            widget = find(self.application, role, item)
+            widget = find(widget, role, item, hidden_too=item != items[0])
             wait_for(lambda: has_state(widget, "SHOWING") and box_of(widget)[0] >= 0, "the menu")  # noqa: B023
             self.click_on(widget)
 

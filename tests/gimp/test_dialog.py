@@ -420,7 +420,8 @@ def test_presets_are_ready_and_can_be_saved_and_deleted(show, gimp):
     dialog.preset("my_own/1")
     wait_for(lambda: dialog.value("Sensitivity") == 33, "the saved preset")
     dialog.preset("Delete a preset", "my_own/1")
-    find(find(dialog.application, "alert", "Question"), "button", "OK").do_action(0)
+    dialog.desktop.focus("^Presets$")
+    dialog.keys("alt+o")
     wait_for(lambda: not saved.exists(), "the file to go")
 
 
