@@ -216,15 +216,25 @@ static void delivery_clear(Delivery *delivery)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Delivery, delivery_clear)
 
+/* A list that does not apply may hold anything. */
+static gboolean read_lists(Delivery *delivery, GError **error)
+{
+    GObject *config = delivery->call->config;
+    if (result_of(delivery->settings) == ER_SELECTION) {
+        delivery->points = config_points(config, delivery->subject, error);
+        if (!delivery->points)
+            return FALSE;
+    }
+    if (config_value(config, &compare_parameter) == 0)
+        return TRUE;
+    delivery->compared = config_compared_iterations(config, error);
+    return delivery->compared != NULL;
+}
+
 GimpItem *deliver(const Call *call, const Subject *subject, const ErSettings *settings, GError **error)
 {
     g_auto(Delivery) delivery = {.call = call, .subject = subject, .settings = settings, .layers = g_ptr_array_new()};
-    if (result_of(settings) == ER_SELECTION && !(delivery.points = config_points(call->config, subject, error)))
-        return NULL;
-    if (config_value(call->config, &compare_parameter) != 0 &&
-        !(delivery.compared = config_compared_iterations(call->config, error)))
-        return NULL;
-    if (!succeeded(prepare_all(&delivery), error) || !check_still_there(call, error))
+    if (!read_lists(&delivery, error) || !succeeded(prepare_all(&delivery), error) || !check_still_there(call, error))
         return NULL;
     GimpItem *made = insert_all(&delivery, error);
     if (made)

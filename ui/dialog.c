@@ -86,6 +86,7 @@ static gboolean update(gpointer data)
     else if (dialog->worker)
         request_frame(dialog, &settings);
     suit_view_to(dialog, result_of(&settings));
+    gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, sidebar_check(&dialog->sidebar));
     sidebar_update(&dialog->sidebar, &settings, dialog->subject);
     mnemonics_assign(dialog->window);
     return G_SOURCE_REMOVE;

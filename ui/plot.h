@@ -7,6 +7,6 @@
 #include <gtk/gtk.h>
 
 GtkWidget *plot_new(GObject *config);
-void plot_show(GtkWidget *plot, const Frame *frame);
+void plot_show(GtkWidget *widget, const Frame *frame);
 
 #endif

@@ -230,5 +230,6 @@ void scene_render(const Scene *scene, cairo_t *cr)
     double share = !scene->frame || scene->view == VIEW_ORIGINAL ? 1 : scene->view == VIEW_SPLIT ? scene->split : 0;
     double divide = round(share * scene->viewport.width);
     paint_between(scene, 0, divide, paint_original, cr);
-    paint_between(scene, divide, scene->viewport.width, paint_in_selection, cr);
+    if (scene->frame)
+        paint_between(scene, divide, scene->viewport.width, paint_in_selection, cr);
 }

@@ -53,6 +53,7 @@ static void add_image_options(Sidebar *sidebar, GtkWidget *section)
     GtkWidget *entry = gimp_prop_entry_new(sidebar->config, COMPARED_ITERATIONS_ARGUMENT, -1);
     gtk_entry_set_width_chars(GTK_ENTRY(entry), 10);
     sidebar->compared_iterations = add(section, labelled_row(_("Iterations to compare"), entry, RANK_OPTION));
+    sidebar->list_warning = add(section, note_new(NULL));
 }
 
 static GtkWidget *options_new(Sidebar *sidebar)
@@ -117,8 +118,19 @@ void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject 
     gtk_widget_set_visible(sidebar->plot, relaxes);
     gtk_widget_set_visible(sidebar->picking, result_of(settings) == ER_SELECTION);
     gtk_widget_set_visible(sidebar->grey_warning, subject && subject->grey && asks_for_colour(settings));
-    gtk_widget_set_visible(sidebar->compared_iterations,
-                           relaxes && config_value(sidebar->config, &compare_parameter) != 0);
+    gtk_widget_set_visible(sidebar->compared_iterations, config_value(sidebar->config, &compare_parameter) != 0);
+}
+
+gboolean sidebar_check(const Sidebar *sidebar)
+{
+    g_autoptr(GError) error = NULL;
+    if (config_value(sidebar->config, &compare_parameter) != 0) {
+        GArray *counts = config_compared_iterations(sidebar->config, &error);
+        g_clear_pointer(&counts, g_array_unref);
+    }
+    gtk_label_set_text(GTK_LABEL(sidebar->list_warning), error ? error->message : "");
+    gtk_widget_set_visible(sidebar->list_warning, error != NULL);
+    return !error;
 }
 
 gboolean sidebar_shows_plot(const Sidebar *sidebar)

@@ -9,7 +9,7 @@
 typedef struct {
     GObject *config;
     GtkWidget *widget, *expander, *plot;
-    GtkWidget *picking, *forget_points, *grey_warning, *compared_iterations;
+    GtkWidget *picking, *forget_points, *grey_warning, *compared_iterations, *list_warning;
     GtkWidget *result_options, *method_options;
     GtkWidget *controls[G_N_ELEMENTS((ErSettings){0}.values)];
 } Sidebar;
@@ -17,6 +17,8 @@ typedef struct {
 void sidebar_init(Sidebar *sidebar, GObject *config);
 /* Shows what applies, and hides the rest. The subject may be NULL. */
 void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject *subject);
+/* Marks a list of iterations that is mistyped, and returns whether all is well. */
+gboolean sidebar_check(const Sidebar *sidebar);
 gboolean sidebar_shows_plot(const Sidebar *sidebar);
 
 #endif

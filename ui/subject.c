@@ -21,7 +21,7 @@ const Babl *pixel_format(int channels, ErDepth depth)
 
 Subject *subject_new(ErImage shape, gboolean with_selection, GError **error)
 {
-    g_autoptr(Subject) subject = g_new0(Subject, 1);
+    Subject *subject = g_new0(Subject, 1);
     shape.stride = (size_t)shape.width * shape.channels << shape.depth;
     shape.pixels = g_try_malloc_n(shape.height, shape.stride);
     subject->image = shape;
@@ -29,7 +29,10 @@ Subject *subject_new(ErImage shape, gboolean with_selection, GError **error)
         subject->selection = g_try_malloc_n(shape.height, shape.width);
     gboolean allocated = shape.pixels && (subject->selection || !with_selection);
     ErStatus status = allocated ? er_detector_new(&shape, &subject->detector) : ER_NO_MEMORY;
-    return succeeded(status, error) ? g_steal_pointer(&subject) : NULL;
+    if (succeeded(status, error))
+        return subject;
+    subject_free(subject);
+    return NULL;
 }
 
 void subject_free(Subject *subject)

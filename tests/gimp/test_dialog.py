@@ -7,7 +7,7 @@ import signal
 import numpy as np
 import pytest
 from conftest import assert_no_complaints
-from desktop import Desktop, box_of, children, descendants, find, name_of, text_of
+from desktop import Desktop, box_of, children, descendants, find, has_state, name_of, text_of
 from dialog import Dialog
 from harness import wait_for
 from images import Gimp, add_layer, call, new_image, read, relax, selection_of, strokes_of, write
@@ -314,6 +314,9 @@ def test_the_iterations_can_be_stepped_through_and_are_plotted(show, gimp):
     wait_until_shown(dialog, final, "the method's own number")
     dialog.set("Iterations", 2)
     dialog.press("Add a comparison group", "check box")
+    for text, accepted in ("1 two", False), ("1 2", True):
+        dialog.find("text", "Iterations to compare").set_text_contents(text)
+        wait_for(lambda: has_state(dialog.find("button", "OK"), "SENSITIVE") == accepted, "the list to be checked")  # noqa: B023
     seen = drawn_result(dialog)
     accept(dialog, gimp)
     assert gimp.call(layer_names) == ["Comparison (Edges: crack, iterations 2)", "source"]
