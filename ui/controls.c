@@ -162,8 +162,7 @@ static void follow_config(GtkWidget *box)
 {
     Control *control = g_object_get_data(G_OBJECT(box), "control");
     control->showing = TRUE;
-    if (control->show)
-        control->show(control, config_value(control->config, control->parameter));
+    control->show(control, config_value(control->config, control->parameter));
     control->showing = FALSE;
 }
 
@@ -180,7 +179,11 @@ GtkWidget *control_new(GObject *config, const ErParameter *parameter, Rank rank)
     fills[parameter->type](control, rank);
     gtk_widget_set_tooltip_text(control->box, _(parameter->description));
     atk_object_set_description(gtk_widget_get_accessible(control->input), _(parameter->description));
-    g_signal_connect_object(config, "notify", G_CALLBACK(follow_config), control->box, G_CONNECT_SWAPPED);
+    /* What an automatic number shows depends on the method too. */
+    g_autofree char *own_change = g_strconcat("notify::", parameter->name, NULL);
+    g_signal_connect_object(config, own_change, G_CALLBACK(follow_config), control->box, G_CONNECT_SWAPPED);
+    if (parameter->automatic)
+        g_signal_connect_object(config, "notify::method", G_CALLBACK(follow_config), control->box, G_CONNECT_SWAPPED);
     follow_config(control->box);
     return control->box;
 }

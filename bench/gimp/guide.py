@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -55,11 +56,8 @@ def multiply(layer: Gimp.Layer) -> None:
     layer.set_mode(Gimp.LayerMode.MULTIPLY)
 
 
-def clear_the_rest(selection: Gimp.Selection) -> None:
-    image = selection.get_image()
-    Gimp.Selection.flood(image)
-    Gimp.Selection.invert(image)
-    image.get_layers()[0].edit_clear()
+def clear_selected(selection: Gimp.Selection) -> None:
+    selection.get_image().get_layers()[0].edit_clear()
 
 
 class Studio:
@@ -108,16 +106,18 @@ def do_jobs(studio: Studio) -> None:
         dialog.preset("Flat colours")
         dialog.wait_for_choice("Result", "Regions")
         dialog.expand()
-        dialog.set("Widest gap", 15)
+        dialog.set("Widest gap", 30)
     studio.save("guide-flats.jpg", scanned_fish(), studio.finished)
 
-    with studio.job(data.coffee(), clear_the_rest) as dialog:
+    with studio.job(data.coffee(), clear_selected) as dialog:
         dialog.choose("Result", "Selection")
         dialog.settle()
         _, _, width, height = box_of(dialog.preview)
         left, top = (width - 600) // 2, (height - 400) // 2
         studio.desktop.xdotool("keydown", "shift")
-        for x0, y0, x1, y1 in (290, 22, 290, 370), (90, 230, 470, 200), (180, 100, 400, 100), (130, 300, 430, 290):
+        around = [(150, 5), (5, 5), (5, 395), (130, 365), (65, 255), (75, 140), (150, 50), (150, 5)]
+        beyond = [(440, 5), (500, 150), (495, 280), (440, 360), (350, 397), (200, 397), (595, 395), (595, 5)]
+        for (x0, y0), (x1, y1) in *pairwise(around), *pairwise(beyond):
             dialog.drag((left + x0, top + y0), (left + x1, top + y1))
         studio.desktop.xdotool("keyup", "shift")
         choosing = studio.look(dialog)
