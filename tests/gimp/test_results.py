@@ -1,6 +1,5 @@
 """Each result arrives in GIMP whole, and in the right place."""
 
-import os
 import subprocess
 
 import numpy as np
@@ -41,12 +40,11 @@ def test_every_method_gives_every_result():
             Gimp.Selection.none(source.get_image())
 
 
+@pytest.mark.skipif(not (build_folder() / "cli/edge-relax").exists(), reason="the command is not built")
 @pytest.mark.parametrize(("result", "mode"), [("probability", "L"), ("lines", "RGBA"), ("regions", "RGB")])
 @in_gimp
 def test_the_command_gives_the_same_pixels(result, mode, tmp_path):
     command = build_folder() / "cli/edge-relax"
-    if not os.access(command, os.X_OK):
-        pytest.skip("the command is not built")
     picture = np.tile(shapes(noise=6), (2, 11, 1))  # wider and taller than a piece that is moved at once
     Image.fromarray(picture).save(tmp_path / "in.png")
     subprocess.run([command, tmp_path / "in.png", "--result", result, "-o", tmp_path / "out.png"], check=True)
