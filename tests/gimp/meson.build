@@ -17,7 +17,7 @@ foreach name, sources : gimp_tests
     pytest,
     args: pytest_arguments + files(sources),
     env: pytest_environment,
-    depends: [plug_in, translations[0]],
+    depends: [plug_in, translations[0], is_disabler(command) ? [] : command],
     protocol: 'tap',
     suite: 'gimp',
     timeout: 1800,

@@ -10,58 +10,26 @@ from conftest import assert_no_complaints
 from desktop import Desktop, box_of, children, descendants, find, has_state, name_of, text_of
 from dialog import Dialog
 from harness import wait_for
-from images import Gimp, add_layer, call, new_image, read, relax, selection_of, strokes_of, write
+from opened import (
+    add_other_layer,
+    delete_source,
+    is_dirty,
+    layer_names,
+    made_pixels,
+    made_strokes,
+    open_picture,
+    paint_over_source,
+    run_dialog,
+    scripted_pixels,
+    select_left_and_add_a_patch,
+    selected,
+    top_layer,
+)
 from pictures import shapes, square
 from scipy import ndimage
 
 HIGHLIGHT = (255, 222, 25)
 NOISY = shapes(500, 380, noise=6)  # fits the preview at 100%
-opened = {}
-
-
-# These run inside GIMP.
-
-
-def open_picture(pixels, precision="U8_NON_LINEAR", prepare=None):
-    if opened:
-        opened["display"].delete()
-    image, source = new_image(pixels, precision)
-    if prepare:
-        prepare(image, source)
-    image.clean_all()
-    opened.update(image=image, source=source, display=Gimp.Display.new(image))
-
-
-def run_dialog():
-    status, opened["made"] = call(opened["image"], [opened["source"]], "INTERACTIVE")
-    return status, opened["made"] if isinstance(opened["made"], str) else None
-
-
-def made_pixels(channels=3):
-    return read(opened["made"], channels)
-
-
-def scripted_pixels(channels=3, **settings):
-    return read(relax(opened["source"], **settings), channels)
-
-
-def made_strokes():
-    return strokes_of(opened["made"])
-
-
-def selected():
-    return selection_of(opened["image"])
-
-
-def layer_names():
-    return [layer.get_name() for layer in opened["image"].get_layers()]
-
-
-def is_dirty():
-    return opened["image"].is_dirty()
-
-
-# These run outside.
 
 
 @pytest.fixture(scope="module")
@@ -390,11 +358,6 @@ def test_regions_are_selected_by_clicking_them(show, gimp):
     wait_for(lambda: not gimp.call(selected).any() and not gimp.call(is_dirty), "one undo to take the selection away")
 
 
-def select_left_and_add_a_patch(image, _):
-    add_layer(image, np.full((100, 100, 3), 250, np.uint8), "patch").set_offsets(100, 200)
-    image.select_rectangle(Gimp.ChannelOps.REPLACE, 0, 0, 140, 380)
-
-
 def test_the_preview_follows_the_source_and_the_selection(show):
     dialog = show(NOISY, prepare=select_left_and_add_a_patch)
     wait_for(
@@ -428,16 +391,6 @@ def test_presets_are_ready_and_can_be_saved_and_deleted(show, gimp):
     wait_for(lambda: not saved.exists(), "the file to go")
 
 
-def add_other_layer(image, source):
-    add_layer(image, shapes(), "other")
-    image.set_selected_layers([source])
-
-
-def delete_source():
-    opened["image"].remove_layer(opened["source"])
-    opened["image"].clean_all()
-
-
 def test_a_layer_deleted_meanwhile_gets_a_message_and_nothing_changes(desktop, gimp):
     gimp.call(open_picture, NOISY, prepare=add_other_layer)
     dialog = open_from_menu(desktop)
@@ -448,14 +401,6 @@ def test_a_layer_deleted_meanwhile_gets_a_message_and_nothing_changes(desktop, g
     assert any("The source layer has been deleted" in widget.get_name() for widget in descendants(message))
     find(message, "button", "OK").do_action(0)
     assert gimp.call(layer_names) == ["other"] and not gimp.call(is_dirty)
-
-
-def paint_over_source():
-    write(opened["source"], np.full_like(NOISY, 90))
-
-
-def top_layer():
-    return read(opened["image"].get_layers()[0], 3)
 
 
 def test_painting_meanwhile_is_taken_into_account(desktop, gimp):
