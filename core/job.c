@@ -104,3 +104,14 @@ void *er_reallocate(void *block, size_t count, size_t size)
 {
     return count <= PTRDIFF_MAX / size ? realloc(block, ER_MAX(count * size, 1)) : NULL;
 }
+
+void *er_grow(void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    size_t larger = count + count / 2 + 256;
+    items = er_reallocate(items, larger, size);
+    if (items)
+        *capacity = larger;
+    return items;
+}

@@ -20,7 +20,7 @@ def rebuild() -> None:
 @functools.cache
 def library() -> ctypes.CDLL:
     sources = [Path(__file__).with_name("bridge.c"), CORE / "job.c", *CORE.glob("picture*.c"), *CORE.glob("contours/**/*.c")]
-    flags = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-shared", "-fPIC"]
+    flags = "-std=c11 -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -shared -fPIC".split()
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["cc", *flags, f"-I{CORE}", *map(str, sources), "-lm", "-o", f"{folder}/bridge.so"], check=True)
         return ctypes.CDLL(f"{folder}/bridge.so")

@@ -1,20 +1,32 @@
 #include "basins.h"
 
 #include "context.h"
+#include "listing.h"
 
 enum { T = ER_TILE, M = ER_MARGIN, COLOUR_ROW = ER_COLOURS * ER_PADDED };
 
-/* Smooths along a row, with a step of 1, or across rows. */
-static void smooth(const ErEvidence *evidence, const float *restrict in, int step, int count, float *restrict out)
+ER_INLINE void smooth_within(int radius, const float *restrict taps, const float *restrict in, int step, int count,
+                             float *restrict out)
 {
-    float tap = evidence->taps[0];
-    for (int i = 0; i < count; i++)
-        out[i] = tap * in[i];
-    for (int k = 1; k <= evidence->radius; k++) {
-        tap = evidence->taps[k];
-        for (int i = 0; i < count; i++)
-            out[i] += tap * (in[i - k * step] + in[i + k * step]);
+    for (int i = 0; i < count; i++) {
+        float sum = taps[0] * in[i];
+        for (int k = 1; k <= radius; k++)
+            sum += taps[k] * (in[i - k * step] + in[i + k * step]);
+        out[i] = sum;
     }
+}
+
+/* Smooths along a row, with a step of 1, or across rows. */
+static void smooth(const ErEvidence *evidence, const float *in, int step, int count, float *out)
+{
+    if (evidence->radius == 0)
+        memcpy(out, in, count * sizeof *out);
+    else if (evidence->radius == 2)
+        smooth_within(2, evidence->taps, in, step, count, out);
+    else if (evidence->radius == 4)
+        smooth_within(4, evidence->taps, in, step, count, out);
+    else
+        smooth_within(ER_MOST_SMOOTHING_RADIUS, evidence->taps, in, step, count, out);
 }
 
 static void interleave(const float *restrict planes, int plane_stride, const float *restrict last, int count,
@@ -53,13 +65,29 @@ static void read_context(const ErEvidence *evidence, ErRect tile, ErBasins *basi
     float planes[ROWS][ER_CONTEXT_PLANES][T];
     for (int top = 0; top < tile.height; top += ROWS) {
         ErRect slice = {tile.x, tile.y + top, tile.width, ER_MIN(ROWS, tile.height - top)};
-        er_planes_read_doubled(&evidence->context, evidence->working.picture->avx2, slice, planes[0][0],
-                               ER_CONTEXT_PLANES * T, T);
+        er_planes_read_doubled(&evidence->context, slice, planes[0][0], ER_CONTEXT_PLANES * T, T);
         for (int y = 0; y < slice.height; y++) {
             interleave(planes[y][0], T, planes[y][3], tile.width, basins->context[top + y][0]);
-            memcpy(basins->odds[top + y], planes[y][0], tile.width * sizeof(float));
+            memcpy(basins->guide[top + y], planes[y][0], tile.width * sizeof(float));
         }
     }
+}
+
+/* The cap keeps a strong edge from tilting the guide across a faint one beside it. */
+static void blur_gradient(const ErEvidence *evidence, ErRect tile, ErBasins *basins)
+{
+    enum { R = ER_GUIDE_RADIUS };
+    static const float taps[R + 1] = {0.2f, 0.18f, 0.125f, 0.068f, 0.027f};
+    float row[T + 2 * R], cap = 5 * evidence->unit;
+    for (int y = -R; y < tile.height + R; y++) {
+        int inside = ER_CLAMP(y, 0, tile.height - 1);
+        for (int x = 0; x < tile.width; x++)
+            row[R + x] = ER_MIN(0.5f * (basins->right[inside][x] + basins->below[inside][x]), cap);
+        er_repeat_border(row, R, R + tile.width, tile.width + 2 * R);
+        smooth_within(R, taps, row + R, 1, tile.width, basins->unrest[R + y]);
+    }
+    for (int y = 0; y < tile.height; y++)
+        smooth_within(R, taps, basins->unrest[R + y], T, tile.width, basins->guide[y]);
 }
 
 static void measure(const ErEvidence *evidence, ErRect tile, ErBasins *basins)
@@ -88,6 +116,8 @@ static void measure(const ErEvidence *evidence, ErRect tile, ErBasins *basins)
     }
     if (evidence->photograph)
         read_context(evidence, tile, basins);
+    else
+        blur_gradient(evidence, tile, basins);
 }
 
 /* A row of the surface that water runs down, with walls around the tile. */
@@ -95,26 +125,33 @@ typedef struct {
     float sideways[T + 1], below[T];
 } Relief;
 
-/* Where a photograph's context rules a boundary out, its smooth slope takes over from the gradient of the texture.
+/* Where there is only texture or noise, the guide's smooth slope takes over from the gradient.
  * That leaves far fewer basins, and opens no gap. */
-static void blend_with_context(const float *restrict odds, int step, int count, float *restrict heights)
+static void blend_with_guide(const ErEvidence *evidence, const float *restrict guide, int step, int count,
+                             float *restrict heights)
 {
-    for (int i = 0; i < count; i++) {
-        float mean = 0.5f * (odds[i] + odds[i + step]), trust = ER_CLAMP((mean + 3.2f) * 0.45f, 0, 1);
-        heights[i] = mean + 2 * trust * er_rough_log2(1 + heights[i] * 128);
-    }
+    float most_noise = 1.6f * evidence->unit;
+    if (evidence->photograph)
+        for (int i = 0; i < count; i++) {
+            float odds = 0.5f * (guide[i] + guide[i + step]), trust = ER_CLAMP((odds + 3.2f) * 0.45f, 0, 1);
+            heights[i] = odds + 2 * trust * er_rough_log2(1 + heights[i] * 128);
+        }
+    else
+        for (int i = 0; i < count; i++) {
+            float unrest = 0.5f * (guide[i] + guide[i + step]), excess = heights[i] - 1.5f * ER_MIN(unrest, most_noise);
+            heights[i] = unrest + 2 * ER_MAX(excess, 0);
+        }
 }
 
-static void shape_row(const ErBasins *basins, bool with_context, int y, int width, int height, Relief *relief)
+static void shape_row(const ErEvidence *evidence, const ErBasins *basins, int y, int width, int height, Relief *relief)
 {
     relief->sideways[0] = relief->sideways[width] = INFINITY;
     memcpy(relief->sideways + 1, basins->right[y], (width - 1) * sizeof(float));
     for (int x = 0; x < width; x++)
         relief->below[x] = y + 1 < height ? basins->below[y][x] : INFINITY;
-    if (with_context)
-        blend_with_context(basins->odds[y], 1, width - 1, relief->sideways + 1);
-    if (with_context && y + 1 < height)
-        blend_with_context(basins->odds[y], T + 1, width, relief->below);
+    blend_with_guide(evidence, basins->guide[y], 1, width - 1, relief->sideways + 1);
+    if (y + 1 < height)
+        blend_with_guide(evidence, basins->guide[y], T, width, relief->below);
 }
 
 /* Each pixel drains across its lowest crack. Ties go left and up, so that the only loops are pairs. */
@@ -145,7 +182,7 @@ static void drain(const ErEvidence *evidence, int width, int height, ErBasins *b
     for (int x = 0; x < width; x++)
         rows[1].below[x] = INFINITY;
     for (int y = 0; y < height; y++) {
-        shape_row(basins, evidence->photograph, y, width, height, &rows[y % 2]);
+        shape_row(evidence, basins, y, width, height, &rows[y % 2]);
         drain_row(&rows[!(y % 2)], &rows[y % 2], y * T, width, basins->labels + y * T);
         find_lowest(basins->below[ER_MAX(y - 1, 0)], basins->right[y], basins->below[y], width, basins->lowest[y]);
     }
@@ -224,23 +261,14 @@ static int flood(const ErEvidence *evidence, int width, int height, ErBasins *ba
     return count;
 }
 
-ER_INLINE void add_four(float *restrict sums, const float *restrict values)
-{
-    float total[4];
-    for (int k = 0; k < 4; k++)
-        total[k] = sums[k] + values[k];
-    for (int k = 0; k < 4; k++)
-        sums[k] = total[k];
-}
-
 ER_INLINE void sum_regions(bool photograph, int width, int height, const ErBasins *basins, ErRegion *regions)
 {
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
             float *sums = regions[basins->labels[y * T + x]].sums;
-            add_four(sums, basins->pixels[M + y][M + x]);
+            er_add_four(sums, basins->pixels[M + y][M + x]);
             if (photograph)
-                add_four(sums + ER_REGION_CONTEXT, basins->context[y][x]);
+                er_add_four(sums + ER_REGION_CONTEXT, basins->context[y][x]);
             sums[ER_SLOPE] += basins->lowest[y][x];
         }
 }
@@ -251,10 +279,12 @@ ER_INLINE void crack_sums(bool photograph, const ErBasins *basins, int x, int y,
     const float *pixel = basins->pixels[M + y][M + x];
     int step = below ? 4 * ER_PADDED : 4;
     float gradient = below ? basins->below[y][x] : basins->right[y][x];
+    float on_seam = (float)(((below ? y : x) & 7) == 7);
+#pragma omp simd
     for (int k = 0; k < 4; k++) {
         sums[ER_NEAR_STEP + k] = pixel[step + k] - pixel[k] + normal[!below][k];
         sums[ER_FAR_STEP + k] = pixel[ER_REACH * step + k] - pixel[(1 - ER_REACH) * step + k] + normal[below][k];
-        sums[ER_ARC_CONTEXT + k] = photograph ? basins->context[y][x][k] : (float)((below ? y : x) % 8 == 7);
+        sums[ER_ARC_CONTEXT + k] = photograph ? basins->context[y][x][k] : on_seam;
     }
     sums[ER_LENGTH] = 1;
     sums[ER_GRADIENT] = gradient;
@@ -273,33 +303,29 @@ ER_INLINE void add_cracks(bool photograph, const ErBasins *basins, int y, int co
                           int32_t *arcs)
 {
     const uint16_t *labels = basins->labels + y * T, *others = labels + (below ? T : 1);
-    uint8_t places[T + 1];
-    int found = 0;
-    for (int x = 0; x < count; x++) {
-        places[found] = (uint8_t)x;
-        found += labels[x] != others[x];
-    }
+    uint8_t differs[ER_LISTED], places[ER_LISTED];
+    for (int x = 0; x < count; x++)
+        differs[x] = labels[x] != others[x];
+    int found = er_list_set(differs, count, places);
     memset(arcs, 0, T * sizeof *arcs);
     float sums[T][ER_ARC_SUMS];
-    for (int i = 0; i < found; i++)
+    ErArcPart parts[T];
+    for (int i = 0; i < found; i++) {
         crack_sums(photograph, basins, places[i], y, below, sums[i]);
-    ErGraph growing = *graph; /* a copy that stays in registers */
+        parts[i] = (ErArcPart){labels[places[i]], others[places[i]], sums[i], 0};
+    }
+    ER_KERNELS(er_join_kernels).add_to_arcs(graph, parts, found);
     for (int i = 0; i < found; i++)
-        arcs[places[i]] = er_add_to_arc(&growing, labels[places[i]], others[places[i]], sums[i]);
-    graph->arc_count = growing.arc_count;
+        arcs[places[i]] = parts[i].arc;
 }
 
 static void add_junctions(const int32_t *restrict up, const int32_t *restrict down, const int32_t *restrict level,
                           int count, ErGraph *graph)
 {
-    uint8_t meets[T], places[T + 1];
-    int found = 0;
+    uint8_t meets[ER_LISTED], places[ER_LISTED];
     for (int x = 0; x < count; x++)
         meets[x] = (up[x] != 0) + (down[x] != 0) + (level[x] != 0) + (level[x + 1] != 0) > 2;
-    for (int x = 0; x < count; x++) {
-        places[found] = (uint8_t)x;
-        found += meets[x];
-    }
+    int found = er_list_set(meets, count, places);
     for (int i = 0; i < found; i++) {
         int x = places[i];
         graph->junctions[graph->junction_count++] = (ErJunction){{up[x], down[x], level[x], level[x + 1]}};

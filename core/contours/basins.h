@@ -9,6 +9,7 @@ enum {
     ER_TILE_PIXELS = ER_TILE * ER_TILE,
     ER_MOST_BASINS = ER_TILE_PIXELS / 2, /* a basin has two pixels or more */
 
+    ER_GUIDE_RADIUS = 4,
     ER_REACH = 3, /* of the far step across a crack */
     ER_MARGIN = ER_REACH + ER_MOST_SMOOTHING_RADIUS,
     ER_PADDED = ER_TILE + 2 * ER_MARGIN,
@@ -21,19 +22,20 @@ typedef struct {
     float context[ER_TILE][ER_TILE][ER_CONTEXT_PLANES];
     float right[ER_TILE][ER_TILE], below[ER_TILE][ER_TILE]; /* the gradient at each crack */
     float lowest[ER_TILE][ER_TILE];
-    float odds[ER_TILE + 1][ER_TILE + 1]; /* the context's first plane */
+    float unrest[ER_TILE + 2 * ER_GUIDE_RADIUS][ER_TILE];
+    float guide[ER_TILE][ER_TILE]; /* smooth, and high near likely boundaries */
     uint16_t parents[ER_TILE_PIXELS], labels[ER_TILE_PIXELS];
 } ErBasins;
 
 /* Connected regions in a plane have fewer than three arcs and two junctions for each. */
 static inline size_t er_tile_graph_size(void)
 {
-    return er_graph_size(ER_MOST_BASINS, 3 * ER_MOST_BASINS, 2 * ER_MOST_BASINS);
+    return er_graph_size(ER_MOST_BASINS, 3 * ER_MOST_BASINS + 1, 2 * ER_MOST_BASINS);
 }
 
 static inline ErGraph er_tile_graph_in(void *block, int basin_count)
 {
-    ErGraph graph = er_graph_in(block, basin_count, 3 * basin_count, 2 * basin_count);
+    ErGraph graph = er_graph_in(block, basin_count, 3 * basin_count + 1, 2 * basin_count);
     graph.region_count = basin_count;
     return graph;
 }

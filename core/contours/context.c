@@ -28,19 +28,14 @@ static ErSamples samples(float *first_plane, int depth)
     return (ErSamples){first_plane, depth, PADDED};
 }
 
-static int whole_lanes(int count)
-{
-    return (count + ER_LANES - 1) / ER_LANES * ER_LANES;
-}
-
 /* Fills hidden[0] for the tile and two places around it. */
 static void mix_cues(const Refinement *step, ErRect tile, Scratch *s)
 {
-    ErRect area = {tile.x - 2, tile.y - 2, whole_lanes(tile.width + 4), tile.height + 4};
+    ErRect area = {tile.x - 2, tile.y - 2, er_whole_lanes(tile.width + 4), tile.height + 4};
     er_planes_read(step->pyramid, (ErRect){area.x - 1, area.y - 1, area.width + 2, area.height + 2}, s->pyramid[0][0],
                    ER_PYRAMID_PLANES * PADDED, PADDED);
     if (step->coarser)
-        er_planes_read_doubled(step->coarser, step->avx2, area, s->inputs[0][ER_CONTEXT_CUES], INPUTS * PADDED, PADDED);
+        er_planes_read_doubled(step->coarser, area, s->inputs[0][ER_CONTEXT_CUES], INPUTS * PADDED, PADDED);
     else
         memset(s->inputs, 0, area.height * sizeof s->inputs[0]);
     for (int y = 0; y < area.height; y++) {
@@ -62,7 +57,7 @@ static void spread(const Refinement *step, int layer, int y, int width, Scratch 
                        surroundings);
     ER_PICK_KERNELS(step->avx2, er_layer_kernels)
         ->apply(er_context_model.levels[step->level].spread[layer], surroundings, samples(out, ER_CONTEXT_HIDDEN),
-                whole_lanes(width), true);
+                er_whole_lanes(width), true);
 }
 
 static ErStatus refine_tile(void *data, int index, void *scratch)
@@ -80,12 +75,11 @@ static ErStatus refine_tile(void *data, int index, void *scratch)
         if (step->level == 0) {
             ER_PICK_KERNELS(step->avx2, er_layer_kernels)
                 ->apply(er_context_model.planes, samples(row, ER_CONTEXT_HIDDEN), samples(s->out[0], ER_CONTEXT_PLANES),
-                        whole_lanes(tile.width), false);
+                        er_whole_lanes(tile.width), false);
             row = s->out[0];
         }
         for (int plane = 0; plane < step->out->count; plane++)
-            memcpy(er_planes_row(step->out, plane, tile.y + y) + tile.x, row + plane * PADDED,
-                   tile.width * sizeof *row);
+            er_planes_write(step->out, plane, tile.x, tile.y + y, tile.width, row + plane * PADDED);
     }
     return ER_OK;
 }
@@ -99,10 +93,10 @@ ErStatus er_find_context(const ErWorking *working, ErJob *job, double share, ErP
         ErPlanes coarser = *context, *source = &pyramid[level];
         Refinement step = {level,   source,    coarser.values ? &coarser : NULL,
                            context, job->avx2, er_tiling(source->width, source->height, TILE_WIDTH, TILE_HEIGHT)};
-        *context = (ErPlanes){0};
+        int depth = level ? ER_CONTEXT_HIDDEN : ER_CONTEXT_PLANES;
+        *context = (ErPlanes){source->width, source->height, depth, level ? 1.0f / 512 : 1.0f / 2048, job->avx2, NULL};
         if (status == ER_OK)
-            status =
-                er_planes_new(source->width, source->height, level ? ER_CONTEXT_HIDDEN : ER_CONTEXT_PLANES, context);
+            status = er_planes_allocate(context);
         if (status == ER_OK)
             status = er_parallel(job, share * 9 / 16 / (1 << 2 * level), step.tiling.count, sizeof(Scratch),
                                  refine_tile, &step);

@@ -17,7 +17,7 @@ ErStatus er_find_context(const ErWorking *working, ErJob *job, double share, ErP
 
 /* Reads planes at twice their resolution, interpolated. The area is at most ER_DOUBLED_WIDTH wide. */
 enum { ER_DOUBLED_WIDTH = 320 };
-void er_planes_read_doubled(const ErPlanes *planes, bool avx2, ErRect area, float *out, int stride, int plane_stride);
+void er_planes_read_doubled(const ErPlanes *planes, ErRect area, float *out, int stride, int plane_stride);
 
 /* The first three work on `count` places of planes whose rows are `stride` apart, and read one place to each side. */
 typedef struct {

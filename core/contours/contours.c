@@ -5,13 +5,8 @@
 
 static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 {
-    ErWorking whole;
-    ErSurvey survey;
-    *evidence = er_allocate_zeroed(1, sizeof(ErEvidence));
-    ErStatus status = *evidence ? er_working_open(stages->picture, 1, job, 0, &whole) : ER_NO_MEMORY;
-    if (status == ER_OK)
-        status = er_survey(&whole, job, &survey);
-    return status == ER_OK ? er_gather_evidence(stages->picture, &survey, stages->options, job, *evidence) : status;
+    *evidence = er_allocate(1, sizeof(ErEvidence));
+    return *evidence ? er_gather_evidence(stages->picture, stages->options, job, *evidence) : ER_NO_MEMORY;
 }
 
 static void free_evidence(void *evidence)

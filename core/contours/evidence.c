@@ -42,7 +42,7 @@ static float decay(float x)
 static float make_taps(ErEvidence *evidence)
 {
     float sigma = evidence->smoothing, *taps = evidence->taps, sum = taps[0] = 1;
-    evidence->radius = ER_MIN((int)(2.5f * sigma + 0.1f), ER_MOST_SMOOTHING_RADIUS);
+    evidence->radius = sigma < 0.36f ? 0 : sigma < 1 ? 2 : sigma < 1.9f ? 4 : ER_MOST_SMOOTHING_RADIUS;
     for (int i = 1; i <= evidence->radius; i++)
         sum += 2 * (taps[i] = decay((float)(i * i) / (2 * sigma * sigma)));
     float along = 0, across = 0;
@@ -68,19 +68,27 @@ static void choose_smoothing(float clumping, ErEvidence *evidence)
     evidence->unit = evidence->photograph ? LEVEL : evidence->noise * gain;
 }
 
-ErStatus er_gather_evidence(const ErPicture *picture, const ErSurvey *survey, const ErOptions *options, ErJob *job,
+ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, ErJob *job,
                             ErEvidence *evidence)
 {
-    int scale = options->scale == ER_AUTOMATIC ? own_scale(survey) : options->scale;
-    *evidence = (ErEvidence){.photograph = survey->photograph, .blur = ER_MAX(survey->blur / (float)scale, 0.5f)};
-    ErSurvey reduced = *survey;
-    ErStatus status = er_working_open(picture, scale, job, 0.25, &evidence->working);
+    ErSurvey survey;
+*evidence = (ErEvidence){0};
+ErStatus status = er_working_open(picture, 1, job, 0, &evidence->working);
+if (status == ER_OK) status = er_survey(&evidence->working, job, &survey);
+if (status != ER_OK) return status;
+if (options->kind != ER_ANY_KIND) survey.photograph = options->kind == ER_PHOTOGRAPH;
+int scale = options->scale == ER_AUTOMATIC ? own_scale(&survey) : options->scale;
+evidence->photograph = survey.photograph;
+evidence->blur = ER_MAX(survey.blur / (float)scale, 0.5f);
+
+/* Noise and contrast are wanted as they are at that scale. */
+status = er_working_open(picture, scale, job, 0.25, &evidence->working);
     if (status == ER_OK && scale > 1)
-        status = er_survey(&evidence->working, job, &reduced);
+        status = er_survey(&evidence->working, job, &survey);
     if (status != ER_OK)
         return status;
-    weigh_noise(&reduced, options, evidence);
-    choose_smoothing(reduced.clumping, evidence);
+    weigh_noise(&survey, options, evidence);
+    choose_smoothing(survey.clumping, evidence);
     return evidence->photograph ? er_find_context(&evidence->working, job, 0.75, &evidence->context) : ER_OK;
 }
 

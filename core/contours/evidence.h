@@ -5,7 +5,7 @@
 #include "options.h"
 #include "survey.h"
 
-enum { ER_MOST_SMOOTHING_RADIUS = 7 };
+enum { ER_MOST_SMOOTHING_RADIUS = 6 };
 
 typedef struct {
     ErWorking working;
@@ -14,13 +14,16 @@ typedef struct {
     float weights[ER_COLOURS]; /* a noisier colour counts for less */
     float noise, contrast, blur;
     float smoothing; /* a Gaussian's sigma, in working pixels */
-    int radius;
+    int radius;      /* even */
     float taps[ER_MOST_SMOOTHING_RADIUS + 1];
     float unit; /* of gradients: in artwork, what noise alone gives after smoothing */
 } ErEvidence;
 
-/* The kind of picture and its scale are taken from the survey. The caller frees the evidence, on failure too. */
-ErStatus er_gather_evidence(const ErPicture *picture, const ErSurvey *survey, const ErOptions *options, ErJob *job,
+/* In the order of the choices of `kind`. */
+enum { ER_ANY_KIND, ER_PHOTOGRAPH, ER_ARTWORK };
+
+/* The caller frees the evidence, on failure too. */
+ErStatus er_gather_evidence(const ErPicture *picture,  const ErOptions *options, ErJob *job,
                             ErEvidence *evidence);
 void er_evidence_clear(ErEvidence *evidence);
 

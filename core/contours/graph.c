@@ -1,10 +1,10 @@
 #include "graph.h"
 
-/* At most a third full. */
+/* At most a quarter full, as each collision is a mispredicted branch. */
 static int slot_bits_for(size_t arcs)
 {
     int bits = 4;
-    while (((size_t)1 << bits) < 3 * arcs && bits < 31)
+    while (((size_t)1 << bits) < 4 * arcs && bits < 31)
         bits++;
     return bits;
 }
@@ -19,6 +19,7 @@ static size_t lay_out(ErGraph *graph, char *block, size_t regions, size_t arcs, 
 {
     size_t used = 0;
     *graph = (ErGraph){0};
+    graph->keys = take(block, &used, (arcs + 1) * sizeof *graph->keys);
     graph->regions = take(block, &used, regions * sizeof *graph->regions);
     graph->outlines = take(block, &used, regions * sizeof *graph->outlines);
     graph->junctions = take(block, &used, junctions * sizeof *graph->junctions);
@@ -47,6 +48,7 @@ void er_graph_clear_arcs(ErGraph *graph, int expected)
 {
     graph->arc_count = 1;
     graph->arcs[0] = (ErArc){0};
+    graph->keys[0] = 0;
     graph->slot_bits = slot_bits_for(expected);
     memset(graph->slots, 0, sizeof *graph->slots << graph->slot_bits);
 }

@@ -36,8 +36,7 @@ enum {
     ER_GRADIENT,
     ER_GRADIENT_SQUARED,
     ER_ODDS, /* the log-odds that it is a boundary */
-    ER_ARC_SUMS,
-    ER_DIRECTED_SUMS = ER_ARC_CONTEXT
+    ER_ARC_SUMS
 };
 
 typedef struct {
@@ -50,10 +49,17 @@ typedef struct {
     int32_t arcs[4];
 } ErJunction;
 
-/* Sums over the arcs around a region. */
+/* Sums over the arcs around a region: length, gradient and probability, and one to fill the vector. */
 typedef struct {
-    float length, gradient, probability, unused;
+    float sums[4];
 } ErOutline;
+
+ER_INLINE void er_add_four(float *sums, const float *values)
+{
+#pragma omp simd
+    for (int k = 0; k < 4; k++)
+        sums[k] += values[k];
+}
 
 /* What an arc's neighbours see of it, and the most probable continuation at its worst and best end. */
 typedef struct {
@@ -77,7 +83,8 @@ typedef struct {
     ErJoin *joins;
     int32_t *successors; /* after a joining, each former region's number */
     ErArcState *states;
-    int32_t *slots; /* finds an arc from its regions */
+    uint64_t *keys; /* each arc's two regions */
+    int32_t *slots; /* finds an arc from its key */
     int slot_bits;
 } ErGraph;
 
@@ -88,34 +95,14 @@ ErGraph er_graph_in(void *block, size_t regions, size_t arcs, size_t junctions);
 /* Empties the list of arcs, and readies the slots for as many as `expected`. */
 void er_graph_clear_arcs(ErGraph *graph, int expected);
 
-/* Returns the slot of the arc between two regions; it holds 0 if there is none yet. */
-ER_INLINE int32_t *er_find_slot(const ErGraph *graph, int32_t a, int32_t b)
-{
-    uint32_t at = ((uint32_t)a * 0x9E3779B1U + (uint32_t)b * 0x85EBCA77U) >> (32 - graph->slot_bits);
-    for (;; at = (at + 1) & ((1U << graph->slot_bits) - 1)) {
-        int32_t arc = graph->slots[at], mismatch = (graph->arcs[arc].a ^ a) | (graph->arcs[arc].b ^ b);
-        /* One branch, for a collision: whether an arc is new cannot be predicted. */
-        if (ER_MIN(arc, mismatch) == 0)
-            return &graph->slots[at];
-    }
-}
+/* Part of an arc, from one region to another. */
+typedef struct {
+    int32_t from, to;
+    const float *sums;
+    int32_t arc; /* the answer */
+} ErArcPart;
 
-/* Adds sums that point from one region to another to the arc between them, and returns its number. */
-ER_INLINE int32_t er_add_to_arc(ErGraph *graph, int32_t from, int32_t to, const float *sums)
-{
-    int32_t a = ER_MIN(from, to), b = from ^ to ^ a, *slot = er_find_slot(graph, a, b), old = *slot;
-    int32_t number = old | (graph->arc_count & -(old == 0));
-    float sign = (float)(2 * (from < to) - 1), total[ER_ARC_SUMS];
-    for (int k = 0; k < ER_ARC_SUMS; k++)
-        total[k] = graph->arcs[old].sums[k] + (k < ER_DIRECTED_SUMS ? sign * sums[k] : sums[k]);
-    ErArc *arc = &graph->arcs[number];
-    for (int k = 0; k < ER_ARC_SUMS; k++)
-        arc->sums[k] = total[k];
-    arc->a = a;
-    arc->b = b;
-    graph->arc_count += old == 0;
-    return *slot = number;
-}
+enum { ER_MOST_PARTS = 256 };
 
 ER_INLINE float er_arc_odds(const ErArc *arc)
 {
@@ -161,6 +148,8 @@ typedef struct {
 typedef struct {
     /* Returns whether any did. */
     bool (*join_regions)(ErGraph *graph, ErJoining rule);
+    /* Adds each part to the arc between its regions, which is made if need be. */
+    void (*add_to_arcs)(ErGraph *graph, ErArcPart *parts, int count);
 } ErJoinKernels;
 
 ER_DECLARE_KERNELS(ErJudgeKernels, er_judge_kernels);

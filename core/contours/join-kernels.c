@@ -51,6 +51,7 @@ static void swallow(ErRegion *restrict region, const ErRegion *restrict other, f
         float step = region->sums[c] * added - other->sums[c] * area;
         distance += step * step;
     }
+#pragma omp simd
     for (int k = 0; k < ER_REGION_SUMS; k++)
         region->sums[k] += other->sums[k];
     region->sums[ER_SPREAD] += distance / (area * added * (area + added));
@@ -80,27 +81,66 @@ static void merge_regions(ErGraph *graph)
     graph->region_count = kept;
 }
 
+/* Whether an arc is new cannot be predicted, so the only branch is for a collision. */
+static void number_arcs(ErGraph *graph, ErArcPart *parts, int count, int32_t *restrict earlier)
+{
+    int32_t *restrict slots = graph->slots, next = graph->arc_count;
+    uint64_t *restrict keys = graph->keys;
+    int bits = graph->slot_bits;
+    for (int i = 0; i < count; i++) {
+        uint32_t a = ER_MIN(parts[i].from, parts[i].to), b = parts[i].from ^ parts[i].to ^ a;
+        uint64_t key = (uint64_t)a << 32 | b, at = key * 0x9E3779B97F4A7C15U >> (64 - bits);
+        while (((keys[slots[at]] ^ key) & -(uint64_t)(slots[at] != 0)) != 0)
+            at = (at + 1) & ((1U << bits) - 1);
+        int32_t found = earlier[i] = slots[at];
+        keys[next] = key;
+        parts[i].arc = slots[at] = found | (next & -(found == 0));
+        next += found == 0;
+    }
+    graph->arc_count = next;
+}
+
+/* A new arc starts from arc 0's zeros. */
+static void add_to_arcs(ErGraph *graph, ErArcPart *parts, int count)
+{
+    static const float signs[2][ER_ARC_SUMS] = {{-1, -1, -1, -1, -1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, 1},
+                                                {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
+    int32_t earlier[ER_MOST_PARTS];
+    ErArc *arcs = graph->arcs;
+    number_arcs(graph, parts, count, earlier);
+    for (int i = 0; i < count; i++) {
+        ErArcPart part = parts[i];
+        const float *sign = signs[part.from < part.to], *before = arcs[earlier[i]].sums;
+        float *after = arcs[part.arc].sums;
+#pragma omp simd
+        for (int k = 0; k < ER_ARC_SUMS; k++)
+            after[k] = before[k] + sign[k] * part.sums[k];
+        arcs[part.arc].a = ER_MIN(part.from, part.to);
+        arcs[part.arc].b = ER_MAX(part.from, part.to);
+    }
+}
+
+/* In place: the merged arcs never overtake those still to be read. */
 static void merge_arcs(ErGraph *graph)
 {
-    enum { RUN = 256 };
     int count = graph->arc_count;
     er_graph_clear_arcs(graph, count);
     graph->states[0].successor = 0;
-    ErGraph merged = *graph; /* a copy that stays in registers */
-    for (int first = 1; first < count; first += RUN) {
-        int32_t living[RUN], found = 0;
-        for (int i = first; i < ER_MIN(first + RUN, count); i++) {
-            merged.states[i].successor = 0;
+    for (int first = 1; first < count; first += ER_MOST_PARTS) {
+        ErArcPart parts[ER_MOST_PARTS];
+        int32_t living[ER_MOST_PARTS], found = 0;
+        for (int i = first; i < ER_MIN(first + ER_MOST_PARTS, count); i++) {
+            const ErArc *arc = &graph->arcs[i];
+            int32_t from = graph->successors[arc->a], to = graph->successors[arc->b];
+            graph->states[i].successor = 0;
+            parts[found] = (ErArcPart){from, to, arc->sums, 0};
             living[found] = i;
-            found += merged.successors[merged.arcs[i].a] != merged.successors[merged.arcs[i].b];
+            found += from != to;
         }
-        for (int i = 0; i < found; i++) {
-            const ErArc *arc = &merged.arcs[living[i]];
-            merged.states[living[i]].successor =
-                er_add_to_arc(&merged, merged.successors[arc->a], merged.successors[arc->b], arc->sums);
-        }
+        add_to_arcs(graph, parts, found);
+        for (int i = 0; i < found; i++)
+            graph->states[living[i]].successor = parts[i].arc;
     }
-    graph->arc_count = merged.arc_count;
 }
 
 static void merge_junctions(ErGraph *graph)
@@ -133,4 +173,4 @@ static bool join_regions(ErGraph *graph, ErJoining rule)
     return true;
 }
 
-const ErJoinKernels ER_KERNELS(er_join_kernels) = {join_regions};
+const ErJoinKernels ER_KERNELS(er_join_kernels) = {join_regions, add_to_arcs};

@@ -4,14 +4,6 @@
 
 enum { BATCH = ER_ARC_BATCH, SMALL = 0, LARGE = 1 };
 
-static void add_to_outline(ErOutline *outline, ErOutline part)
-{
-    outline->length += part.length;
-    outline->gradient += part.gradient;
-    outline->probability += part.probability;
-    outline->unused += part.unused;
-}
-
 static void offer_end(ErArcState *state, float continuation)
 {
     state->weak_end = ER_MIN(state->weak_end, continuation);
@@ -26,10 +18,10 @@ static void share_support(ErGraph *graph)
     for (int i = 1; i < graph->arc_count; i++) {
         const ErArc *arc = &graph->arcs[i];
         float probability = er_probability_of(er_arc_odds(arc)), length = arc->sums[ER_LENGTH];
-        ErOutline part = {length, arc->sums[ER_GRADIENT], probability * length, 0};
+        float part[4] = {length, arc->sums[ER_GRADIENT], probability * length, 0};
         states[i] = (ErArcState){probability, 1, 0, 0};
-        add_to_outline(&graph->outlines[arc->a], part);
-        add_to_outline(&graph->outlines[arc->b], part);
+        er_add_four(graph->outlines[arc->a].sums, part);
+        er_add_four(graph->outlines[arc->b].sums, part);
     }
     for (int i = 0; i < graph->junction_count; i++) {
         const int32_t *arcs = graph->junctions[i].arcs;
@@ -42,34 +34,50 @@ static void share_support(ErGraph *graph)
     }
 }
 
-/* A batch of arcs with their sides, a row for each number. */
+/* A batch of arcs with their sides, a row for each number. The rows come in fours, as the records do. */
+enum { REGION_ROWS = sizeof(ErRegion) / sizeof(float) };
 typedef struct {
-    float arc[ER_ARC_SUMS][BATCH], region[2][ER_REGION_SUMS][BATCH];
-    float outline_length[2][BATCH], outline_gradient[2][BATCH], outline_probability[2][BATCH];
-    float probability[BATCH], weak_end[BATCH], strong_end[BATCH], sign[BATCH];
+    float arc[ER_ARC_SUMS][BATCH], region[2][REGION_ROWS][BATCH];
+    struct {
+        float length[BATCH], gradient[BATCH], probability[BATCH], unused[BATCH];
+    } outline[2];
+    float probability[BATCH], weak_end[BATCH], strong_end[BATCH], unused[BATCH];
+    float sign[BATCH];
 } Batch;
 
+enum { FOURS = offsetof(Batch, sign) / (4 * sizeof(float[BATCH])) };
+typedef float Fours[BATCH][4];
+
+ER_INLINE Fours *copy_fours(Fours *fours, int index, const void *record, size_t size)
+{
+    for (size_t done = 0; done < size; done += sizeof(float[4]))
+        memcpy((*fours++)[index], (const char *)record + done, sizeof(float[4]));
+    return fours;
+}
+
+/* Turning the records in two steps takes a quarter of the stores. */
 static void fill_batch(const ErGraph *graph, int first, int count, Batch *restrict batch)
 {
-    for (int i = 0; i < (count + ER_LANES - 1) / ER_LANES * ER_LANES; i++) {
+    Fours fours[FOURS];
+    int lanes = er_whole_lanes(count);
+    for (int i = 0; i < lanes; i++) {
         int at = first + ER_MIN(i, count - 1);
         const ErArc *arc = &graph->arcs[at];
         int a_is_small = graph->regions[arc->a].sums[ER_AREA] < graph->regions[arc->b].sums[ER_AREA];
         int32_t swap = (arc->a ^ arc->b) & -a_is_small, sides[2] = {arc->b ^ swap, arc->a ^ swap};
-        for (int k = 0; k < ER_ARC_SUMS; k++)
-            batch->arc[k][i] = arc->sums[k];
-        for (int side = SMALL; side <= LARGE; side++) {
-            for (int k = 0; k < ER_REGION_SUMS; k++)
-                batch->region[side][k][i] = graph->regions[sides[side]].sums[k];
-            batch->outline_length[side][i] = graph->outlines[sides[side]].length;
-            batch->outline_gradient[side][i] = graph->outlines[sides[side]].gradient;
-            batch->outline_probability[side][i] = graph->outlines[sides[side]].probability;
-        }
-        batch->probability[i] = graph->states[at].probability;
-        batch->weak_end[i] = graph->states[at].weak_end;
-        batch->strong_end[i] = graph->states[at].strong_end;
+        Fours *next = copy_fours(fours, i, arc->sums, sizeof arc->sums);
+        for (int side = SMALL; side <= LARGE; side++)
+            next = copy_fours(next, i, &graph->regions[sides[side]], sizeof(ErRegion));
+        for (int side = SMALL; side <= LARGE; side++)
+            next = copy_fours(next, i, &graph->outlines[sides[side]], sizeof(ErOutline));
+        copy_fours(next, i, &graph->states[at], sizeof(ErArcState));
         batch->sign[i] = (float)(2 * a_is_small - 1);
     }
+    float *rows = (float *)batch;
+    for (int four = 0; four < FOURS; four++)
+        for (int i = 0; i < lanes; i++)
+            for (int k = 0; k < 4; k++)
+                rows[(4 * four + k) * BATCH + i] = fours[four][i][k];
 }
 
 /* Cues of contrast are logarithms of squares in the evidence's units, so their ratios are differences. */
@@ -147,11 +155,11 @@ static void describe_side(const Batch *restrict batch, int side, float per_unit,
 {
     for (int i = 0; i < count; i++) {
         float scale = per_unit / batch->region[side][ER_AREA][i];
-        float length = batch->arc[ER_LENGTH][i], rest = batch->outline_length[side][i] - length;
+        float length = batch->arc[ER_LENGTH][i], rest = batch->outline[side].length[i] - length;
         /* One crack of the arc itself stands in where it is the whole outline. */
-        float support = batch->outline_probability[side][i] - batch->probability[i] * (length - 1);
+        float support = batch->outline[side].probability[i] - batch->probability[i] * (length - 1);
         cues[CUE_AREA + side][i] = er_rough_log2(ER_MIN(batch->region[side][ER_AREA][i], 40000));
-        cues[CUE_PERIMETER + side][i] = er_rough_log2(ER_MIN(batch->outline_length[side][i], 4000));
+        cues[CUE_PERIMETER + side][i] = er_rough_log2(ER_MIN(batch->outline[side].length[i], 4000));
         cues[CUE_SLOPE + side][i] = log_square(square(batch->region[side][ER_SLOPE][i] * scale));
         cues[CUE_SPREAD + side][i] = log_square(batch->region[side][ER_SPREAD][i] * scale * per_unit);
         cues[CUE_OUTLINE + side][i] = support / (ER_MAX(rest, 0) + 1);
@@ -164,7 +172,7 @@ static void describe_continuation(const Batch *restrict batch, float per_unit, i
         bool has_ends = batch->weak_end[i] <= batch->strong_end[i];
         float own = batch->probability[i], weak = batch->weak_end[i], strong = batch->strong_end[i];
         cues[CUE_OUTLINE_GRADIENT][i] =
-            log_square(square(batch->outline_gradient[SMALL][i] * per_unit / batch->outline_length[SMALL][i]));
+            log_square(square(batch->outline[SMALL].gradient[i] * per_unit / batch->outline[SMALL].length[i]));
         cues[CUE_PROBABILITY][i] = own;
         cues[CUE_WEAK_END][i] = has_ends ? weak : own;
         cues[CUE_STRONG_END][i] = has_ends ? strong : own;
@@ -223,7 +231,7 @@ static void describe(const ErGraph *graph, const ErEvidence *evidence, int first
 {
     Batch batch;
     fill_batch(graph, first, count, &batch);
-    describe_batch(&batch, evidence, (count + ER_LANES - 1) / ER_LANES * ER_LANES, (float(*)[BATCH])cues);
+    describe_batch(&batch, evidence, er_whole_lanes(count), (float(*)[BATCH])cues);
 }
 
 /* Artwork's boundaries are all certain. A ceiling by contrast lets a low sensitivity leave out the faint ones. */
@@ -244,7 +252,7 @@ static void judge(ErGraph *graph, const ErEvidence *evidence, const ErArcModel *
                           {deeper[0], ER_ARC_DEEPER, BATCH},
                           {odds, 1, BATCH}};
     for (int end = first + count; first < end; first += BATCH) {
-        int size = ER_MIN(BATCH, end - first), lanes = (size + ER_LANES - 1) / ER_LANES * ER_LANES;
+        int size = ER_MIN(BATCH, end - first), lanes = er_whole_lanes(size);
         describe(graph, evidence, first, size, cues[0]);
         ER_KERNELS(er_layer_kernels).apply(model->hidden, layers[0], layers[1], lanes, true);
         ER_KERNELS(er_layer_kernels).apply(model->deeper, layers[1], layers[2], lanes, true);

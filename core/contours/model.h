@@ -9,7 +9,7 @@
 
 enum {
     ER_SURVEY_CUES = 25,
-    ER_SURVEY_HIDDEN = 12,
+    ER_SURVEY_HIDDEN = 16,
     ER_SURVEY_ANSWERS = 3,
 
     ER_CONTEXT_LEVELS = 4,
@@ -60,6 +60,11 @@ ER_INLINE float er_rough_log2(float value)
 
 /* Layers work on a multiple of this many samples. */
 enum { ER_LANES = 16 };
+
+static inline int er_whole_lanes(int count)
+{
+    return (count + ER_LANES - 1) / ER_LANES * ER_LANES;
+}
 
 /* `depth` planes, `stride` floats apart. */
 typedef struct {

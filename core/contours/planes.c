@@ -1,13 +1,21 @@
 #include "planes.h"
 
-#include <string.h>
-
 enum { SPAN = 1024 };
 
-ErStatus er_planes_new(int width, int height, int count, ErPlanes *planes)
+ErStatus er_planes_allocate(ErPlanes *planes)
 {
-    *planes = (ErPlanes){width, height, count, er_allocate((size_t)width * height, count * sizeof(float))};
+    planes->values = er_allocate((size_t)planes->width * planes->height, planes->count * sizeof *planes->values);
     return planes->values ? ER_OK : ER_NO_MEMORY;
+}
+
+static int16_t *stored_at(const ErPlanes *planes, int plane, int x, int y)
+{
+    return planes->values + ((size_t)y * planes->count + plane) * planes->width + x;
+}
+
+void er_planes_write(const ErPlanes *planes, int plane, int x, int y, int count, const float *values)
+{
+    ER_PICK_KERNELS(planes->avx2, er_planes_kernels)->pack(values, planes->step, count, stored_at(planes, plane, x, y));
 }
 
 void er_planes_read(const ErPlanes *planes, ErRect area, float *out, int stride, int plane_stride)
@@ -17,8 +25,8 @@ void er_planes_read(const ErPlanes *planes, ErRect area, float *out, int stride,
     for (int y = 0; y < area.height; y++)
         for (int plane = 0; plane < planes->count; plane++) {
             float *row = out + plane * plane_stride + y * stride;
-            const float *source = er_planes_row(planes, plane, ER_CLAMP(area.y + y, 0, planes->height - 1));
-            memcpy(row + first, source + x, (end - first) * sizeof *row);
+            const int16_t *source = stored_at(planes, plane, x, ER_CLAMP(area.y + y, 0, planes->height - 1));
+            ER_PICK_KERNELS(planes->avx2, er_planes_kernels)->unpack(source, planes->step, end - first, row + first);
             er_repeat_border(row, first, end, area.width);
         }
 }
@@ -44,9 +52,10 @@ static ErStatus reduce_tile(void *data, int index, void *scratch)
             for (int c = 0; c < ER_COLOURS; c++)
                 kernels->add_row(row[c], count, sums[c]);
         }
-        for (int c = 0; c < ER_COLOURS; c++)
-            kernels->sum_runs(sums[c], scale, 1.0f / (float)(scale * scale), tile.width,
-                              er_planes_row(&reduction->working->reduced, c, y) + tile.x);
+        for (int c = 0; c < ER_COLOURS; c++) {
+            kernels->sum_runs(sums[c], scale, 1.0f / (float)(scale * scale), tile.width, row[c]);
+            er_planes_write(&reduction->working->reduced, c, tile.x, y, tile.width, row[c]);
+        }
     }
     return ER_OK;
 }
@@ -54,11 +63,11 @@ static ErStatus reduce_tile(void *data, int index, void *scratch)
 ErStatus er_working_open(const ErPicture *picture, int scale, ErJob *job, double share, ErWorking *working)
 {
     int width = (picture->width + scale - 1) / scale, height = (picture->height + scale - 1) / scale;
-    *working = (ErWorking){picture, scale, width, height, {0}};
+    *working = (ErWorking){picture, scale, width, height, {width, height, ER_COLOURS, ER_COLOUR_STEP, job->avx2, NULL}};
     if (scale == 1)
         return er_job_advance(job, share);
     Reduction reduction = {working, er_tiling(width, height, SPAN / scale, 256 / scale)};
-    ErStatus status = er_planes_new(width, height, ER_COLOURS, &working->reduced);
+    ErStatus status = er_planes_allocate(&working->reduced);
     return status == ER_OK ? er_parallel(job, share, reduction.tiling.count, 0, reduce_tile, &reduction) : status;
 }
 

@@ -1,21 +1,24 @@
-/* Pictures of float planes, and the working picture that `contours` analyses. */
+/* Pictures of several planes, and the working picture that `contours` analyses. */
 #ifndef ER_CONTOURS_PLANES_H
 #define ER_CONTOURS_PLANES_H
 
 #include "picture.h"
 
-/* The planes' rows alternate, so that a tile of all of them lies close together. */
+/* Values are kept in 16 bits, as filling new memory costs more than converting them.
+ * The planes' rows alternate, so that a tile of all of them lies close together. */
 typedef struct {
     int width, height, count;
-    float *values;
+    float step; /* between two stored values */
+    bool avx2;
+    int16_t *values;
 } ErPlanes;
 
-ErStatus er_planes_new(int width, int height, int count, ErPlanes *planes);
+/* Colours and texture lie within 2 of 0. An 8-bit level is 64 steps, so the means of four are exact. */
+#define ER_COLOUR_STEP (1.0f / (255 * 64))
 
-static inline float *er_planes_row(const ErPlanes *planes, int plane, int y)
-{
-    return planes->values + ((size_t)y * planes->count + plane) * planes->width;
-}
+/* Allocates the values of planes whose other members are set. */
+ErStatus er_planes_allocate(ErPlanes *planes);
+void er_planes_write(const ErPlanes *planes, int plane, int x, int y, int count, const float *values);
 
 /* These readers fill `out` with one plane after another, `plane_stride` floats apart, their rows `stride` apart.
  * Outside the picture, its border repeats. */
@@ -33,9 +36,11 @@ enum { ER_COLOURS = 3 };
 ErStatus er_working_open(const ErPicture *picture, int scale, ErJob *job, double share, ErWorking *working);
 void er_working_read(const ErWorking *working, ErRect area, float *out, int stride, int plane_stride);
 
-/* Adds up each run of `scale` values, times `weight`, into `count` outputs. */
 typedef struct {
+    void (*pack)(const float *values, float step, int count, int16_t *out);
+    void (*unpack)(const int16_t *values, float step, int count, float *out);
     void (*add_row)(const float *row, int count, float *sums);
+    /* Adds up each run of `scale` values, times `weight`, into `count` outputs. */
     void (*sum_runs)(const float *row, int scale, float weight, int count, float *out);
 } ErPlanesKernels;
 

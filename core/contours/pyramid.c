@@ -27,8 +27,9 @@ static void halve_slice(const Halving *halving, ErRect slice, float *planes)
     for (int y = 0; y < slice.height; y++)
         for (int plane = 0; plane < ER_PYRAMID_PLANES; plane++) {
             const float *upper = inside + plane * PLANE_STRIDE + 2 * y * STRIDE;
-            kernels->halve(upper, upper + STRIDE, slice.width,
-                           er_planes_row(halving->level, plane, slice.y + y) + slice.x);
+            float row[TILE_WIDTH];
+            kernels->halve(upper, upper + STRIDE, slice.width, row);
+            er_planes_write(halving->level, plane, slice.x, slice.y + y, slice.width, row);
         }
 }
 
@@ -50,7 +51,8 @@ ErStatus er_build_pyramid(const ErWorking *working, ErJob *job, double share, Er
         height = (height + 1) / 2;
         Halving halving = {working, i ? &levels[i - 1] : NULL, &levels[i],
                            er_tiling(width, height, TILE_WIDTH, TILE_HEIGHT)};
-        status = er_planes_new(width, height, ER_PYRAMID_PLANES, &levels[i]);
+        levels[i] = (ErPlanes){width, height, ER_PYRAMID_PLANES, ER_COLOUR_STEP, job->avx2, NULL};
+        status = er_planes_allocate(&levels[i]);
         if (status == ER_OK)
             status = er_parallel(job, i ? 0 : share, halving.tiling.count,
                                  sizeof(float) * ER_PYRAMID_PLANES * PLANE_STRIDE, halve_tile, &halving);
@@ -63,7 +65,7 @@ static int half_rounded_down(int value)
     return (value - (value < 0)) / 2;
 }
 
-void er_planes_read_doubled(const ErPlanes *planes, bool avx2, ErRect area, float *out, int stride, int plane_stride)
+void er_planes_read_doubled(const ErPlanes *planes, ErRect area, float *out, int stride, int plane_stride)
 {
     enum { HALF = ER_DOUBLED_WIDTH / 2 + 2 };
     float pair[ER_CONTEXT_HIDDEN][2][HALF], doubled[2 * HALF];
@@ -75,7 +77,7 @@ void er_planes_read_doubled(const ErPlanes *planes, bool avx2, ErRect area, floa
         if (y == 0 || near == 0)
             er_planes_read(planes, source, pair[0][0], HALF, 2 * HALF);
         for (int plane = 0; plane < planes->count; plane++) {
-            ER_PICK_KERNELS(avx2, er_context_kernels)
+            ER_PICK_KERNELS(planes->avx2, er_context_kernels)
                 ->double_row(pair[plane][near], pair[plane][!near], source.width - 1, doubled);
             memcpy(out + plane * plane_stride + y * stride, doubled + skipped, area.width * sizeof *out);
         }

@@ -3,6 +3,8 @@
  * what was closed stays closed. Places are in fixed point, so that neighbouring tiles agree to the bit. */
 #include "strengths.h"
 
+#include "listing.h"
+
 #include <stdlib.h>
 
 enum { ONE = 64, FURTHEST = 3 * ONE / 2, MOST_PASSES = 10, TRIMS = 2, VISIBLE = 128 };
@@ -71,20 +73,20 @@ static void find_corners(Scratch *s)
     s->corner_count = 0;
     for (int y = 2; y < s->area.height - 2; y++) {
         const uint8_t *down = &s->cracks[DOWN][y * SIDE], *along = &s->cracks[ALONG][y * SIDE];
-        uint8_t steering[SIDE];
+        uint8_t steering[SIDE], used[ER_LISTED] = {0}, places[ER_LISTED];
         for (int x = 2; x < s->area.width - 2; x++) {
             uint8_t first = ER_MAX(down[x], along[x]), second = ER_MAX(down[x - SIDE], along[x - 1]);
             uint8_t least = ER_MAX(first, second);
             least = ER_CLAMP(least, 1, VISIBLE);
             steering[x] = (uint8_t)((down[x] >= least) | (along[x] >= least) << 1 | (down[x - SIDE] >= least) << 2 |
                                     (along[x - 1] >= least) << 3);
+            used[x] = steering[x] != 0;
         }
-        int count = s->corner_count;
-        for (int x = 2; x < s->area.width - 2; x++) {
-            s->corners[count] = (Corner){(uint8_t)x, (uint8_t)y, steering[x]};
-            count += steering[x] != 0;
-        }
-        s->corner_count = count;
+        int found = er_list_set(used, s->area.width, places);
+        Corner *corners = s->corners + s->corner_count;
+        for (int i = 0; i < found; i++)
+            corners[i] = (Corner){places[i], (uint8_t)y, steering[places[i]]};
+        s->corner_count += found;
     }
 }
 

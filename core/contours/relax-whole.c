@@ -43,20 +43,24 @@ static void add_tile(ErGraph *graph, const ErTileGraph *tile)
         }
 }
 
-static void add_seams(ErGraph *graph, const ErHierarchy *hierarchy, int index)
+static void add_seams(ErGraph *graph, const ErHierarchy *hierarchy, int index, bool avx2)
 {
     ErRect tile = er_tile(&hierarchy->tiling, index);
-    const ErTileGraph *kept = &hierarchy->tiles[index];
     int right = tile.x + tile.width, bottom = tile.y + tile.height;
-    for (int y = tile.y; y < bottom && right < hierarchy->tiling.width; y++)
-        er_add_to_arc(graph, er_node_at(hierarchy, right - 1, y), er_node_at(hierarchy, right, y),
-                      kept->seams[0][y - tile.y]);
-    for (int x = tile.x; x < right && bottom < hierarchy->tiling.height; x++)
-        er_add_to_arc(graph, er_node_at(hierarchy, x, bottom - 1), er_node_at(hierarchy, x, bottom),
-                      kept->seams[1][x - tile.x]);
+    for (int below = 0; below < 2; below++) {
+        ErArcPart parts[ER_TILE];
+        bool inside = below ? bottom < hierarchy->tiling.height : right < hierarchy->tiling.width;
+        int count = inside * (below ? tile.width : tile.height);
+        for (int i = 0; i < count; i++) {
+            int x = below ? tile.x + i : right - 1, y = below ? bottom - 1 : tile.y + i;
+            parts[i] = (ErArcPart){er_node_at(hierarchy, x, y), er_node_at(hierarchy, x + !below, y + below),
+                                   hierarchy->tiles[index].seams[below][i], 0};
+        }
+        ER_PICK_KERNELS(avx2, er_join_kernels)->add_to_arcs(graph, parts, count);
+    }
 }
 
-/* The graph's block is its `regions`. */
+/* The graph's block starts at its `keys`. */
 static ErStatus stitch(ErHierarchy *hierarchy, ErJob *job, ErGraph *graph)
 {
     size_t regions = 0, arcs = 1, junctions = 0, seam_cracks = 0;
@@ -80,7 +84,7 @@ static ErStatus stitch(ErHierarchy *hierarchy, ErJob *job, ErGraph *graph)
     ErStatus status = ER_OK;
     for (int i = 0; i < hierarchy->tiling.count && status == ER_OK; i++) {
         add_tile(graph, &hierarchy->tiles[i]);
-        add_seams(graph, hierarchy, i);
+        add_seams(graph, hierarchy, i, job->avx2);
         free(hierarchy->tiles[i].block);
         hierarchy->tiles[i].block = NULL;
         status = er_job_advance(job, 0);
@@ -125,6 +129,21 @@ static ErStatus remove_small_regions(const ErRelaxation *relaxation, ErJob *job,
     return status;
 }
 
+/* An arc that left the graph at a visible level keeps its probability, and so its share of the measures. */
+static ErStatus judge_and_measure(const ErRelaxation *relaxation, ErJob *job, ErGraph *graph, int i, bool changed)
+{
+    ErMeasures before = {0}, *row = &relaxation->measures[i + 1];
+    ER_PICK_KERNELS(relaxation->avx2, er_judge_kernels)->share_support(graph);
+    er_measure_graph(graph, relaxation->evidence, &before);
+    ErStatus status = changed ? judge_all(relaxation, job, graph) : ER_OK;
+    er_measure_graph(graph, relaxation->evidence, row);
+    if (i > FIRST_VISIBLE_ITERATION) {
+        row->entropy += row[-1].entropy - before.entropy;
+        row->drift += row[-1].drift - before.drift;
+    }
+    return status;
+}
+
 ErStatus er_relax_whole(const ErRelaxation *relaxation, ErJob *job, double share, ErHierarchy *hierarchy)
 {
     ErGraph graph;
@@ -133,20 +152,16 @@ ErStatus er_relax_whole(const ErRelaxation *relaxation, ErJob *job, double share
     for (int i = ER_TILE_ITERATIONS; i < ER_ITERATIONS && status == ER_OK; i++) {
         if (i == FIRST_VISIBLE_ITERATION)
             status = remove_small_regions(relaxation, job, &graph, hierarchy->tree);
-        if (status == ER_OK && i < relaxation->iterations) {
-            if (changed)
-                status = judge_all(relaxation, job, &graph);
-            else if (relaxation->measures)
-                ER_PICK_KERNELS(relaxation->avx2, er_judge_kernels)->share_support(&graph);
-            if (relaxation->measures)
-                er_measure_graph(&graph, relaxation->evidence, &relaxation->measures[i + 1]);
-        }
+        if (status == ER_OK && i < relaxation->iterations)
+            status = relaxation->measures ? judge_and_measure(relaxation, job, &graph, i, changed)
+                     : changed            ? judge_all(relaxation, job, &graph)
+                                          : ER_OK;
         if (status != ER_OK)
             break;
         ErJoining rule = {.odds = er_removal_odds[i], .tree = hierarchy->tree};
         changed = ER_PICK_KERNELS(relaxation->avx2, er_join_kernels)->join_regions(&graph, rule);
         status = er_job_advance(job, share / (ER_ITERATIONS - ER_TILE_ITERATIONS));
     }
-    free(graph.regions);
+    free(graph.keys);
     return status;
 }

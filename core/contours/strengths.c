@@ -1,5 +1,7 @@
 #include "strengths.h"
 
+#include "listing.h"
+
 #include <stdlib.h>
 
 enum { MEMO_SIZE = 4096 };
@@ -40,12 +42,10 @@ static uint8_t remembered_strength(Memo *memos, const ErNode *tree, int32_t one,
 static void paint_cracks(const ErNode *tree, Memo *memos, const int32_t *nodes, const int32_t *others, int count,
                          uint8_t *out)
 {
-    uint8_t places[ER_TILE + 1];
-    int found = 0;
-    for (int x = 0; x < count; x++) {
-        places[found] = (uint8_t)x;
-        found += nodes[x] != others[x];
-    }
+    uint8_t differs[ER_LISTED], places[ER_LISTED];
+    for (int x = 0; x < count; x++)
+        differs[x] = nodes[x] != others[x];
+    int found = er_list_set(differs, count, places);
     memset(out, 0, (unsigned)count);
     for (int i = 0; i < found; i++)
         out[places[i]] = remembered_strength(memos, tree, nodes[places[i]], others[places[i]]);

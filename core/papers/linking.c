@@ -95,14 +95,10 @@ typedef struct {
 
 static ErStatus make_room(Crossing *crossing)
 {
-    if (crossing->stack.count + 9 <= crossing->capacity)
-        return ER_OK;
-    size_t capacity = crossing->capacity + crossing->capacity / 2 + 1024;
-    Pixel *pixels = er_reallocate(crossing->stack.pixels, capacity, sizeof *pixels);
+    Pixel *pixels = er_grow(crossing->stack.pixels, crossing->stack.count + 8, &crossing->capacity, sizeof *pixels);
     if (!pixels)
         return ER_NO_MEMORY;
     crossing->stack.pixels = pixels;
-    crossing->capacity = capacity;
     return ER_OK;
 }
 

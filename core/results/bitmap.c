@@ -128,14 +128,3 @@ void er_bitmap_mark(ErBitmap *bitmap, const ErSpan *span, const uint16_t *levels
         bitmap->words[(span->place + start) / 64] |= word;
     }
 }
-
-void *er_grow(void *items, size_t count, size_t *capacity, size_t size)
-{
-    if (count < *capacity)
-        return items;
-    size_t larger = count + count / 2 + 256;
-    items = er_reallocate(items, larger, size);
-    if (items)
-        *capacity = larger;
-    return items;
-}

@@ -152,7 +152,4 @@ void er_bitmap_mark(ErBitmap *bitmap, const ErSpan *span, const uint16_t *levels
 /* Wears shapes down to lines one pixel wide that join what they joined, the picture's border included. */
 ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap);
 
-/* Makes room for one more item in an array that grows; gives NULL, and keeps the array, if it cannot. */
-void *er_grow(void *items, size_t count, size_t *capacity, size_t size);
-
 #endif

@@ -9,7 +9,7 @@ root_dir=$cache_dir/debian-13
 packages_of() {
     local group
     for group; do
-        sed -n "s/^$group: *//p" "$source_dir/scripts/packages.txt" "$source_dir"/scripts/packages.d/*.txt
+        sed -n "s/^$group: *//p" "$source_dir/scripts/packages.txt"
     done | xargs -n1
 }
 

@@ -1,6 +1,7 @@
 #include "samples.h"
 
 #include "check.h"
+#include "contours/survey.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,17 +24,17 @@ Canvas random_artwork(int width, int height, int channels, Random *random)
 }
 
 /* Small leaves fall on large ones, each with a grain of its own. */
-Canvas random_photograph(int width, int height, Random *random)
+static Canvas fallen_leaves(int width, int height, Random *random)
 {
     Canvas canvas = canvas_new(width, height, 3, 0);
-    for (int leaf = 0; leaf < width * height / 60; leaf++) {
+    for (int leaf = 0; leaf < width * height / 25; leaf++) {
         int radius = leaf == 0 ? width + height : (int)(1.5 + 110.0 / sqrt(leaf));
         int left = random_between(random, 0, width - 1), top = random_between(random, 0, height - 1);
-        double grain = 14 * pow(random_uniform(random), 3), shade = random_normal(random) * (leaf < 12 ? 45 : 9);
+        double grain = 1 + 14 * pow(random_uniform(random), 4), shade = random_normal(random) * (leaf < 12 ? 45 : 9);
         double colour[3];
         for (int c = 0; c < 3; c++)
             colour[c] = leaf < 12 ? 128 + shade + 14 * random_normal(random) : canvas_at(&canvas, left, top)[c] + shade;
-        if (leaf >= 12 && colour[1] > 140)
+        if (leaf >= 12 && colour[1] > 160)
             continue;
         for (int y = top > radius ? top - radius : 0; y <= top + radius && y < height; y++)
             for (int x = left > radius ? left - radius : 0; x <= left + radius && x < width; x++) {
@@ -43,6 +44,30 @@ Canvas random_photograph(int width, int height, Random *random)
             }
     }
     return canvas;
+}
+
+static bool passes_for_a_photograph(const Canvas *canvas)
+{
+    ErImage image = canvas_image(canvas);
+    ErJob job = er_job_start(NULL);
+    ErPicture picture;
+    ErWorking working;
+    ErSurvey survey;
+    REQUIRE(er_picture_open(&image, &job, &picture) == ER_OK &&
+            er_working_open(&picture, 1, &job, 0, &working) == ER_OK);
+    REQUIRE(er_survey(&working, &job, &survey) == ER_OK);
+    return survey.photograph;
+}
+
+Canvas random_photograph(int width, int height, Random *random)
+{
+    for (int tries = 0;; tries++) {
+        REQUIRE(tries < 50);
+        Canvas canvas = fallen_leaves(width, height, random);
+        if (passes_for_a_photograph(&canvas))
+            return canvas;
+        canvas_free(&canvas);
+    }
 }
 
 static double random_value(const ErParameter *parameter, Random *random)

@@ -43,7 +43,7 @@ static void threads_and_cpu_levels_give_the_same_bits(void)
 /* Each parameter in turn, so that one given the wrong stage or methods shows. */
 static void a_reused_detector_gives_what_a_new_one_does(void)
 {
-    Canvas canvas = random_photograph(70, 66, &random_numbers);
+    Canvas canvas = random_photograph(96, 72, &random_numbers);
     ErImage image = canvas_image(&canvas);
     ErDetector *detector;
     REQUIRE(er_detector_new(&image, &detector) == ER_OK);
