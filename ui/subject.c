@@ -11,14 +11,6 @@ gboolean succeeded(ErStatus status, GError **error)
     return status == ER_OK;
 }
 
-const Babl *pixel_format(int channels, ErDepth depth)
-{
-    static const char *const models[] = {"Y'", "Y'A", "R'G'B'", "R'G'B'A"};
-    static const char *const types[] = {[ER_U8] = "u8", [ER_U16] = "u16", [ER_FLOAT] = "float"};
-    g_autofree char *name = g_strjoin(" ", models[channels - 1], types[depth], NULL);
-    return babl_format(name);
-}
-
 Subject *subject_new(ErImage shape, gboolean with_selection, GError **error)
 {
     Subject *subject = g_new0(Subject, 1);

@@ -2,9 +2,8 @@
 #ifndef UI_SUBJECT_H
 #define UI_SUBJECT_H
 
-#include "edge-relax.h"
+#include "pixel-format.h"
 
-#include <babl/babl.h>
 #include <glib.h>
 
 typedef struct {
@@ -23,9 +22,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 gboolean subjects_equal(const Subject *a, const Subject *b);
 gboolean subject_holds(const Subject *subject, double x, double y);
 gboolean subject_selects(const Subject *subject, double x, double y);
-
-/* Perceptual sRGB, as the core reads and writes it. */
-const Babl *pixel_format(int channels, ErDepth depth);
 
 /* The codes of this domain are those of ErStatus. */
 GQuark relax_error_quark(void);

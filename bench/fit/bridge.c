@@ -59,7 +59,8 @@ static ErGraph graph;
 /* Treats the open picture as one kind, whatever the survey says. Returns the scale. */
 int gather_as(bool photograph)
 {
-    ErOptions options = {.kind = photograph ? ER_PHOTOGRAPH : ER_ARTWORK, .noise = ER_AUTOMATIC, .scale = photograph ? 2 : ER_AUTOMATIC};
+    ErOptions options = {
+        .kind = photograph ? ER_PHOTOGRAPH : ER_ARTWORK, .noise = ER_AUTOMATIC, .scale = photograph ? 2 : ER_AUTOMATIC};
     er_evidence_clear(&evidence);
     if (er_gather_evidence(&picture, &options, &job, &evidence))
         abort();

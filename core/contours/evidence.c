@@ -68,21 +68,23 @@ static void choose_smoothing(float clumping, ErEvidence *evidence)
     evidence->unit = evidence->photograph ? LEVEL : evidence->noise * gain;
 }
 
-ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, ErJob *job,
-                            ErEvidence *evidence)
+ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, ErJob *job, ErEvidence *evidence)
 {
     ErSurvey survey;
-*evidence = (ErEvidence){0};
-ErStatus status = er_working_open(picture, 1, job, 0, &evidence->working);
-if (status == ER_OK) status = er_survey(&evidence->working, job, &survey);
-if (status != ER_OK) return status;
-if (options->kind != ER_ANY_KIND) survey.photograph = options->kind == ER_PHOTOGRAPH;
-int scale = options->scale == ER_AUTOMATIC ? own_scale(&survey) : options->scale;
-evidence->photograph = survey.photograph;
-evidence->blur = ER_MAX(survey.blur / (float)scale, 0.5f);
+    *evidence = (ErEvidence){0};
+    ErStatus status = er_working_open(picture, 1, job, 0, &evidence->working);
+    if (status == ER_OK)
+        status = er_survey(&evidence->working, job, &survey);
+    if (status != ER_OK)
+        return status;
+    if (options->kind != ER_ANY_KIND)
+        survey.photograph = options->kind == ER_PHOTOGRAPH;
+    int scale = options->scale == ER_AUTOMATIC ? own_scale(&survey) : options->scale;
+    evidence->photograph = survey.photograph;
+    evidence->blur = ER_MAX(survey.blur / (float)scale, 0.5f);
 
-/* Noise and contrast are wanted as they are at that scale. */
-status = er_working_open(picture, scale, job, 0.25, &evidence->working);
+    /* Noise and contrast are wanted as they are at that scale. */
+    status = er_working_open(picture, scale, job, 0.25, &evidence->working);
     if (status == ER_OK && scale > 1)
         status = er_survey(&evidence->working, job, &survey);
     if (status != ER_OK)

@@ -23,8 +23,7 @@ typedef struct {
 enum { ER_ANY_KIND, ER_PHOTOGRAPH, ER_ARTWORK };
 
 /* The caller frees the evidence, on failure too. */
-ErStatus er_gather_evidence(const ErPicture *picture,  const ErOptions *options, ErJob *job,
-                            ErEvidence *evidence);
+ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, ErJob *job, ErEvidence *evidence);
 void er_evidence_clear(ErEvidence *evidence);
 
 #endif

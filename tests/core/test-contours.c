@@ -252,5 +252,5 @@ int main(void)
     RUN(sensitivity_only_adds_closed_boundaries_and_reruns_nothing);
     RUN(the_smallest_region_and_the_noise_level_can_be_overridden);
     RUN(the_kind_of_picture_can_be_overridden);
- return check_summary();
+    return check_summary();
 }
