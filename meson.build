@@ -12,7 +12,7 @@ cc = meson.get_compiler('c')
 # Every CPU level must give the same bits, so nothing is fused or reordered. The last three
 # flags change no value: they let square roots, comparisons and marked loops vectorise.
 add_project_arguments(
-  cc.get_supported_arguments('-Wshadow', '-Wvla'),
+  cc.get_supported_arguments('-Wshadow', '-Wvla', '-Wno-pass-failed'),
   cc.get_supported_arguments('-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-fopenmp-simd'),
   '-DER_VERSION="@0@"'.format(meson.project_version()),
   language: 'c',

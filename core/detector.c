@@ -99,8 +99,11 @@ static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
 
     ErHistory *history = &detector->history;
     history->count = detector->options.iterations + 1;
-    if (wants_measures(detector, job) && !(history->rows = er_allocate_zeroed(history->count, sizeof *history->rows)))
-        return ER_NO_MEMORY;
+    if (wants_measures(detector, job)) {
+        history->rows = er_allocate_zeroed(history->count, sizeof *history->rows);
+        if (!history->rows)
+            return ER_NO_MEMORY;
+    }
     return detector->method->relax(&stages, job, history, &detector->edges);
 }
 

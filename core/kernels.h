@@ -6,6 +6,8 @@
 #ifndef ER_KERNELS_H
 #define ER_KERNELS_H
 
+#include <stddef.h>
+
 #ifndef ER_LEVEL
 #define ER_LEVEL baseline
 #endif
@@ -26,6 +28,14 @@
 #define ER_INLINE static inline __attribute__((always_inline))
 #else
 #define ER_INLINE static inline
+#define __builtin_prefetch(address) ((void)(address))
 #endif
+
+/* A tile's rows are too short for the processor to see them coming. */
+ER_INLINE void er_prefetch(const void *start, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i += 64)
+        __builtin_prefetch((const char *)start + i);
+}
 
 #endif

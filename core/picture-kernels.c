@@ -119,16 +119,18 @@ static void colour(const ErPicture *picture, int x, int y, int count, float *lum
     }
 }
 
-static void rgba(const ErImage *image, int x, int y, int count, float *out)
+static void on_paper(const ErImage *image, int x, int y, int count, uint16_t *const rows[3])
 {
     Chunk chunk;
     for (int start = 0; start < count; start += CHUNK) {
         int length = ER_MIN(CHUNK, count - start);
         unpack(image, x + start, y, length, &chunk);
-        for (int i = 0; i < length; i++)
-            for (int c = RED; c <= ALPHA; c++)
-                out[(size_t)(start + i) * 4 + c] = chunk.levels[ALPHA][i] ? (float)chunk.levels[c][i] / 65535 : 0;
+        for (int c = RED; c <= BLUE; c++)
+            for (int i = 0; i < length; i++) {
+                uint32_t ink = (uint32_t)(65535 - chunk.levels[c][i]) * (uint32_t)(chunk.levels[ALPHA][i] + 1) >> 16;
+                rows[c][start + i] = (uint16_t)(65535 - ink);
+            }
     }
 }
 
-const ErPictureKernels ER_KERNELS(er_picture_kernels) = {widen_range, colour, rgba};
+const ErPictureKernels ER_KERNELS(er_picture_kernels) = {widen_range, colour, on_paper};

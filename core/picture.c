@@ -73,6 +73,11 @@ void er_repeat_border(float *row, int first, int end, int count)
 void er_picture_colour(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red)
 {
     int first = ER_CLAMP(-x, 0, count - 1), end = ER_CLAMP(picture->width - x, first + 1, count);
+    const ErImage *image = &picture->image;
+    size_t pixel_bytes = (size_t)image->channels << image->depth;
+    er_prefetch((const char *)image->pixels + ER_CLAMP(y + 2, 0, picture->height - 1) * image->stride +
+                    ER_CLAMP(x, 0, picture->width - 1) * pixel_bytes,
+                (end - first) * pixel_bytes);
     kernels(picture)->colour(picture, ER_CLAMP(x, 0, picture->width - 1), ER_CLAMP(y, 0, picture->height - 1),
                              end - first, luma + first, blue ? blue + first : NULL, red ? red + first : NULL);
     er_repeat_border(luma, first, end, count);
@@ -87,7 +92,7 @@ void er_picture_luma(const ErPicture *picture, int x, int y, int count, float *l
     er_picture_colour(picture, x, y, count, luma, NULL, NULL);
 }
 
-void er_picture_rgba(const ErPicture *picture, int x, int y, int count, float *rgba)
+void er_picture_on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[3])
 {
-    kernels(picture)->rgba(&picture->image, x, y, count, rgba);
+    kernels(picture)->on_paper(&picture->image, x, y, count, rows);
 }

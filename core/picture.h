@@ -23,8 +23,8 @@ void er_picture_luma(const ErPicture *picture, int x, int y, int count, float *l
 /* Luma, and the blue and red differences from it. */
 void er_picture_colour(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
 
-/* Reads pixels inside the picture as they look: unstretched RGBA from 0 to 1, with no colour under alpha 0. */
-void er_picture_rgba(const ErPicture *picture, int x, int y, int count, float *rgba);
+/* Reads pixels inside the picture as they look on white paper: rows of red, green and blue, of 65535. */
+void er_picture_on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[3]);
 
 /* Fills the ends of a row from the pixels that were read into [first, end). */
 void er_repeat_border(float *row, int first, int end, int count);
@@ -38,7 +38,7 @@ typedef struct {
     void (*widen_range)(const ErImage *image, int x, int y, int count, ErSampleRange *range);
     /* `blue` and `red` may both be NULL. */
     void (*colour)(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
-    void (*rgba)(const ErImage *image, int x, int y, int count, float *rgba);
+    void (*on_paper)(const ErImage *image, int x, int y, int count, uint16_t *const rows[3]);
 } ErPictureKernels;
 
 ER_DECLARE_KERNELS(ErPictureKernels, er_picture_kernels);

@@ -26,7 +26,7 @@ def _draw(pen: ImageDraw.ImageDraw, kind: str, side: int, finest: float, rng: Rn
     width = finest * _log_uniform(rng, 1, 3.5)
     if kind == "shape":
         reach = reach if rng.random() < 0.85 else 1.5 * width
-        angles = np.linspace(0, 2 * np.pi, rng.choice([3, 4, 4, 5, 10, 120, 120, 120]), endpoint=False) + np.pi / 4
+        angles: np.ndarray = np.linspace(0, 2 * np.pi, rng.choice([3, 4, 4, 5, 10, 120, 120, 120]), endpoint=False) + np.pi / 4
         radii = 1 + rng.choice([0, 0, 0.3]) * np.cos(rng.integers(2, 6) * angles)
         pen.polygon(_points(centre + reach * turn * radii * (np.cos(angles) + 1j * rng.uniform(0.4, 1) * np.sin(angles))), fill=1)
     elif kind == "stroke":
@@ -44,19 +44,19 @@ def _draw(pen: ImageDraw.ImageDraw, kind: str, side: int, finest: float, rng: Rn
         for x, y in np.argwhere(np.indices((2 * count, 2 * count)).sum(0) % 2) - count:
             pen.polygon(_points(centre + turn * cell * (complex(x, y) + np.array([0, 1, 1 + 1j, 1j]))), fill=1)
     else:
-        size = min(finest * _log_uniform(rng, 9, 45), side)
+        size = min(finest * _log_uniform(rng, 8, 40), side)
         letters = list(string.ascii_letters + "0123456789      ")
-        lines = ["".join(rng.choice(letters, int(1.5 * side / size))) for _ in range(rng.integers(1, 2 + 0.7 * side / size))]
+        lines = ["".join(rng.choice(letters, int(1.5 * side / size))) for _ in range(rng.integers(1, int(2 + 0.7 * side / size)))]
         pen.multiline_text((centre.real - side / 2, centre.imag - side / 2), "\n".join(lines), fill=1,
                            font=ImageFont.load_default(size), stroke_width=round(rng.choice([0, 0, 0.03]) * size))
 
 
-def _layers(side: int, finest: float, aliased: bool, rng: Rng) -> tuple[np.ndarray, int]:
+def _layers(side: int, finest: float, aliased: bool, inked: bool, rng: Rng) -> tuple[np.ndarray, int]:
     """A map of paints, and their number. Figures cover each other, or add up like tints."""
     factor = 1 if aliased else OVERSAMPLE
     paints = np.zeros((side * factor,) * 2, np.uint8)
     kinds = ["shape", "stroke", "spiral", "grating", "checks", "lettering"]
-    odds = rng.dirichlet([2, 0.3, 0.05, 0.5, 0.07, 0.3])
+    odds = rng.dirichlet([0.5, 0.4, 0.05, 0.2, 0.07, 1] if inked else [2, 0.3, 0.05, 0.5, 0.07, 0.3])
     count, tints = 0 if rng.random() < 0.05 else round(_log_uniform(rng, 1, 24)), rng.random() < 0.5
     for _ in range(count):
         sheet = Image.new("1", paints.shape)
@@ -81,6 +81,12 @@ def _palette(step: float, rng: Rng) -> np.ndarray:
     return np.clip(colours, 0, 255).astype(np.float32)
 
 
+def _inks(rng: Rng) -> np.ndarray:
+    """A light colour and a dark one, in either order."""
+    inks = np.array([rng.uniform(170, 255, 3), rng.uniform(0, 80, 3)], np.float32)[::rng.choice([1, -1])]
+    return inks if rng.random() < 0.4 else inks[:, [0, 0, 0]]
+
+
 def _light(side: int, rng: Rng) -> np.ndarray:
     """From 0 to 1 and smooth: a ramp, a vignette or broad swells."""
     y, x = np.indices((side, side), np.float32) / side - rng.random((2, 1, 1))
@@ -94,25 +100,22 @@ def scene(rng: Rng, side: int = 256, blur: float | None = None) -> tuple[Example
     """A picture with its regions, and the blur of its edges."""
     if blur is None:
         blur = rng.choice([0, 0.5, _log_uniform(rng, 0.4, 4)], p=[0.25, 0.35, 0.4])
-    step = _log_uniform(rng, 9, 60)
-    noise = 0 if rng.random() < 0.27 else step * rng.uniform(0.03, 0.9) ** 1.5
+    inked = rng.random() < 0.28
+    step = 120 if inked else _log_uniform(rng, 9, 60)
+    noise = 0 if rng.random() < 0.27 else (25 if inked else step) * rng.uniform(0.03, 0.9) ** 1.5
     jpeg = rng.integers(35, 98) if rng.random() < 0.33 else 0
-    finest = max(1, 2.5 * blur, 6 * noise / step + 1.2 * (noise > 0), 2 * bool(jpeg))
-    palette = _palette(step, rng)
-    luma = np.sort(palette @ [0.299, 0.587, 0.114])
-    if jpeg and np.diff(luma).min() < step / 2:
+    finest = max(1, 2.5 * blur, 6 * noise / step + 1.2 * (noise > 0), 2 * bool(jpeg and not inked))
+    palette = _inks(rng) if inked else _palette(step, rng)
+    if jpeg and np.diff(np.sort(palette @ [0.299, 0.587, 0.114])).min() < step / 2:
         finest = max(finest, 6)  # JPEG keeps no thin figure that differs in colour alone
-    paints, factor = _layers(side, finest, blur == 0 and rng.random() < 0.6, rng)
-    if rng.random() < 0.25:
-        inks = np.array([rng.uniform(170, 255, 3), rng.uniform(0, 80, 3)], np.float32)[::rng.choice([1, -1])]
-        paints, palette = np.minimum(paints, 1), inks if rng.random() < 0.4 else inks[:, [0, 0, 0]]
-        noise *= 20 / step
+    paints, factor = _layers(side, finest, blur == 0 and rng.random() < 0.6, inked, rng)
+    paints = np.minimum(paints, len(palette) - 1)
     indexed = Image.fromarray(paints)
     indexed.putpalette(as_bytes(palette).tobytes())
     picture = np.asarray(indexed.convert("RGB").reduce(factor), np.float32)
     segments = paints[factor // 2::factor, factor // 2::factor].copy()
     if rng.random() < 0.12:
-        picture += (segments == rng.integers(2))[..., None] * (_light(side, rng) - 0.5) * step
+        picture += (segments == rng.integers(2))[..., None] * (_light(side, rng) - 0.5) * min(step, 60)
     picture = ndimage.gaussian_filter(picture, (blur, blur, 0))
     if rng.random() < 0.4:
         picture *= 1 - _light(side, rng) * rng.uniform(0.1, 0.8)

@@ -71,12 +71,9 @@ int gather_as(bool photograph)
 void find_basins(uint16_t *labels)
 {
     static void *block;
-    const ErBasinKernels *kernels = ER_PICK_KERNELS(job.avx2, er_basin_kernels);
     ErRect tile = {0, 0, evidence.working.width, evidence.working.height};
     block = block ? block : er_allocate(er_tile_graph_size(), 1);
-    kernels->measure(&evidence, tile, &basins);
-    graph = er_tile_graph_in(block, kernels->flood(&evidence, tile.width, tile.height, &basins));
-    kernels->connect(&evidence, tile.width, tile.height, &basins, &graph);
+    graph = er_find_basins(&evidence, tile, &basins, block);
     memcpy(labels, basins.labels, sizeof basins.labels);
 }
 

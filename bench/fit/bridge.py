@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 CORE = Path(__file__).resolve().parents[2] / "core"
-ARC_CUES, ARC_BATCH, ITERATIONS, TILE = 32, 64, 21, 256
+ARC_CUES, ARC_BATCH, ITERATIONS, TILE = 32, 64, 20, 256
 
 
 def rebuild() -> None:

@@ -45,7 +45,8 @@ def varied(example: Example, rng: np.random.Generator) -> Example:
     size = round(481 * zoom), round(321 * zoom)
     x, y = rng.integers(size[0] - 479), rng.integers(size[1] - 319)
     window = np.s_[y:y + 320, x:x + 480]
-    picture = np.asarray(Image.fromarray(example.pixels).resize(size, Image.Resampling.LANCZOS))[window].astype(np.float32)
+    picture: np.ndarray = np.asarray(Image.fromarray(example.pixels).resize(size, Image.Resampling.LANCZOS))[window]
+    picture = picture.astype(np.float32)
     segments = np.array([np.asarray(Image.fromarray(s).resize(size, Image.Resampling.NEAREST))[window] for s in example.segments])
     grey = picture.mean(2, keepdims=True)
     picture = grey + (picture - grey) * (0 if rng.random() < 0.05 else rng.uniform(0.75, 1.3))

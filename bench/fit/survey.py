@@ -39,7 +39,8 @@ def _artwork(rng: np.random.Generator) -> tuple[np.ndarray, list[float]]:
         pixels = scenes.scene(name, int(rng.integers(10**6, 10**9)))[0]
         return bridge.survey(pixels)[:CUES], [0, 0, np.log2(scenes.FAMILIES[name].blur)]
     soft = rng.random() < 0.06
-    example, blur = artwork.scene(rng, 512 if soft else int(rng.choice([72, 128, 256, 256, 384])), rng.uniform(3, 9) if soft else None)
+    side = 512 if soft else int(rng.choice([72, 128, 256, 256, 384]))
+    example, blur = artwork.scene(rng, side, rng.uniform(3, 9) if soft else None)
     return bridge.survey(example.pixels)[:CUES], [0, 0, np.log2(blur) if example.segments.any() else -1]
 
 

@@ -27,29 +27,27 @@ typedef struct {
     uint16_t parents[ER_TILE_PIXELS], labels[ER_TILE_PIXELS];
 } ErBasins;
 
-/* Connected regions in a plane have fewer than three arcs and two junctions for each. */
-static inline size_t er_tile_graph_size(void)
-{
-    return er_graph_size(ER_MOST_BASINS, 3 * ER_MOST_BASINS + 1, 2 * ER_MOST_BASINS);
-}
-
-static inline ErGraph er_tile_graph_in(void *block, int basin_count)
-{
-    ErGraph graph = er_graph_in(block, basin_count, 3 * basin_count + 1, 2 * basin_count);
-    graph.region_count = basin_count;
-    return graph;
-}
+/* Makes the graph of the basins inside a tile, in a block of er_tile_graph_size() bytes. */
+ErGraph er_find_basins(const ErEvidence *evidence, ErRect tile, ErBasins *basins, void *block);
+size_t er_tile_graph_size(void);
 
 typedef struct {
     void (*measure)(const ErEvidence *evidence, ErRect tile, ErBasins *basins);
+} ErSlopeKernels;
+
+typedef struct {
     /* Labels the pixels, and returns the number of basins. */
     int (*flood)(const ErEvidence *evidence, int width, int height, ErBasins *basins);
-    /* Makes the graph of the basins inside the tile. */
+} ErFloodKernels;
+
+typedef struct {
     void (*connect)(const ErEvidence *evidence, int width, int height, const ErBasins *basins, ErGraph *graph);
     /* The sums of the crack to the right of a pixel, or below it. */
     void (*crack)(const ErEvidence *evidence, const ErBasins *basins, int x, int y, bool below, float *sums);
-} ErBasinKernels;
+} ErConnectKernels;
 
-ER_DECLARE_KERNELS(ErBasinKernels, er_basin_kernels);
+ER_DECLARE_KERNELS(ErSlopeKernels, er_slope_kernels);
+ER_DECLARE_KERNELS(ErFloodKernels, er_flood_kernels);
+ER_DECLARE_KERNELS(ErConnectKernels, er_connect_kernels);
 
 #endif

@@ -55,12 +55,18 @@ static float make_taps(ErEvidence *evidence)
     return sqrtf(along * across);
 }
 
-static void choose_smoothing(float clumping, ErEvidence *evidence)
+/* The contrast that must stand out of the noise. Faint edges may lie beside the strongest, or have escaped the
+ * survey; but where strong ones abound, as in lettering, their fine detail matters more. */
+static float contrast_to_keep(const ErSurvey *survey)
 {
-    /* The floor allows for edges that the survey missed, and the cap for faint ones beside the strong. */
-    float contrast = ER_MAX(evidence->contrast, 12 * LEVEL);
-    float for_noise = 3.7f * (1 - clumping) * evidence->noise / ER_MIN(contrast, 40 * LEVEL);
-    float for_clumps = 9 * clumping * evidence->noise / contrast;
+    float faint = ER_CLAMP(survey->contrast, 12 * LEVEL, 40 * LEVEL);
+    return ER_MAX(faint, ER_MAX(0.6f * survey->contrast, 1.2f * survey->common_contrast));
+}
+
+static void choose_smoothing(const ErSurvey *survey, ErEvidence *evidence)
+{
+    float clumping = survey->clumping, share = evidence->noise / contrast_to_keep(survey);
+    float for_noise = 3.7f * (1 - clumping) * share, for_clumps = 9 * clumping * share;
     float sigma = evidence->photograph ? ER_MAX(for_noise, 0.7f)
                                        : ER_MAX(0.25f + for_noise + for_clumps, 0.7f * (evidence->blur - 0.5f));
     evidence->smoothing = ER_MIN(sigma, 2.8f);
@@ -90,7 +96,7 @@ ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, 
     if (status != ER_OK)
         return status;
     weigh_noise(&survey, options, evidence);
-    choose_smoothing(survey.clumping, evidence);
+    choose_smoothing(&survey, evidence);
     return evidence->photograph ? er_find_context(&evidence->working, job, 0.75, &evidence->context) : ER_OK;
 }
 

@@ -1,4 +1,5 @@
 core_sources += files(
+  'basins.c',
   'context.c',
   'contours.c',
   'evidence.c',
@@ -16,11 +17,13 @@ core_sources += files(
   'survey.c',
 )
 kernel_sources += files(
-  'basins-kernels.c',
+  'connect-kernels.c',
   'context-kernels.c',
+  'flood-kernels.c',
   'join-kernels.c',
   'judge-kernels.c',
   'layer-kernels.c',
   'planes-kernels.c',
+  'slope-kernels.c',
   'strengths-kernels.c',
 )

@@ -26,6 +26,8 @@ void er_planes_read(const ErPlanes *planes, ErRect area, float *out, int stride,
         for (int plane = 0; plane < planes->count; plane++) {
             float *row = out + plane * plane_stride + y * stride;
             const int16_t *source = stored_at(planes, plane, x, ER_CLAMP(area.y + y, 0, planes->height - 1));
+            const int16_t *ahead = stored_at(planes, plane, x, ER_CLAMP(area.y + y + 2, 0, planes->height - 1));
+            er_prefetch(ahead, (end - first) * sizeof *ahead);
             ER_PICK_KERNELS(planes->avx2, er_planes_kernels)->unpack(source, planes->step, end - first, row + first);
             er_repeat_border(row, first, end, area.width);
         }

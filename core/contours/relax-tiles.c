@@ -5,7 +5,7 @@
 typedef struct {
     ErBasins basins;
     uint16_t region_of_basin[ER_MOST_BASINS];
-    float graph_block[];
+    uint64_t graph_block[];
 } Scratch;
 
 typedef struct {
@@ -47,7 +47,8 @@ static void relax(const ErRelaxation *relaxation, ErGraph *graph, uint16_t *regi
                 er_measure_graph(graph, relaxation->evidence, &measures[i + 1]);
         }
         /* Specks would only weigh the whole graph down, once they have had their chance to grow. */
-        ErJoining rule = {.odds = er_removal_odds[i], .area = i < 3 ? 0 : ER_MIN(relaxation->min_area, 8)};
+        ErJoining rule = {.odds = er_removal_odds[i],
+                          .area = i < 3 ? 0 : ER_MIN(relaxation->min_area, ER_SPECK >> (ER_TILE_ITERATIONS - 1 - i))};
         if (ER_PICK_KERNELS(relaxation->avx2, er_join_kernels)->join_regions(graph, rule))
             for (int basin = 0; basin < basin_count; basin++)
                 region_of_basin[basin] = (uint16_t)graph->successors[region_of_basin[basin]];
@@ -76,7 +77,7 @@ static ErStatus keep(const ErRelaxation *relaxation, const ErGraph *graph, const
     kept->seams[0] = (void *)end;
     kept->seams[1] = kept->seams[0] + tile.height;
 
-    const ErBasinKernels *kernels = ER_PICK_KERNELS(relaxation->avx2, er_basin_kernels);
+    const ErConnectKernels *kernels = ER_PICK_KERNELS(relaxation->avx2, er_connect_kernels);
     for (int y = 0; y < tile.height; y++)
         kernels->crack(relaxation->evidence, basins, tile.width - 1, y, false, kept->seams[0][y]);
     for (int x = 0; x < tile.width; x++)
@@ -88,14 +89,10 @@ static ErStatus relax_tile(void *data, int index, void *scratch)
 {
     const ErRelaxation *relaxation = ((const Work *)data)->relaxation;
     ErHierarchy *hierarchy = ((const Work *)data)->hierarchy;
-    const ErBasinKernels *kernels = ER_PICK_KERNELS(relaxation->avx2, er_basin_kernels);
     Scratch *s = scratch;
     ErRect tile = er_tile(&hierarchy->tiling, index);
 
-    kernels->measure(relaxation->evidence, tile, &s->basins);
-    int count = kernels->flood(relaxation->evidence, tile.width, tile.height, &s->basins);
-    ErGraph graph = er_tile_graph_in(s->graph_block, count);
-    kernels->connect(relaxation->evidence, tile.width, tile.height, &s->basins, &graph);
+    ErGraph graph = er_find_basins(relaxation->evidence, tile, &s->basins, s->graph_block);
     make_seams_wait(&hierarchy->tiling, tile, s->basins.labels, graph.regions);
     relax(relaxation, &graph, s->region_of_basin, hierarchy->tiles[index].measures);
 

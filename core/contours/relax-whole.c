@@ -3,10 +3,9 @@
 #include <stdlib.h>
 
 /* The whole graph starts low again, so that the regions on the tiles' seams catch up. */
-enum { FIRST_VISIBLE_ITERATION = ER_TILE_ITERATIONS + 3, ARCS_IN_TASK = 16 * ER_ARC_BATCH };
-const float er_removal_odds[ER_ITERATIONS] = {-2.4f, -1.9f, -1.55f, -1.3f, -1.2f, -2, -1.5f,
-                                              -1.2f, -0.9f, -0.65f, -0.4f, -0.2f, 0,  0,
-                                              0.25f, 0.55f, 0.9f,   1.4f,  2.2f,  4,  8};
+enum { FIRST_VISIBLE_ITERATION = ER_TILE_ITERATIONS + 2, ARCS_IN_TASK = 16 * ER_ARC_BATCH };
+const float er_removal_odds[ER_ITERATIONS] = {-2.4f, -1.9f, -1.55f, -1.3f, -1.2f, -1.7f, -1.2f, -0.9f, -0.65f, -0.4f,
+                                              -0.2f, 0,     0,      0.25f, 0.55f, 0.9f,  1.4f,  2.2f,  4,      8};
 
 void er_measure_graph(const ErGraph *graph, const ErEvidence *evidence, ErMeasures *measures)
 {
@@ -118,9 +117,9 @@ static ErStatus judge_all(const ErRelaxation *relaxation, ErJob *job, ErGraph *g
 /* The limit doubles, so that each small region is judged beside others of about its size. */
 static ErStatus remove_small_regions(const ErRelaxation *relaxation, ErJob *job, ErGraph *graph, ErNode *tree)
 {
-    ErJoining rule = {ER_FAINTEST_ODDS, 2, tree};
+    ErJoining rule = {-INFINITY, ER_SPECK, tree};
     ErStatus status = ER_OK;
-    for (bool joined = false; status == ER_OK && (joined || rule.area < relaxation->min_area);) {
+    for (bool joined = true; status == ER_OK && (joined || rule.area < relaxation->min_area);) {
         rule.area = ER_MIN(2 * rule.area, relaxation->min_area);
         joined = ER_PICK_KERNELS(relaxation->avx2, er_join_kernels)->join_regions(graph, rule);
         bool judged = joined && relaxation->iterations > FIRST_VISIBLE_ITERATION;
@@ -150,7 +149,7 @@ ErStatus er_relax_whole(const ErRelaxation *relaxation, ErJob *job, double share
     ErStatus status = stitch(hierarchy, job, &graph);
     bool changed = true;
     for (int i = ER_TILE_ITERATIONS; i < ER_ITERATIONS && status == ER_OK; i++) {
-        if (i == FIRST_VISIBLE_ITERATION)
+        if (i == FIRST_VISIBLE_ITERATION && relaxation->min_area > ER_SPECK)
             status = remove_small_regions(relaxation, job, &graph, hierarchy->tree);
         if (status == ER_OK && i < relaxation->iterations)
             status = relaxation->measures ? judge_and_measure(relaxation, job, &graph, i, changed)
@@ -158,7 +157,7 @@ ErStatus er_relax_whole(const ErRelaxation *relaxation, ErJob *job, double share
                                           : ER_OK;
         if (status != ER_OK)
             break;
-        ErJoining rule = {.odds = er_removal_odds[i], .tree = hierarchy->tree};
+        ErJoining rule = {er_removal_odds[i], ER_MIN(relaxation->min_area, ER_SPECK), hierarchy->tree};
         changed = ER_PICK_KERNELS(relaxation->avx2, er_join_kernels)->join_regions(&graph, rule);
         status = er_job_advance(job, share / (ER_ITERATIONS - ER_TILE_ITERATIONS));
     }

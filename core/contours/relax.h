@@ -6,7 +6,10 @@
 #include "basins.h"
 #include "method.h"
 
-enum { ER_TILE_ITERATIONS = 5, ER_ITERATIONS = 21 };
+enum { ER_TILE_ITERATIONS = 5, ER_ITERATIONS = 20 };
+
+/* Regions up to this size can be removed in passing; a larger limit takes passes of its own. */
+enum { ER_SPECK = 16 };
 
 /* The odds below which each iteration removes arcs. An arc removed below ER_FAINTEST_ODDS never shows. */
 extern const float er_removal_odds[ER_ITERATIONS];

@@ -142,7 +142,7 @@ static ErStatus sample_patch(void *data, int index, void *scratch)
             float noise = noise_of(pixels, c, size == 0 ? 2 : 1) * (float)(1 << size), finer = patch->noise[c];
             /* A coarser size has fewer samples and more edges, so it counts only when it is clearly noisier. */
             patch->noise[c] =
-                size == 0 ? noise : ER_CLAMP(0.8f * noise, finer, 1.4f * finer + (size == 1 ? 0.5f : 2.0f) / 255);
+                size == 0 ? noise : ER_CLAMP(0.8f * noise, finer, 1.15f * finer + (size == 1 ? 0.5f : 2.0f) / 255);
         }
         if (size == 0)
             patch->noise[ER_COLOURS] = patch->noise[0];
@@ -179,8 +179,10 @@ static void summarise(const Patch *patches, int count, ErSurvey *survey)
                 all.counts[bin] += patches[i].gradients[size].counts[bin];
         for (int k = 0; k < QUANTILES; k++)
             survey->cues[size * QUANTILES + k] = er_rough_log2(255 * quantile(&all, shares[k]) + 0.125f);
-        if (size <= 2)
-            survey->contrast = total(&all) ? quantile(&all, shares[QUANTILES - 1]) : survey->contrast;
+        if (size <= 2 && total(&all)) {
+            survey->contrast = quantile(&all, shares[QUANTILES - 1]);
+            survey->common_contrast = quantile(&all, shares[QUANTILES - 2]);
+        }
     }
     for (int c = 0; c < ER_COLOURS; c++)
         survey->noise[c] = median_noise(patches, count, c);

@@ -10,6 +10,7 @@ typedef struct {
     float noise[ER_COLOURS];    /* standard deviations */
     float clumping;             /* the share of the luma noise that the finest size does not show */
     float contrast;             /* of the strongest edges */
+    float common_contrast;      /* of the strongest 3% of places */
     bool photograph;            /* rather than artwork: flat or shaded areas, perhaps under noise */
     float enlargement;          /* of a photograph, over one that is sharp at each pixel */
     float blur;                 /* of artwork's edges, as a Gaussian's sigma in pixels */

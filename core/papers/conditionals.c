@@ -24,11 +24,11 @@ static void find_ink(const ErPicture *picture, const Sheet *sheet)
     int darkest = 255, lightest = 0;
     for (int y = 0; y < picture->height; y++)
         for (int x = 0; x < picture->width; x += ER_READ_SPAN) {
-            float rgba[ER_READ_SPAN][4];
+            uint16_t red[ER_READ_SPAN], green[ER_READ_SPAN], blue[ER_READ_SPAN];
             int count = ER_MIN(ER_READ_SPAN, picture->width - x);
-            er_picture_rgba(picture, x, y, count, rgba[0]);
+            er_picture_on_paper(picture, x, y, count, (uint16_t *[]){red, green, blue});
             for (int i = 0; i < count; i++) {
-                int grey = (int)(255.5f - rgba[i][3] * (3 - rgba[i][0] - rgba[i][1] - rgba[i][2]) * (255.0f / 3));
+                int grey = (red[i] + green[i] + blue[i]) / (3 * 257);
                 darkest = ER_MIN(darkest, grey);
                 lightest = ER_MAX(lightest, grey);
                 *cell(sheet, RIM + x + i, RIM + y) = (uint8_t)grey;

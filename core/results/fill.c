@@ -33,16 +33,15 @@ static void hand_in(const Fill *fill, Subtotal *subtotal)
     *subtotal = (Subtotal){0};
 }
 
-/* Transparency counts as white paper. */
-static void add_pixels(const float *rgba, int count, Subtotal *subtotal)
+static void add_pixels(uint16_t *const rows[3], int from, int to, Subtotal *subtotal)
 {
-    int32_t sums[4] = {0};
-    for (int i = 0; i < count; i++)
-        for (int c = 0; c < 4; c++)
-            sums[c] += (int32_t)(65535.5f - (1 - rgba[4 * i + c]) * rgba[4 * i + 3] * 65535);
-    sums[WEIGHT] = count;
-    for (int c = 0; c <= WEIGHT; c++)
+    uint32_t sums[3] = {0};
+    for (int i = from; i < to; i++)
+        for (int c = 0; c < 3; c++)
+            sums[c] += rows[c][i];
+    for (int c = 0; c < 3; c++)
         subtotal->sums[c] += sums[c];
+    subtotal->sums[WEIGHT] += to - from;
 }
 
 /* Subtotals keep the threads from fighting over the totals of large regions. */
@@ -50,9 +49,9 @@ static ErStatus add_up(void *data, int first, int end)
 {
     const Fill *fill = data;
     Subtotal recent[RECENT_REGIONS] = {0};
-    float rgba[4 * ER_READ_SPAN];
+    uint16_t levels[3][ER_READ_SPAN], *const rows[3] = {levels[0], levels[1], levels[2]};
     for (ErSpan span = {.place = first}; er_next_span(&fill->regions.grid, end, &span);) {
-        er_picture_rgba(&fill->detector->picture, span.x, span.y, span.count, rgba);
+        er_picture_on_paper(&fill->detector->picture, span.x, span.y, span.count, rows);
         for (int from = 0, to; from < span.count; from = to) {
             to = er_run_end(&fill->regions, &span, from);
             uint32_t region = er_region_at(&fill->regions, span.place + from) - fill->first;
@@ -62,7 +61,7 @@ static ErStatus add_up(void *data, int first, int end)
             if (subtotal->region != region)
                 hand_in(fill, subtotal);
             subtotal->region = region;
-            add_pixels(rgba + 4 * from, to - from, subtotal);
+            add_pixels(rows, from, to, subtotal);
         }
     }
     for (int i = 0; i < RECENT_REGIONS; i++)

@@ -1,0 +1,18 @@
+#include "basins.h"
+
+/* Connected regions in a plane have fewer than three arcs and two junctions for each. */
+size_t er_tile_graph_size(void)
+{
+    return er_graph_size(ER_MOST_BASINS, 3 * ER_MOST_BASINS, 2 * ER_MOST_BASINS);
+}
+
+ErGraph er_find_basins(const ErEvidence *evidence, ErRect tile, ErBasins *basins, void *block)
+{
+    bool avx2 = evidence->working.picture->avx2;
+    ER_PICK_KERNELS(avx2, er_slope_kernels)->measure(evidence, tile, basins);
+    int count = ER_PICK_KERNELS(avx2, er_flood_kernels)->flood(evidence, tile.width, tile.height, basins);
+    ErGraph graph = er_graph_in(block, count, 3 * count, 2 * count);
+    graph.region_count = count;
+    ER_PICK_KERNELS(avx2, er_connect_kernels)->connect(evidence, tile.width, tile.height, basins, &graph);
+    return graph;
+}
