@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     ErMethodInfo info;
     ErStage sensitivity_stage;
-    int bytes_per_pixel; /* at its peak, on the worst picture */
+    int bytes_per_pixel; /* at its peak; docs/architecture.md has the pictures that take more */
 
     /* Each stage spends a share of 1 of the job. The state that it stores is freed even if it then fails. */
     ErStatus (*gather)(const ErStages *stages, ErJob *job, void **evidence);

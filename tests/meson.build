@@ -16,5 +16,6 @@ pytest_environment = {
 subdir('core')
 subdir('papers')
 subdir('results')
+subdir('quality')
 subdir('cli')
 subdir('gimp')

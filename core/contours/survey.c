@@ -189,6 +189,28 @@ static void summarise(const Patch *patches, int count, ErSurvey *survey)
     survey->clumping = (survey->noise[0] - median_noise(patches, count, ER_COLOURS)) / (survey->noise[0] + 0.5f / 255);
 }
 
+/* Exactly flat, in most places of the patches that are not blank. No photograph is, at size 1. */
+static bool mostly_flat(const ErSurvey *survey, int size)
+{
+    return survey->cues[size * QUANTILES + 1] < -2.5f;
+}
+
+/* Flat areas with hard edges need no guessing, and their fine patterns would pass for noise or blur. */
+static void recognise_crisp_artwork(ErSurvey *survey)
+{
+    const float *strongest = survey->cues + QUANTILES - 1;
+    bool crisp = mostly_flat(survey, 0) && strongest[0] > 3;
+    for (int size = 1; size < SIZES; size++)
+        crisp &= strongest[0] > strongest[size * QUANTILES] - 0.25f;
+    if (!crisp)
+        return;
+    survey->photograph = false;
+    survey->blur = 0.5f;
+    survey->contrast = rough_exp2(strongest[0]) / 255;
+    survey->clumping = 0;
+    memset(survey->noise, 0, sizeof survey->noise);
+}
+
 static void interpret(const ErWorking *working, ErSurvey *survey)
 {
     float cues[ER_SURVEY_CUES][ER_LANES] = {{0}}, hidden[ER_SURVEY_HIDDEN][ER_LANES],
@@ -202,9 +224,7 @@ static void interpret(const ErWorking *working, ErSurvey *survey)
                                     (ErSamples){answers[0], ER_SURVEY_ANSWERS, ER_LANES}, ER_LANES, false);
     /* An icon or a strip is too small to judge, and has no pixels to spare. */
     bool small = ER_MIN(working->width, working->height) < PATCH;
-    /* No photograph is exactly flat in most places near its edges. */
-    bool flat = survey->cues[QUANTILES + 1] < -2.5f;
-    survey->photograph = !small && !flat && answers[0][0] > 0;
+    survey->photograph = !small && !mostly_flat(survey, 1) && answers[0][0] > 0;
     survey->enlargement = rough_exp2(ER_CLAMP(answers[1][0], 0, 3));
     survey->blur = small ? 0.5f : rough_exp2(ER_CLAMP(answers[2][0], -1, 4));
 }
@@ -225,6 +245,7 @@ ErStatus er_survey(const ErWorking *working, ErJob *job, ErSurvey *survey)
     if (status == ER_OK) {
         summarise(sampling.patches, count, survey);
         interpret(working, survey);
+        recognise_crisp_artwork(survey);
     }
     free(sampling.patches);
     return status;

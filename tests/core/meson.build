@@ -22,16 +22,3 @@ fuzz_target = static_library('fuzz-target', 'fuzz.c', dependencies: test_support
 if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
   executable('fuzz', link_whole: fuzz_target, dependencies: test_support, link_args: '-fsanitize=fuzzer')
 endif
-
-if pytest.found() and command.found()
-  test(
-    'contours-quality',
-    pytest,
-    args: [pytest_arguments, files('test_quality.py')],
-    env: pytest_environment,
-    depends: command,
-    protocol: 'tap',
-    suite: 'cli',
-    timeout: 600,
-  )
-endif

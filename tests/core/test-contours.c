@@ -74,6 +74,16 @@ static void a_spiral_across_many_tiles_is_whole(void)
     check_outlines(canvas, 2, 0.95 * length, 1.05 * length);
 }
 
+static void a_checkerboard_keeps_every_square(void)
+{
+    for (int cell = 4; cell <= 16; cell *= 2) {
+        Canvas canvas = canvas_new(320, 128, 1, 0);
+        for (int i = 0; i < 320 * 128; i++)
+            canvas.pixels[i] = (i % 320 / cell + i / 320 / cell) % 2 ? 255 : 0;
+        check_outlines(canvas, 320 * 128 / cell / cell, 1, 2.0 * 320 * 128 / cell);
+    }
+}
+
 static void gradients_and_noise_have_no_edges(void)
 {
     Random random = {3};
@@ -245,6 +255,7 @@ int main(void)
     RUN(a_step_is_one_pixel_wide_at_any_angle);
     RUN(a_black_shape_on_transparency_has_its_silhouette);
     RUN(a_spiral_across_many_tiles_is_whole);
+    RUN(a_checkerboard_keeps_every_square);
     RUN(gradients_and_noise_have_no_edges);
     RUN(a_disc_under_noise_is_closed_and_smooth);
     RUN(a_faint_deep_picture_shows_its_edges);

@@ -12,16 +12,3 @@ foreach name : ['arrows', 'cases', 'crack-numbers', 'crack-options', 'crack-plai
     timeout: 600,
   )
 endforeach
-
-if pytest.found() and command.found()
-  test(
-    'papers-quality',
-    pytest,
-    args: [pytest_arguments, files('test_quality.py')],
-    env: pytest_environment,
-    depends: command,
-    protocol: 'tap',
-    suite: 'cli',
-    timeout: 600,
-  )
-endif
