@@ -111,6 +111,8 @@ def do_jobs(studio: Studio) -> None:
 
     with studio.job(data.coffee(), clear_selected) as dialog:
         dialog.choose("Result", "Selection")
+        dialog.expand()
+        dialog.set("Smallest region", 1000)
         dialog.settle()
         _, _, width, height = box_of(dialog.preview)
         left, top = (width - 600) // 2, (height - 400) // 2
