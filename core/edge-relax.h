@@ -114,10 +114,13 @@ const ErMethodInfo *er_method_info(int index);
 /* Returns false to cancel. It is called often, and only on the thread that called the library. */
 typedef bool (*ErProgress)(void *user, double fraction);
 
+/* The vector instructions that the library may use, if the processor has them. */
+typedef enum { ER_ANY_CPU, ER_BASELINE, ER_AVX2, ER_AVX512 } ErCpu;
+
 /* How to run; none of it changes a result. Zeros, or a NULL pointer, give the defaults. */
 typedef struct {
     int threads; /* 0 for one to each core */
-    bool baseline_cpu;
+    ErCpu cpu;
     bool measure; /* collect er_measures(), which takes time */
     ErProgress progress;
     void *user;

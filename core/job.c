@@ -17,14 +17,26 @@
 
 enum { MOST_THREADS = 256 };
 
+/* The processors that slow down for AVX-512 are the ones without VBMI. */
+static ErCpu best_cpu(void)
+{
+#ifdef ER_X86_LEVELS
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
+        return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi")
+                   ? ER_AVX512
+                   : ER_AVX2;
+#endif
+    return ER_BASELINE;
+}
+
 ErJob er_job_start(const ErControl *control)
 {
-    ErJob job = {.control = control ? *control : (ErControl){0}, .scale = 1};
+    ErJob job = {.control = control ? *control : (ErControl){0}, .cpu = best_cpu(), .scale = 1};
     job.threads = job.control.threads > 0 ? job.control.threads : omp_get_max_threads();
     job.threads = ER_MIN(job.threads, MOST_THREADS);
-#ifdef ER_HAVE_AVX2
-    job.avx2 = !job.control.baseline_cpu && __builtin_cpu_supports("avx2");
-#endif
+    if (job.control.cpu != ER_ANY_CPU)
+        job.cpu = ER_MIN(job.cpu, job.control.cpu);
     return job;
 }
 
@@ -40,24 +52,46 @@ ErStatus er_job_advance(ErJob *job, double share)
     return report(job, 0);
 }
 
+typedef struct {
+    int count, lanes;
+    atomic_int taken[MOST_THREADS], started;
+} Queue;
+
+/* Each thread begins with a lane of tasks of its own, and then helps in the others. Neighbouring tasks fill the same
+ * huge pages, which two threads would both clear. Gives -1 when none is left. */
+static int take_task(Queue *queue, int thread, int *lanes_done)
+{
+    for (; *lanes_done < queue->lanes; ++*lanes_done) {
+        int64_t lane = (thread + *lanes_done) % queue->lanes;
+        int64_t index = lane * queue->count / queue->lanes + queue->taken[lane]++;
+        if (index < (lane + 1) * queue->count / queue->lanes)
+            return (int)index;
+    }
+    return -1;
+}
+
 ErStatus er_parallel(ErJob *job, double share, int count, size_t scratch_bytes, ErTask task, void *data)
 {
-    atomic_int next = 0, failure = ER_OK;
+    Queue queue = {.count = count, .lanes = job->threads};
+    atomic_int failure = ER_OK;
 #ifdef _OPENMP
 #pragma omp parallel num_threads(job->threads) if (count > 1)
 #endif
     {
-        void *scratch = NULL;
-        for (int index = next++; index < count && failure == ER_OK; index = next++) {
-            if (!scratch && scratch_bytes)
-                scratch = er_allocate(scratch_bytes, 1);
+        void *block = NULL;
+        int thread = omp_get_thread_num(), lanes_done = 0;
+        for (int index; failure == ER_OK && (index = take_task(&queue, thread, &lanes_done)) >= 0;) {
+            int started = queue.started++;
+            if (!block && scratch_bytes)
+                block = er_allocate(scratch_bytes + ER_ALIGNMENT, 1);
+            void *scratch = block ? (char *)block + -(uintptr_t)block % ER_ALIGNMENT : NULL;
             ErStatus status = scratch || !scratch_bytes ? task(data, index, scratch) : ER_NO_MEMORY;
-            if (status == ER_OK && omp_get_thread_num() == 0)
-                status = report(job, share * index / count);
+            if (status == ER_OK && thread == 0)
+                status = report(job, share * started / count);
             if (status != ER_OK)
                 failure = (int)status;
         }
-        free(scratch);
+        free(block);
     }
     return failure == ER_OK ? er_job_advance(job, share) : (ErStatus)failure;
 }

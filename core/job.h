@@ -12,10 +12,15 @@
 #define ER_CLAMP(value, low, high) ER_MIN(ER_MAX(value, low), high)
 #define ER_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+static inline int er_round_up(int count, int multiple)
+{
+    return (count + multiple - 1) / multiple * multiple;
+}
+
 typedef struct {
     ErControl control;
     int threads;
-    bool avx2;
+    ErCpu cpu;
     double done;  /* the fraction reported so far */
     double scale; /* the fraction that a share of 1 stands for: the current stage's */
 } ErJob;
@@ -26,7 +31,10 @@ ErJob er_job_start(const ErControl *control);
  * Call it at least every 100 ms, and never from a task. */
 ErStatus er_job_advance(ErJob *job, double share);
 
-/* `scratch` is the thread's own, and holds what its last task left. */
+/* Vectors that straddle two cache lines are slow. */
+enum { ER_ALIGNMENT = 64 };
+
+/* `scratch` is the thread's own, is aligned, and holds what its last task left. */
 typedef ErStatus (*ErTask)(void *data, int index, void *scratch);
 
 /* Runs tasks 0 to count - 1 in any order, and stops at the first failure. A task should take 50 ms at most. */

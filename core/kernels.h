@@ -2,7 +2,7 @@
  *
  *     ER_DECLARE_KERNELS(BlurKernels, er_blur_kernels);            in its header
  *     const BlurKernels ER_KERNELS(er_blur_kernels) = {...};       in the file
- *     ER_PICK_KERNELS(job->avx2, er_blur_kernels)->blur_row(...);  in a caller */
+ *     ER_PICK_KERNELS(job->cpu, er_blur_kernels)->blur_row(...);  in a caller */
 #ifndef ER_KERNELS_H
 #define ER_KERNELS_H
 
@@ -15,12 +15,20 @@
 #define ER_JOIN_NAMES(name, level) name##_##level
 #define ER_NAME_AT(name, level) ER_JOIN_NAMES(name, level)
 #define ER_KERNELS(name) ER_NAME_AT(name, ER_LEVEL)
-#define ER_DECLARE_KERNELS(Type, name) extern const Type name##_baseline, name##_avx2
+#define ER_DECLARE_KERNELS(Type, name) extern const Type name##_baseline, name##_avx2, name##_avx512
 
-#ifdef ER_HAVE_AVX2
-#define ER_PICK_KERNELS(use_avx2, name) ((use_avx2) ? &name##_avx2 : &name##_baseline)
+#ifdef ER_X86_LEVELS
+#define ER_PICK_KERNELS(cpu, name) \
+    ((cpu) == ER_AVX512 ? &name##_avx512 : (cpu) == ER_AVX2 ? &name##_avx2 : &name##_baseline)
 #else
-#define ER_PICK_KERNELS(use_avx2, name) ((void)(use_avx2), &name##_baseline)
+#define ER_PICK_KERNELS(cpu, name) ((void)(cpu), &name##_baseline)
+#endif
+
+/* For the few loops whose best shape depends on it. */
+#ifdef __AVX512BW__
+enum { ER_VECTOR_BYTES = 64 };
+#else
+enum { ER_VECTOR_BYTES = 32 };
 #endif
 
 /* For a loop whose constant arguments choose its form. */

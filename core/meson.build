@@ -10,28 +10,32 @@ subdir('papers')
 subdir('results')
 
 core_arguments = []
-avx2_kernels = []
+vector_kernels = []
 if host_machine.cpu_family() == 'x86_64'
-  core_arguments += '-DER_HAVE_AVX2'
-  avx2_arguments = ['-mavx2', '-DER_LEVEL=avx2']
+  core_arguments += '-DER_X86_LEVELS'
+  # job.c asks the processor for the same features.
+  avx2 = ['-mavx2', '-mbmi', '-mbmi2']
   # GCC cannot align Windows' stack to 32 bytes, so its spills must not assume that.
   if host_machine.system() == 'windows' and cc.get_id() == 'gcc'
-    avx2_arguments += '-Wa,-muse-unaligned-vector-move'
+    avx2 += '-Wa,-muse-unaligned-vector-move'
   endif
-  avx2_kernels = static_library(
-    'kernels-avx2',
-    kernel_sources,
-    c_args: core_arguments + avx2_arguments,
-    dependencies: core_dependencies,
-    gnu_symbol_visibility: 'hidden',
-  )
+  avx512 = avx2 + ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mprefer-vector-width=512']
+  foreach level, level_arguments : {'avx2': avx2, 'avx512': avx512}
+    vector_kernels += static_library(
+      'kernels-' + level,
+      kernel_sources,
+      c_args: core_arguments + level_arguments + ['-DER_LEVEL=' + level],
+      dependencies: core_dependencies,
+      gnu_symbol_visibility: 'hidden',
+    )
+  endforeach
 endif
 
 core_library = static_library(
   'edge-relax',
   core_sources + kernel_sources,
   c_args: core_arguments,
-  link_whole: avx2_kernels,
+  link_whole: vector_kernels,
   dependencies: core_dependencies,
   gnu_symbol_visibility: 'hidden',
   install: true,

@@ -7,7 +7,7 @@ static const float FAINT_SPAN = 0.5f;
 
 static const ErPictureKernels *kernels(const ErPicture *picture)
 {
-    return ER_PICK_KERNELS(picture->avx2, er_picture_kernels);
+    return ER_PICK_KERNELS(picture->cpu, er_picture_kernels);
 }
 
 typedef struct {
@@ -44,7 +44,7 @@ static ErStatus find_range(const ErPicture *picture, ErJob *job, ErSampleRange *
 
 ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture)
 {
-    *picture = (ErPicture){*image, image->width, image->height, job->avx2, .gain = 1, .quantum = 1.0f / 255};
+    *picture = (ErPicture){*image, image->width, image->height, job->cpu, .gain = 1, .quantum = 1.0f / 255};
     if (image->depth == ER_U8)
         return ER_OK;
 

@@ -8,7 +8,7 @@
 typedef struct {
     ErImage image;
     int width, height;
-    bool avx2;
+    ErCpu cpu;
     float offset, gain; /* (sample - offset) * gain stretches a faint, deep picture */
     float quantum;      /* the step between its levels, after that */
 } ErPicture;

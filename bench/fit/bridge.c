@@ -86,7 +86,7 @@ int arc_count(void)
  * and each region's number after it. */
 void iterate(const ErArcModel *model, int iteration, int32_t (*sides)[2], float *cues, int32_t *successors)
 {
-    const ErJudgeKernels *judge = ER_PICK_KERNELS(job.avx2, er_judge_kernels);
+    const ErJudgeKernels *judge = ER_PICK_KERNELS(job.cpu, er_judge_kernels);
     int count = arc_count(), regions = graph.region_count;
     judge->share_support(&graph);
     for (int i = 0; i < count; i += ER_ARC_BATCH)
@@ -98,7 +98,7 @@ void iterate(const ErArcModel *model, int iteration, int32_t (*sides)[2], float 
     if (model)
         judge->judge(&graph, &evidence, model, 1, count);
     ErJoining rule = {.odds = er_removal_odds[iteration]};
-    bool joined = ER_PICK_KERNELS(job.avx2, er_join_kernels)->join_regions(&graph, rule);
+    bool joined = ER_PICK_KERNELS(job.cpu, er_join_kernels)->join_regions(&graph, rule);
     for (int r = 0; r < regions; r++)
         successors[r] = joined ? graph.successors[r] : r;
 }
@@ -106,11 +106,11 @@ void iterate(const ErArcModel *model, int iteration, int32_t (*sides)[2], float 
 /* The strength that each pixel shows, by the whole method with the given model. */
 void find_strengths(const ErArcModel *model, uint8_t *out)
 {
-    ErRelaxation relaxation = {&evidence, model, ER_ITERATIONS, .avx2 = job.avx2};
+    ErRelaxation relaxation = {&evidence, model, ER_ITERATIONS, .cpu = job.cpu};
     ErStrengths strengths = {0};
     if (er_find_strengths(&relaxation, &job, &strengths))
         abort();
     for (int y = 0; y < strengths.height; y++)
-        er_show_strengths(&strengths, job.avx2, 0, y, strengths.width, out + y * strengths.width);
+        er_show_strengths(&strengths, job.cpu, 0, y, strengths.width, out + y * strengths.width);
     free(strengths.rows);
 }

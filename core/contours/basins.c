@@ -8,11 +8,11 @@ size_t er_tile_graph_size(void)
 
 ErGraph er_find_basins(const ErEvidence *evidence, ErRect tile, ErBasins *basins, void *block)
 {
-    bool avx2 = evidence->working.picture->avx2;
-    ER_PICK_KERNELS(avx2, er_slope_kernels)->measure(evidence, tile, basins);
-    int count = ER_PICK_KERNELS(avx2, er_flood_kernels)->flood(evidence, tile.width, tile.height, basins);
+    ErCpu cpu = evidence->working.picture->cpu;
+    ER_PICK_KERNELS(cpu, er_slope_kernels)->measure(evidence, tile, basins);
+    int count = ER_PICK_KERNELS(cpu, er_flood_kernels)->flood(evidence, tile.width, tile.height, basins);
     ErGraph graph = er_graph_in(block, count, 3 * count, 2 * count);
     graph.region_count = count;
-    ER_PICK_KERNELS(avx2, er_connect_kernels)->connect(evidence, tile.width, tile.height, basins, &graph);
+    ER_PICK_KERNELS(cpu, er_connect_kernels)->connect(evidence, tile.width, tile.height, basins, &graph);
     return graph;
 }

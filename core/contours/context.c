@@ -19,7 +19,7 @@ typedef struct {
     int level;
     const ErPlanes *pyramid, *coarser;
     ErPlanes *out;
-    bool avx2;
+    ErCpu cpu;
     ErTiling tiling;
 } Refinement;
 
@@ -40,9 +40,9 @@ static void mix_cues(const Refinement *step, ErRect tile, Scratch *s)
         memset(s->inputs, 0, area.height * sizeof s->inputs[0]);
     for (int y = 0; y < area.height; y++) {
         ErSamples inputs = samples(s->inputs[y][0], INPUTS);
-        ER_PICK_KERNELS(step->avx2, er_context_kernels)
+        ER_PICK_KERNELS(step->cpu, er_context_kernels)
             ->cues(s->pyramid[y + 1][0] + 1, area.width, ER_PYRAMID_PLANES * PADDED, PADDED, inputs);
-        ER_PICK_KERNELS(step->avx2, er_layer_kernels)
+        ER_PICK_KERNELS(step->cpu, er_layer_kernels)
             ->apply(er_context_model.levels[step->level].mix, inputs, samples(s->hidden[0][y][0], ER_CONTEXT_HIDDEN),
                     area.width, true);
     }
@@ -52,10 +52,10 @@ static void mix_cues(const Refinement *step, ErRect tile, Scratch *s)
 static void spread(const Refinement *step, int layer, int y, int width, Scratch *s, float *out)
 {
     ErSamples surroundings = samples(s->surroundings[0], 3 * ER_CONTEXT_HIDDEN);
-    ER_PICK_KERNELS(step->avx2, er_context_kernels)
+    ER_PICK_KERNELS(step->cpu, er_context_kernels)
         ->surroundings(samples(s->hidden[layer][y + 1][0] + 1, ER_CONTEXT_HIDDEN), width, ER_CONTEXT_HIDDEN * PADDED,
                        surroundings);
-    ER_PICK_KERNELS(step->avx2, er_layer_kernels)
+    ER_PICK_KERNELS(step->cpu, er_layer_kernels)
         ->apply(er_context_model.levels[step->level].spread[layer], surroundings, samples(out, ER_CONTEXT_HIDDEN),
                 er_whole_lanes(width), true);
 }
@@ -73,7 +73,7 @@ static ErStatus refine_tile(void *data, int index, void *scratch)
         float *row = s->hidden[0][0][0];
         spread(step, 1, y, tile.width, s, row);
         if (step->level == 0) {
-            ER_PICK_KERNELS(step->avx2, er_layer_kernels)
+            ER_PICK_KERNELS(step->cpu, er_layer_kernels)
                 ->apply(er_context_model.planes, samples(row, ER_CONTEXT_HIDDEN), samples(s->out[0], ER_CONTEXT_PLANES),
                         er_whole_lanes(tile.width), false);
             row = s->out[0];
@@ -91,10 +91,10 @@ ErStatus er_find_context(const ErWorking *working, ErJob *job, double share, ErP
     *context = (ErPlanes){0};
     for (int level = ER_CONTEXT_LEVELS - 1; level >= 0; level--) {
         ErPlanes coarser = *context, *source = &pyramid[level];
-        Refinement step = {level,   source,    coarser.values ? &coarser : NULL,
-                           context, job->avx2, er_tiling(source->width, source->height, TILE_WIDTH, TILE_HEIGHT)};
+        Refinement step = {level,   source,   coarser.values ? &coarser : NULL,
+                           context, job->cpu, er_tiling(source->width, source->height, TILE_WIDTH, TILE_HEIGHT)};
         int depth = level ? ER_CONTEXT_HIDDEN : ER_CONTEXT_PLANES;
-        *context = (ErPlanes){source->width, source->height, depth, level ? 1.0f / 512 : 1.0f / 2048, job->avx2, NULL};
+        *context = (ErPlanes){source->width, source->height, depth, level ? 1.0f / 512 : 1.0f / 2048, job->cpu, NULL};
         if (status == ER_OK)
             status = er_planes_allocate(context);
         if (status == ER_OK)

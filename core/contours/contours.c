@@ -29,7 +29,7 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
     int iterations = ER_MIN(stages->options->iterations, ER_ITERATIONS);
     ErRelaxation relaxation = {evidence,   evidence->photograph ? &er_photograph_model : &er_artwork_model,
                                iterations, min_area(stages->options, evidence),
-                               job->avx2,  history->rows};
+                               job->cpu,   history->rows};
     history->count = iterations + 1;
     *edges = er_allocate_zeroed(1, sizeof(ErStrengths));
     return *edges ? er_find_strengths(&relaxation, job, *edges) : ER_NO_MEMORY;
@@ -45,13 +45,13 @@ static void free_edges(void *edges)
 static void tone(const ErStages *stages, const uint8_t *strengths, int count, uint16_t *out)
 {
     int middle = (int)(128.5 + (50 - stages->options->sensitivity) * 1.15);
-    ER_PICK_KERNELS(stages->picture->avx2, er_strength_kernels)->tone(strengths, middle, count, out);
+    ER_PICK_KERNELS(stages->picture->cpu, er_strength_kernels)->tone(strengths, middle, count, out);
 }
 
 static void read_pixels(const ErStages *stages, int x, int y, int count, uint16_t *out)
 {
     uint8_t shown[ER_READ_SPAN];
-    er_show_strengths(stages->edges, stages->picture->avx2, x, y, count, shown);
+    er_show_strengths(stages->edges, stages->picture->cpu, x, y, count, shown);
     tone(stages, shown, count, out);
 }
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Four outputs of ER_LANES samples fill the registers, and each load feeds several sums. */
-enum { GROUP = 4 };
+/* The sums of a group of outputs fill eight registers, and each load feeds several of them. */
+enum { GROUP = 8 * ER_VECTOR_BYTES / sizeof(float[ER_LANES]) };
 
 ER_INLINE void apply_group(const float *restrict weights, int outputs, int group, const float *restrict in, int inputs,
                            int in_stride, float floor, float *restrict out, int out_stride)
@@ -13,7 +13,7 @@ ER_INLINE void apply_group(const float *restrict weights, int outputs, int group
         for (int i = 0; i < ER_LANES; i++)
             sums[o][i] = weights[inputs * outputs + o];
     for (int k = 0; k < inputs; k++, weights += outputs, in += in_stride)
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (int o = 0; o < group; o++)
 #pragma GCC unroll 4
             for (int i = 0; i < ER_LANES; i++)
@@ -31,6 +31,9 @@ static void apply(const float *weights, ErSamples in, ErSamples out, int count, 
         int o = 0;
         for (; o + GROUP <= out.depth; o += GROUP)
             apply_group(weights + o, out.depth, GROUP, in.planes + i, in.depth, in.stride, floor,
+                        out.planes + o * out.stride + i, out.stride);
+        for (; o + GROUP / 2 <= out.depth; o += GROUP / 2)
+            apply_group(weights + o, out.depth, GROUP / 2, in.planes + i, in.depth, in.stride, floor,
                         out.planes + o * out.stride + i, out.stride);
         for (; o < out.depth; o++)
             apply_group(weights + o, out.depth, 1, in.planes + i, in.depth, in.stride, floor,

@@ -63,7 +63,7 @@ enum { ER_LANES = 16 };
 
 static inline int er_whole_lanes(int count)
 {
-    return (count + ER_LANES - 1) / ER_LANES * ER_LANES;
+    return er_round_up(count, ER_LANES);
 }
 
 /* `depth` planes, `stride` floats apart. */

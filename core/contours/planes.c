@@ -15,7 +15,7 @@ static int16_t *stored_at(const ErPlanes *planes, int plane, int x, int y)
 
 void er_planes_write(const ErPlanes *planes, int plane, int x, int y, int count, const float *values)
 {
-    ER_PICK_KERNELS(planes->avx2, er_planes_kernels)->pack(values, planes->step, count, stored_at(planes, plane, x, y));
+    ER_PICK_KERNELS(planes->cpu, er_planes_kernels)->pack(values, planes->step, count, stored_at(planes, plane, x, y));
 }
 
 void er_planes_read(const ErPlanes *planes, ErRect area, float *out, int stride, int plane_stride)
@@ -28,7 +28,7 @@ void er_planes_read(const ErPlanes *planes, ErRect area, float *out, int stride,
             const int16_t *source = stored_at(planes, plane, x, ER_CLAMP(area.y + y, 0, planes->height - 1));
             const int16_t *ahead = stored_at(planes, plane, x, ER_CLAMP(area.y + y + 2, 0, planes->height - 1));
             er_prefetch(ahead, (end - first) * sizeof *ahead);
-            ER_PICK_KERNELS(planes->avx2, er_planes_kernels)->unpack(source, planes->step, end - first, row + first);
+            ER_PICK_KERNELS(planes->cpu, er_planes_kernels)->unpack(source, planes->step, end - first, row + first);
             er_repeat_border(row, first, end, area.width);
         }
 }
@@ -43,7 +43,7 @@ static ErStatus reduce_tile(void *data, int index, void *scratch)
     (void)scratch;
     const Reduction *reduction = data;
     const ErPicture *picture = reduction->working->picture;
-    const ErPlanesKernels *kernels = ER_PICK_KERNELS(picture->avx2, er_planes_kernels);
+    const ErPlanesKernels *kernels = ER_PICK_KERNELS(picture->cpu, er_planes_kernels);
     ErRect tile = er_tile(&reduction->tiling, index);
     int scale = reduction->working->scale, count = tile.width * scale;
     float sums[ER_COLOURS][SPAN], row[ER_COLOURS][SPAN];
@@ -65,7 +65,7 @@ static ErStatus reduce_tile(void *data, int index, void *scratch)
 ErStatus er_working_open(const ErPicture *picture, int scale, ErJob *job, double share, ErWorking *working)
 {
     int width = (picture->width + scale - 1) / scale, height = (picture->height + scale - 1) / scale;
-    *working = (ErWorking){picture, scale, width, height, {width, height, ER_COLOURS, ER_COLOUR_STEP, job->avx2, NULL}};
+    *working = (ErWorking){picture, scale, width, height, {width, height, ER_COLOURS, ER_COLOUR_STEP, job->cpu, NULL}};
     if (scale == 1)
         return er_job_advance(job, share);
     Reduction reduction = {working, er_tiling(width, height, SPAN / scale, 256 / scale)};

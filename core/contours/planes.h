@@ -9,7 +9,7 @@
 typedef struct {
     int width, height, count;
     float step; /* between two stored values */
-    bool avx2;
+    ErCpu cpu;
     int16_t *values;
 } ErPlanes;
 

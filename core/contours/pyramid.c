@@ -14,7 +14,7 @@ typedef struct {
 
 static void halve_slice(const Halving *halving, ErRect slice, float *planes)
 {
-    const ErContextKernels *kernels = ER_PICK_KERNELS(halving->working->picture->avx2, er_context_kernels);
+    const ErContextKernels *kernels = ER_PICK_KERNELS(halving->working->picture->cpu, er_context_kernels);
     ErRect area = {2 * slice.x - 1, 2 * slice.y - 1, 2 * slice.width + 2, 2 * slice.height + 2};
     float *inside = planes + STRIDE + 1;
     if (halving->finer) {
@@ -51,7 +51,7 @@ ErStatus er_build_pyramid(const ErWorking *working, ErJob *job, double share, Er
         height = (height + 1) / 2;
         Halving halving = {working, i ? &levels[i - 1] : NULL, &levels[i],
                            er_tiling(width, height, TILE_WIDTH, TILE_HEIGHT)};
-        levels[i] = (ErPlanes){width, height, ER_PYRAMID_PLANES, ER_COLOUR_STEP, job->avx2, NULL};
+        levels[i] = (ErPlanes){width, height, ER_PYRAMID_PLANES, ER_COLOUR_STEP, job->cpu, NULL};
         status = er_planes_allocate(&levels[i]);
         if (status == ER_OK)
             status = er_parallel(job, i ? 0 : share, halving.tiling.count,
@@ -77,7 +77,7 @@ void er_planes_read_doubled(const ErPlanes *planes, ErRect area, float *out, int
         if (y == 0 || near == 0)
             er_planes_read(planes, source, pair[0][0], HALF, 2 * HALF);
         for (int plane = 0; plane < planes->count; plane++) {
-            ER_PICK_KERNELS(planes->avx2, er_context_kernels)
+            ER_PICK_KERNELS(planes->cpu, er_context_kernels)
                 ->double_row(pair[plane][near], pair[plane][!near], source.width - 1, doubled);
             memcpy(out + plane * plane_stride + y * stride, doubled + skipped, area.width * sizeof *out);
         }

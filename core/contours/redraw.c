@@ -223,7 +223,7 @@ static void draw_frame(const ErStrengths *fine, const ErRect area, uint8_t (*cra
 static void trim_whiskers(const Redrawing *work, Scratch *s)
 {
     _Static_assert(TRIMS % 2 == 0, "the result ends in the first buffer");
-    const ErStrengthKernels *kernels = ER_PICK_KERNELS(work->evidence->working.picture->avx2, er_strength_kernels);
+    const ErStrengthKernels *kernels = ER_PICK_KERNELS(work->evidence->working.picture->cpu, er_strength_kernels);
     for (int pass = 0; pass < TRIMS; pass++) {
         uint8_t(*from)[FINE_SIDE * FINE_SIDE] = s->fine[pass % 2], (*to)[FINE_SIDE * FINE_SIDE] = s->fine[!(pass % 2)];
         int skipped = pass + 1, at = skipped * FINE_SIDE + skipped;

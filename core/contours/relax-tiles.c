@@ -32,7 +32,7 @@ static void make_seams_wait(const ErTiling *tiling, ErRect tile, const uint16_t 
 
 static void relax(const ErRelaxation *relaxation, ErGraph *graph, uint16_t *region_of_basin, ErMeasures *measures)
 {
-    const ErJudgeKernels *judge = ER_PICK_KERNELS(relaxation->avx2, er_judge_kernels);
+    const ErJudgeKernels *judge = ER_PICK_KERNELS(relaxation->cpu, er_judge_kernels);
     int basin_count = graph->region_count;
     for (int basin = 0; basin < basin_count; basin++)
         region_of_basin[basin] = (uint16_t)basin;
@@ -49,7 +49,7 @@ static void relax(const ErRelaxation *relaxation, ErGraph *graph, uint16_t *regi
         /* Specks would only weigh the whole graph down, once they have had their chance to grow. */
         ErJoining rule = {.odds = er_removal_odds[i],
                           .area = i < 3 ? 0 : ER_MIN(relaxation->min_area, ER_SPECK >> (ER_TILE_ITERATIONS - 1 - i))};
-        if (ER_PICK_KERNELS(relaxation->avx2, er_join_kernels)->join_regions(graph, rule))
+        if (ER_PICK_KERNELS(relaxation->cpu, er_join_kernels)->join_regions(graph, rule))
             for (int basin = 0; basin < basin_count; basin++)
                 region_of_basin[basin] = (uint16_t)graph->successors[region_of_basin[basin]];
     }
@@ -77,7 +77,7 @@ static ErStatus keep(const ErRelaxation *relaxation, const ErGraph *graph, const
     kept->seams[0] = (void *)end;
     kept->seams[1] = kept->seams[0] + tile.height;
 
-    const ErConnectKernels *kernels = ER_PICK_KERNELS(relaxation->avx2, er_connect_kernels);
+    const ErConnectKernels *kernels = ER_PICK_KERNELS(relaxation->cpu, er_connect_kernels);
     for (int y = 0; y < tile.height; y++)
         kernels->crack(relaxation->evidence, basins, tile.width - 1, y, false, kept->seams[0][y]);
     for (int x = 0; x < tile.width; x++)

@@ -42,7 +42,7 @@ static void add_tile(ErGraph *graph, const ErTileGraph *tile)
         }
 }
 
-static void add_seams(ErGraph *graph, const ErHierarchy *hierarchy, int index, bool avx2)
+static void add_seams(ErGraph *graph, const ErHierarchy *hierarchy, int index, ErCpu cpu)
 {
     ErRect tile = er_tile(&hierarchy->tiling, index);
     int right = tile.x + tile.width, bottom = tile.y + tile.height;
@@ -55,7 +55,7 @@ static void add_seams(ErGraph *graph, const ErHierarchy *hierarchy, int index, b
             parts[i] = (ErArcPart){er_node_at(hierarchy, x, y), er_node_at(hierarchy, x + !below, y + below),
                                    hierarchy->tiles[index].seams[below][i], 0};
         }
-        ER_PICK_KERNELS(avx2, er_join_kernels)->add_to_arcs(graph, parts, count);
+        ER_PICK_KERNELS(cpu, er_join_kernels)->add_to_arcs(graph, parts, count);
     }
 }
 
@@ -83,7 +83,7 @@ static ErStatus stitch(ErHierarchy *hierarchy, ErJob *job, ErGraph *graph)
     ErStatus status = ER_OK;
     for (int i = 0; i < hierarchy->tiling.count && status == ER_OK; i++) {
         add_tile(graph, &hierarchy->tiles[i]);
-        add_seams(graph, hierarchy, i, job->avx2);
+        add_seams(graph, hierarchy, i, job->cpu);
         free(hierarchy->tiles[i].block);
         hierarchy->tiles[i].block = NULL;
         status = er_job_advance(job, 0);
@@ -102,14 +102,14 @@ static ErStatus judge_some(void *data, int index, void *scratch)
     const ErRelaxation *relaxation = ((const Judging *)data)->relaxation;
     ErGraph *graph = ((const Judging *)data)->graph;
     int first = 1 + index * ARCS_IN_TASK;
-    ER_PICK_KERNELS(relaxation->avx2, er_judge_kernels)
+    ER_PICK_KERNELS(relaxation->cpu, er_judge_kernels)
         ->judge(graph, relaxation->evidence, relaxation->model, first, ER_MIN(ARCS_IN_TASK, graph->arc_count - first));
     return ER_OK;
 }
 
 static ErStatus judge_all(const ErRelaxation *relaxation, ErJob *job, ErGraph *graph)
 {
-    ER_PICK_KERNELS(relaxation->avx2, er_judge_kernels)->share_support(graph);
+    ER_PICK_KERNELS(relaxation->cpu, er_judge_kernels)->share_support(graph);
     int tasks = (graph->arc_count - 1 + ARCS_IN_TASK - 1) / ARCS_IN_TASK;
     return er_parallel(job, 0, tasks, 0, judge_some, &(Judging){relaxation, graph});
 }
@@ -121,7 +121,7 @@ static ErStatus remove_small_regions(const ErRelaxation *relaxation, ErJob *job,
     ErStatus status = ER_OK;
     for (bool joined = true; status == ER_OK && (joined || rule.area < relaxation->min_area);) {
         rule.area = ER_MIN(2 * rule.area, relaxation->min_area);
-        joined = ER_PICK_KERNELS(relaxation->avx2, er_join_kernels)->join_regions(graph, rule);
+        joined = ER_PICK_KERNELS(relaxation->cpu, er_join_kernels)->join_regions(graph, rule);
         bool judged = joined && relaxation->iterations > FIRST_VISIBLE_ITERATION;
         status = judged ? judge_all(relaxation, job, graph) : er_job_advance(job, 0);
     }
@@ -132,7 +132,7 @@ static ErStatus remove_small_regions(const ErRelaxation *relaxation, ErJob *job,
 static ErStatus judge_and_measure(const ErRelaxation *relaxation, ErJob *job, ErGraph *graph, int i, bool changed)
 {
     ErMeasures before = {0}, *row = &relaxation->measures[i + 1];
-    ER_PICK_KERNELS(relaxation->avx2, er_judge_kernels)->share_support(graph);
+    ER_PICK_KERNELS(relaxation->cpu, er_judge_kernels)->share_support(graph);
     er_measure_graph(graph, relaxation->evidence, &before);
     ErStatus status = changed ? judge_all(relaxation, job, graph) : ER_OK;
     er_measure_graph(graph, relaxation->evidence, row);
@@ -158,7 +158,7 @@ ErStatus er_relax_whole(const ErRelaxation *relaxation, ErJob *job, double share
         if (status != ER_OK)
             break;
         ErJoining rule = {er_removal_odds[i], ER_MIN(relaxation->min_area, ER_SPECK), hierarchy->tree};
-        changed = ER_PICK_KERNELS(relaxation->avx2, er_join_kernels)->join_regions(&graph, rule);
+        changed = ER_PICK_KERNELS(relaxation->cpu, er_join_kernels)->join_regions(&graph, rule);
         status = er_job_advance(job, share / (ER_ITERATIONS - ER_TILE_ITERATIONS));
     }
     free(graph.keys);

@@ -46,7 +46,7 @@ typedef struct {
     const ErArcModel *model;
     int iterations; /* after these, arcs keep their odds */
     float min_area; /* in working pixels */
-    bool avx2;
+    ErCpu cpu;
     ErMeasures *measures; /* a row for the evidence and each iteration, or NULL */
 } ErRelaxation;
 

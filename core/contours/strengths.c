@@ -108,9 +108,9 @@ ErStatus er_find_strengths(const ErRelaxation *relaxation, ErJob *job, ErStrengt
     return status;
 }
 
-void er_show_strengths(const ErStrengths *strengths, bool avx2, int x, int y, int count, uint8_t *out)
+void er_show_strengths(const ErStrengths *strengths, ErCpu cpu, int x, int y, int count, uint8_t *out)
 {
-    ER_PICK_KERNELS(avx2, er_strength_kernels)
+    ER_PICK_KERNELS(cpu, er_strength_kernels)
         ->show_in_pixels(er_strength_row(strengths, y, false) + x, er_strength_row(strengths, y, true) + x,
                          er_strength_row(strengths, ER_MIN(y + 1, strengths->height - 1), false) + x, count, out);
 }

@@ -18,7 +18,7 @@ static inline uint8_t *er_strength_row(const ErStrengths *strengths, int y, bool
 /* Runs the relaxation. The caller frees the rows, on failure too. */
 ErStatus er_find_strengths(const ErRelaxation *relaxation, ErJob *job, ErStrengths *strengths);
 /* The strength that each pixel of part of a row shows. */
-void er_show_strengths(const ErStrengths *strengths, bool avx2, int x, int y, int count, uint8_t *out);
+void er_show_strengths(const ErStrengths *strengths, ErCpu cpu, int x, int y, int count, uint8_t *out);
 
 /* Draws the working picture's boundaries again as smooth curves, at the picture's own size. */
 ErStatus er_redraw_strengths(const ErEvidence *evidence, const ErStrengths *coarse, ErJob *job, double share,

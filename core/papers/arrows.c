@@ -25,7 +25,7 @@ ErStatus er_gather_arrows(const ErStages *stages, bool thin, ErJob *job, void **
                           .correlation = filter.correlation,
                           .sharpening = er_sharpening(calibration.smoothing) * (thin ? 10.0f : 1.0f),
                           .diagonal = thin ? 0.7f : 1};
-    return er_scan_gradient(stages->picture, &filter, job, ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->label, &model);
+    return er_scan_gradient(stages->picture, &filter, job, ER_PICK_KERNELS(job->cpu, er_arrow_kernels)->label, &model);
 }
 
 void er_read_arrows(const ErStages *stages, int x, int y, int count, uint16_t *restrict out)

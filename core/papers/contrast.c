@@ -1,7 +1,6 @@
 /* The evidence of `crack`, tile by tile. */
 #include "crack.h"
 #include "gradient.h"
-#include "tiles.h"
 
 #include <string.h>
 
@@ -22,11 +21,6 @@ typedef struct {
     ErSmoother smoother;
 } Buffers;
 
-static int whole_lanes(int count)
-{
-    return er_round_up(count, ER_STRIP_LANES);
-}
-
 /* `start` and `count` run along the cracks, and `depth` across them. */
 static void fill_strip(Buffers *buffers, int side, int start, int count, int depth, int radius)
 {
@@ -38,7 +32,7 @@ static void fill_strip(Buffers *buffers, int side, int start, int count, int dep
         else
             for (int i = 0; i < columns; i++)
                 out[i] = buffers->luma[from + i][row];
-        for (int i = columns; i < whole_lanes(count) + 2 * radius; i++)
+        for (int i = columns; i < er_round_up(count, ER_STRIP_LANES) + 2 * radius; i++)
             out[i] = 0;
     }
 }
@@ -62,7 +56,7 @@ static void gather_side(const Gathering *work, Buffers *buffers, ErRect tile, in
     for (int start = 0; start < along; start += ER_STRIP_WIDTH) {
         int count = ER_MIN(ER_STRIP_WIDTH, along - start);
         fill_strip(buffers, side, start, count, depth, work->rule.radius);
-        work->kernels->find(&work->rule, whole_lanes(count), depth, &buffers->strip);
+        work->kernels->find(&work->rule, er_round_up(count, ER_STRIP_LANES), depth, &buffers->strip);
         ErRect area = transposed ? (ErRect){tile.x, tile.y + start, depth, count}
                                  : (ErRect){tile.x + start, tile.y, count, depth};
         copy_out(buffers->strip.codes, sizeof(int16_t), transposed, area, evidence->width, evidence->codes[side]);
@@ -74,7 +68,7 @@ static void gather_side(const Gathering *work, Buffers *buffers, ErRect tile, in
 static ErStatus gather_tile(void *data, int index, void *scratch)
 {
     const Gathering *work = data;
-    Buffers *buffers = er_align(scratch);
+    Buffers *buffers = scratch;
     ErRect tile = er_tile(&work->tiling, index);
     er_smoother_start(&buffers->smoother, work->picture, &work->gaussian, tile.x - RIM, tile.y - RIM,
                       tile.width + 2 * RIM, 1);
@@ -108,7 +102,7 @@ ErStatus er_gather_cracks(const ErStages *stages, ErJob *job, void **evidence)
     const ErOptions *options = stages->options;
     const ErPicture *picture = stages->picture;
     Gathering work = {.picture = picture,
-                      .kernels = ER_PICK_KERNELS(job->avx2, er_contrast_kernels),
+                      .kernels = ER_PICK_KERNELS(job->cpu, er_contrast_kernels),
                       .rule = {.radius = options->window / 2,
                                .scale = (float)options->contrast_scale,
                                .collect = options->collect,
@@ -117,6 +111,5 @@ ErStatus er_gather_cracks(const ErStages *stages, ErJob *job, void **evidence)
     allow_for_noise(stages, &work);
     ErStatus status = er_evidence_new(picture, work.rule.traits, evidence);
     work.evidence = *evidence;
-    return status != ER_OK ? status
-                           : er_parallel(job, 1, work.tiling.count, sizeof(Buffers) + ER_ALIGNMENT, gather_tile, &work);
+    return status != ER_OK ? status : er_parallel(job, 1, work.tiling.count, sizeof(Buffers), gather_tile, &work);
 }

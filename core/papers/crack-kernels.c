@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+enum { WIDTH = ER_VECTOR_BYTES / sizeof(ErLevel) };
+_Static_assert(ER_MARGIN % WIDTH == 0, "a row starts with a whole vector");
+
 /* A crack, by its side and its pixel's place from the one being updated. */
 typedef struct {
     int side, dx, dy;
@@ -135,16 +138,16 @@ ER_INLINE void step_side(ErCrackRule rule, ErCrackFormula formula, bool traits, 
 {
     for (int block = 0; block < blocks->count; block++) {
         int x = blocks->starts[block];
-        ErLevel supports[ER_BLOCK];
-        for (int i = 0; i < ER_BLOCK; i++)
+        ErLevel supports[WIDTH];
+        for (int i = 0; i < WIDTH; i++)
             supports[i] = (ErLevel)(2 * context(&rule, formula, traits, &rows, side, x + i));
         memcpy(out + x, supports, sizeof supports);
     }
     /* Two short loops overlap their work better than one long one. */
     for (int block = 0; formula == ER_FORMULATION_B && block < blocks->count; block++) {
         int x = blocks->starts[block];
-        ErLevel updated[ER_BLOCK];
-        for (int i = 0; i < ER_BLOCK; i++)
+        ErLevel updated[WIDTH];
+        for (int i = 0; i < WIDTH; i++)
             updated[i] = normalise(rows.state[1]->p[side][x + i], out[x + i]);
         memcpy(out + x, updated, sizeof updated);
     }
@@ -162,9 +165,25 @@ ER_INLINE void step_as(const ErCrackRule *rule, ErCrackFormula formula, const Er
     }
 }
 
+/* Where a vector holds two blocks, both are updated. The settled one stays as it is. */
+static const ErBlocks *in_whole_vectors(const ErBlocks *blocks, ErBlocks *vectors)
+{
+    vectors->count = 0;
+    for (int block = 0, last = -1; block < blocks->count; block++) {
+        int x = blocks->starts[block] & -WIDTH;
+        vectors->starts[vectors->count] = x;
+        vectors->count += x != last;
+        last = x;
+    }
+    return vectors;
+}
+
 static void step(const void *constants, const ErRows *rows, const ErBlocks *blocks, ErStateRow *out)
 {
     const ErCrackRule *rule = constants;
+    ErBlocks vectors;
+    if ((int)WIDTH > (int)ER_BLOCK)
+        blocks = in_whole_vectors(blocks, &vectors);
     if (rule->formula == ER_FORMULATION_B)
         step_as(rule, ER_FORMULATION_B, rows, blocks, out);
     else if (rule->formula == ER_FORMULATION_A)

@@ -47,7 +47,7 @@ ErCrackRule er_crack_rule(const ErOptions *options)
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
     ErCrackRule constants = er_crack_rule(stages->options);
-    ErRule rule = {.step = ER_PICK_KERNELS(job->avx2, er_crack_kernels)->step,
+    ErRule rule = {.step = ER_PICK_KERNELS(job->cpu, er_crack_kernels)->step,
                    .constants = &constants,
                    .depth = ((const ErEvidence *)stages->evidence)->traits[0][0] ? 5 : ER_MOST_DEPTH,
                    .restart = stages->options->restart,

@@ -34,7 +34,7 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
     ErDictionaryRule constants;
     er_dictionary_rule(&constants);
     ErRule rule = {
-        .step = ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->dictionary, .constants = &constants, .depth = 5};
+        .step = ER_PICK_KERNELS(job->cpu, er_arrow_kernels)->dictionary, .constants = &constants, .depth = 5};
     return er_relax_field(stages, &rule, job, history, edges);
 }
 

@@ -227,7 +227,7 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
     ErDictionary dictionary;
     er_compile_dictionary(&dictionary);
     Sweep sweep = {.evidence = stages->evidence,
-                   .kernels = ER_PICK_KERNELS(job->avx2, er_relaxation_kernels),
+                   .kernels = ER_PICK_KERNELS(job->cpu, er_relaxation_kernels),
                    .field = *edges,
                    .tiling = er_tiling(stages->picture->width, stages->picture->height, TILE_WIDTH, TILE_HEIGHT),
                    .arrow_gain = (float)(er_label_frequency(&dictionary, ER_CENTRE, ER_NO_EDGE) /

@@ -1,10 +1,9 @@
 #include "gradient.h"
 #include "arithmetic.h"
-#include "tiles.h"
 
 static const ErGradientKernels *kernels(const ErPicture *picture)
 {
-    return ER_PICK_KERNELS(picture->avx2, er_gradient_kernels);
+    return ER_PICK_KERNELS(picture->cpu, er_gradient_kernels);
 }
 
 ErGaussian er_gaussian(float sigma)
@@ -177,7 +176,7 @@ static void calm_borders(const Scan *scan, ErGradientTile *tile)
 static ErStatus scan_tile(void *data, int index, void *scratch)
 {
     const Scan *scan = data;
-    Buffers *buffers = er_align(scratch);
+    Buffers *buffers = scratch;
     ErRect area = buffers->tile.area = er_tile(&scan->tiling, index);
     int count = er_round_up(area.width + 2 * ER_GRADIENT_RIM, 8);
     int channels = scan->picture->image.channels < 3 ? 1 : ER_CHANNELS;
@@ -199,5 +198,5 @@ ErStatus er_scan_gradient(const ErPicture *picture, const ErGradientFilter *filt
 {
     Scan scan = {picture, filter, er_tiling(picture->width, picture->height, ER_GRADIENT_WIDTH, ER_GRADIENT_HEIGHT),
                  use, data};
-    return er_parallel(job, 1, scan.tiling.count, sizeof(Buffers) + ER_ALIGNMENT, scan_tile, &scan);
+    return er_parallel(job, 1, scan.tiling.count, sizeof(Buffers), scan_tile, &scan);
 }

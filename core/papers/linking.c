@@ -132,7 +132,7 @@ static ErStatus follow_from_border(const Linking *linking, ErRect tile, ErJob *j
 ErStatus er_link(const ErRidges *ridges, uint16_t low, uint16_t high, ErJob *job, double share, uint8_t *marks)
 {
     Linking linking = {.ridges = ridges,
-                       .kernels = ER_PICK_KERNELS(job->avx2, er_ridge_kernels),
+                       .kernels = ER_PICK_KERNELS(job->cpu, er_ridge_kernels),
                        .tiling = er_tiling(ridges->width, ridges->height, TILE_WIDTH, TILE_HEIGHT),
                        .low = ER_MIN(low, high),
                        .high = high};

@@ -48,7 +48,7 @@ static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
     ErPairwiseRule constants = er_pairwise_rule();
-    ErRule rule = {.step = ER_PICK_KERNELS(job->avx2, er_arrow_kernels)->pairwise, .constants = &constants, .depth = 8};
+    ErRule rule = {.step = ER_PICK_KERNELS(job->cpu, er_arrow_kernels)->pairwise, .constants = &constants, .depth = 8};
     return er_relax_field(stages, &rule, job, history, edges);
 }
 

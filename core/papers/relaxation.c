@@ -2,7 +2,6 @@
  * keeps only its last three, so the work stays in the cache; a rim around the tile is computed and dropped.
  * A block whose surroundings the last iteration left alone is copied. */
 #include "relaxation.h"
-#include "tiles.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -180,7 +179,7 @@ static ErStatus relax_tile(void *data, int index, void *scratch)
 {
     Pass *pass = data;
     ErRect tile = er_tile(&pass->tiling, index);
-    Pipeline line = {.pass = pass, .buffers = er_align(scratch), .tile = tile};
+    Pipeline line = {.pass = pass, .buffers = scratch, .tile = tile};
     start_pipeline(&line);
 
     int depth = pass->depth, bottom = tile.y + tile.height, height = pass->evidence->height;
@@ -221,7 +220,7 @@ bool er_record_tally(const ErStages *stages, ErTally *tally, int iteration, ErHi
 
 static ErStatus run_pass(Pass *pass, ErJob *job, double share)
 {
-    return er_parallel(job, share, pass->tiling.count, sizeof(Buffers) + ER_ALIGNMENT, relax_tile, pass);
+    return er_parallel(job, share, pass->tiling.count, sizeof(Buffers), relax_tile, pass);
 }
 
 /* Runs the next pass. If the field settles within it, lowers `last` and runs it again as far as that. */
@@ -249,7 +248,7 @@ static Pass first_pass(const ErStages *stages, const ErRule *rule, const ErJob *
     const ErEvidence *evidence = stages->evidence;
     return (Pass){.evidence = evidence,
                   .rule = rule,
-                  .kernels = ER_PICK_KERNELS(job->avx2, er_relaxation_kernels),
+                  .kernels = ER_PICK_KERNELS(job->cpu, er_relaxation_kernels),
                   .tiling = er_tiling(evidence->width, evidence->height, TILE_WIDTH, TILE_HEIGHT),
                   .measure = history->rows || stages->options->settle > 0};
 }

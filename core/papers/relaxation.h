@@ -5,7 +5,7 @@
 #include "field.h"
 
 /* A rule works on rows of ER_SPAN pixels at most, in whole blocks. A margin lies before and after them. */
-enum { ER_BLOCK = 16, ER_SPAN = 64 * ER_BLOCK, ER_MARGIN = ER_BLOCK, ER_ROW = ER_SPAN + 2 * ER_MARGIN };
+enum { ER_BLOCK = 16, ER_SPAN = 64 * ER_BLOCK, ER_MARGIN = 2 * ER_BLOCK, ER_ROW = ER_SPAN + 2 * ER_MARGIN };
 
 typedef struct {
     ErLevel p[ER_SIDES][ER_ROW];

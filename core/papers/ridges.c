@@ -5,7 +5,7 @@
 
 static const ErRidgeKernels *kernels(const ErJob *job)
 {
-    return ER_PICK_KERNELS(job->avx2, er_ridge_kernels);
+    return ER_PICK_KERNELS(job->cpu, er_ridge_kernels);
 }
 
 static ErStatus gather(const ErStages *stages, ErStencil stencil, ErUseGradient keep, ErJob *job, void **evidence)

@@ -33,8 +33,9 @@ static void threads_and_cpu_levels_give_the_same_bits(void)
             ErSettings settings = random_settings(method, &random_numbers);
             if (round == 0)
                 settings = settings_for(er_method_info(method)->choice.name);
-            check_same(fresh_digest(&image, &settings, &(ErControl){.threads = 5, .measure = true}),
-                       fresh_digest(&image, &settings, &(ErControl){.threads = 1, .baseline_cpu = true}), &settings);
+            uint64_t plain = fresh_digest(&image, &settings, &(ErControl){.threads = 1, .cpu = ER_BASELINE});
+            check_same(fresh_digest(&image, &settings, &(ErControl){.threads = 2, .cpu = ER_AVX2}), plain, &settings);
+            check_same(fresh_digest(&image, &settings, &(ErControl){.threads = 5, .measure = true}), plain, &settings);
             canvas_free(&canvas);
         }
     canvas_free(&large);

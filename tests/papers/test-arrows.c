@@ -115,7 +115,7 @@ static void check_rule(const char *method, PlainRule rule)
     for (int i = 0; i < ER_COUNT(runs); i++) {
         Canvas canvas = noisy_discs(runs[i][0], runs[i][1], 8, i);
         Trial trial = unsmoothed(&canvas, method);
-        trial.control.baseline_cpu = i % 2;
+        trial.control.cpu = ER_BASELINE + i % 3;
         check_iteration(&trial, rule, runs[i][2]);
         trial_free(&trial);
         canvas_free(&canvas);

@@ -66,7 +66,7 @@ static void smoothing_is_a_mirrored_gaussian_at_every_radius(void)
     static ErSmoother smoother;
     Canvas canvas = noisy_discs(27, 23, 20, 3);
     for (int radius = 0; radius <= ER_MOST_RADIUS; radius++) {
-        ErJob job = er_job_start(&(ErControl){.baseline_cpu = radius % 3 == 0});
+        ErJob job = er_job_start(&(ErControl){.cpu = ER_BASELINE + radius % 3});
         ErPicture picture = picture_of(&canvas, &job);
         float sigma = (float)radius / 2.7f, row[1][ER_SMOOTH_SPAN];
         ErGaussian gaussian = er_gaussian(sigma);

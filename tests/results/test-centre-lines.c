@@ -188,8 +188,8 @@ static void threads_and_cpu_change_nothing(void)
         Random random = {3};
         Traced traced = traced_by("centre-lines", random_patches(500, 300, 4, &random));
         traced_set(&traced, "sensitivity", 90);
-        results[i] =
-            traced_draw(&traced, ER_SELECTION, NULL, 0, &(ErControl){.threads = 1 + 4 * i, .baseline_cpu = !i});
+        results[i] = traced_draw(&traced, ER_SELECTION, NULL, 0,
+                                 &(ErControl){.threads = 1 + 4 * i, .cpu = i ? ER_ANY_CPU : ER_BASELINE});
         traced_free(&traced);
     }
     CHECK(count_edge_pixels(&results[0]) > 5000);

@@ -7,7 +7,7 @@ enum { COUNT = 77, TAPS = 2 * ER_MOST_SMOOTHING + 1 };
 
 static const ErInkKernels *kernels_for(int trial)
 {
-    return ER_PICK_KERNELS(er_job_start(&(ErControl){.baseline_cpu = trial % 2}).avx2, er_ink_kernels);
+    return ER_PICK_KERNELS(er_job_start(&(ErControl){.cpu = ER_BASELINE + trial % 3}).cpu, er_ink_kernels);
 }
 
 static double binomial(int radius, int tap)
@@ -18,8 +18,8 @@ static double binomial(int radius, int tap)
 static void smoothing_is_binomial(void)
 {
     Random random = {1};
-    for (int trial = 0; trial <= 2 * ER_MOST_SMOOTHING + 1; trial++) {
-        int radius = trial / 2;
+    for (int trial = 0; trial < 3 * (ER_MOST_SMOOTHING + 1); trial++) {
+        int radius = trial / 3;
         int16_t tones[COUNT + TAPS], along[COUNT], down[COUNT];
         float luma[COUNT + TAPS];
         const int16_t *rows[TAPS];

@@ -243,7 +243,7 @@ static void threads_and_cpu_change_nothing(void)
     for (GivenEdges edges = BETWEEN_BANDS; edges <= BRIGHT_PIXELS; edges++) {
         Random random = {5};
         Traced traced = traced_as_given(edges, random_patches(500, 300, 5, &random));
-        ErPaths plain = *traced_paths(&traced, &(ErControl){.threads = 1, .baseline_cpu = true});
+        ErPaths plain = *traced_paths(&traced, &(ErControl){.threads = 1, .cpu = ER_BASELINE});
         traced.paths = (ErPaths){0};
         const ErPaths *paths = traced_paths(&traced, &(ErControl){.threads = 5});
         REQUIRE(paths->anchor_count == plain.anchor_count && paths->stroke_count == plain.stroke_count);

@@ -164,7 +164,7 @@ ErStatus er_ink_gather(const ErPicture *picture, const ErOptions *options, ErJob
         options->noise == ER_AUTOMATIC ? estimate_noise(picture, &ink->grid, histogram) : (float)options->noise;
     ink->smoothing = ER_MIN((int)((noise + 2.5f) / 4.5f), MOST_SMOOTHING_FOR_NOISE);
 
-    Gathering gathering = {picture, ER_PICK_KERNELS(job->avx2, er_ink_kernels), ink, 0};
+    Gathering gathering = {picture, ER_PICK_KERNELS(job->cpu, er_ink_kernels), ink, 0};
     ErStatus status = find_ink(&gathering, options, noise, job, histogram);
     int smoothing = status == ER_OK ? smoothing_for_pits(ink) : 0;
     ink->pitted = smoothing > 1;

@@ -44,7 +44,7 @@ ErStatus er_find_strokes(const ErInk *ink, float threshold, ErJob *job, double s
     /* Grain would cut a stroke to lace under the rules that part two clean ones. */
     ErStrokeRules rules = {(int16_t)(0.5f * threshold), (int16_t)(0.7f * threshold), ink->pitted ? 72 : 128,
                            ink->pitted ? 80 : 32};
-    Search search = {ink, ER_PICK_KERNELS(job->avx2, er_ink_kernels), rules, strokes};
+    Search search = {ink, ER_PICK_KERNELS(job->cpu, er_ink_kernels), rules, strokes};
     ErStatus status = er_bitmap_new(&ink->grid, strokes);
     return status == ER_OK ? er_sweep(job, share, &ink->grid, search_part, &search) : status;
 }
