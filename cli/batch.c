@@ -97,7 +97,7 @@ static gboolean run_beside_others(Task *task, Batch *batch)
     g_auto(Picture) picture = {0};
     /* A pipe could not be read a second time. */
     if (!g_file_test(task->input, G_FILE_TEST_IS_REGULAR) || !picture_open(&picture, task->input, NULL) ||
-        er_memory_needed(picture.image->Xsize, picture.image->Ysize, settings) + picture_bytes(&picture, settings) >
+        er_memory_needed(picture.image->Xsize, picture.image->Ysize, settings) + picture_bytes(&picture) >
             batch->memory_share)
         return FALSE;
     int unfinished = batch->unfinished;

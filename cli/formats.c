@@ -4,18 +4,18 @@
 
 /* Lossy formats get settings that keep thin lines whole. */
 static const Format formats[] = {
-    {"png", ".png[compression=3]", ER_U16},
-    {"tif", ".tif[compression=deflate,predictor=none]", ER_FLOAT},
-    {"tiff", ".tif[compression=deflate,predictor=none]", ER_FLOAT},
-    {"jpg", ".jpg[Q=95]", ER_U8},
-    {"jpeg", ".jpg[Q=95]", ER_U8},
-    {"webp", ".webp[lossless]", ER_U8},
-    {"gif", ".gif[dither=0]", ER_U8},
+    {"png", ".png[compression=1]", ER_U16, 4},
+    {"tif", ".tif[compression=deflate,predictor=none]", ER_FLOAT, 4},
+    {"tiff", ".tif[compression=deflate,predictor=none]", ER_FLOAT, 4},
+    {"jpg", ".jpg[Q=95]", ER_U8, 3},
+    {"jpeg", ".jpg[Q=95]", ER_U8, 3},
+    {"webp", ".webp[lossless]", ER_U8, 4},
+    {"gif", ".gif[dither=0]", ER_U8, 4},
 
-    {"pgm", ".pgm", ER_U16},
-    {"ppm", ".ppm", ER_U16},
-    {"pnm", ".pnm", ER_U16},
-    {"svg", NULL, ER_U8},
+    {"pgm", ".pgm", ER_U16, 1},
+    {"ppm", ".ppm", ER_U16, 3},
+    {"pnm", ".pnm", ER_U16, 3},
+    {"svg", NULL, ER_U8, 0},
 };
 
 const Format *format_at(int index)

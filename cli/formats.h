@@ -8,6 +8,7 @@ typedef struct {
     const char *name;  /* its extension */
     const char *saver; /* libvips' suffix and options; NULL for SVG */
     ErDepth deepest;
+    int most_channels;
 } Format;
 
 /* NULL past the last. */

@@ -57,17 +57,14 @@ gboolean picture_open(Picture *picture, const char *path, GError **error)
     return picture->source ? read_header(picture, error) : fail_in_libvips(error, "The file cannot be read");
 }
 
-uint64_t picture_bytes(const Picture *picture, const ErSettings *settings)
+uint64_t picture_bytes(const Picture *picture)
 {
-    ErResult result = (ErResult)er_get(settings, "result");
-    int drawn = result == ER_PROBABILITY || result == ER_PATHS ? 0 : er_result_channels(result);
-    return VIPS_IMAGE_N_PELS(picture->image) * (VIPS_IMAGE_SIZEOF_PEL(picture->image) + drawn);
+    return VIPS_IMAGE_SIZEOF_IMAGE(picture->image);
 }
 
 gboolean picture_check(const Picture *picture, const ErSettings *settings, GError **error)
 {
-    return check_memory(picture->image->Xsize, picture->image->Ysize, settings, picture_bytes(picture, settings),
-                        error);
+    return check_memory(picture->image->Xsize, picture->image->Ysize, settings, picture_bytes(picture), error);
 }
 
 /* Makes up for the faults of libvips' PNM loader. */

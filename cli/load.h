@@ -15,8 +15,8 @@ typedef struct {
 
 /* Reads only the header. The path may be "-" for standard input. */
 gboolean picture_open(Picture *picture, const char *path, GError **error);
-/* The memory that its pixels and the result's take, beside the core's. */
-uint64_t picture_bytes(const Picture *picture, const ErSettings *settings);
+/* The memory that its pixels take, beside the core's. */
+uint64_t picture_bytes(const Picture *picture);
 /* Refuses an open picture that is past the size limit or the memory at hand. */
 gboolean picture_check(const Picture *picture, const ErSettings *settings, GError **error);
 gboolean picture_decode(Picture *picture, GError **error);

@@ -4,50 +4,43 @@
 
 #include <errno.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ErDrawing, er_drawing_free)
+
 gboolean check_status(ErStatus status, const Picture *picture, const Recipe *recipe, GError **error)
 {
     if (status != ER_NO_MEMORY)
         return status == ER_OK || fail(error, "%s", er_status_message(status));
-    g_autofree char *needed =
-        g_format_size(er_memory_needed(picture->image->Xsize, picture->image->Ysize, &recipe->settings) +
-                      picture_bytes(picture, &recipe->settings));
+    g_autofree char *needed = g_format_size(
+        er_memory_needed(picture->image->Xsize, picture->image->Ysize, &recipe->settings) + picture_bytes(picture));
     return fail(error, "%s; this picture needs about %s", er_status_message(status), needed);
 }
 
-static int read_probabilities(VipsRegion *region, void *sequence, void *detector, void *depth, gboolean *stop)
+static int read_pixels(VipsRegion *region, void *sequence, void *drawing, void *depth, gboolean *stop)
 {
     (void)sequence;
     (void)stop;
     VipsRect area = region->valid;
     ErStatus status =
-        er_read_probability(detector, (ErRect){area.left, area.top, area.width, area.height}, GPOINTER_TO_INT(depth),
-                            VIPS_REGION_ADDR_TOPLEFT(region), VIPS_REGION_LSKIP(region));
+        er_read_drawing(drawing, (ErRect){area.left, area.top, area.width, area.height}, region->im->Bands,
+                        GPOINTER_TO_INT(depth), VIPS_REGION_ADDR_TOPLEFT(region), VIPS_REGION_LSKIP(region));
     return status == ER_OK ? 0 : -1;
 }
 
-/* The encoder pulls the probabilities strip by strip, so they are never all in memory. */
-static VipsImage *stream_probabilities(const ErDetector *detector, const ErImage *size, ErDepth depth)
+/* The encoder pulls the pixels strip by strip, so they are never all in memory. */
+static VipsImage *stream(const ErDrawing *drawing, const VipsImage *source, const Recipe *recipe)
 {
     static const VipsBandFormat formats[] = {VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_FLOAT};
+    int channels =
+        MIN(er_result_channels((ErResult)er_get(&recipe->settings, "result")), recipe->format->most_channels);
+    VipsInterpretation grey = recipe->depth == ER_U16 ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
     g_autoptr(VipsImage) image = vips_image_new();
-    vips_image_init_fields(image, size->width, size->height, 1, formats[depth], VIPS_CODING_NONE,
-                           depth == ER_U16 ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W, 1, 1);
+    /* With its source's resolution, it prints at the same size. */
+    vips_image_init_fields(image, source->Xsize, source->Ysize, channels, formats[recipe->depth], VIPS_CODING_NONE,
+                           channels == 1 ? grey : VIPS_INTERPRETATION_sRGB, source->Xres, source->Yres);
     if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_FATSTRIP, NULL) ||
-        vips_image_generate(image, NULL, read_probabilities, NULL, (void *)detector, GINT_TO_POINTER(depth)))
+        vips_image_generate(image, NULL, read_pixels, NULL, (void *)drawing, GINT_TO_POINTER(recipe->depth)))
         return NULL;
     return g_steal_pointer(&image);
-}
-
-static ErStatus draw(const ErDetector *detector, const ErImage *size, const Recipe *recipe, const ErControl *control,
-                     VipsImage *image)
-{
-    int channels = er_result_channels((ErResult)er_get(&recipe->settings, "result"));
-    vips_image_init_fields(image, size->width, size->height, channels, VIPS_FORMAT_UCHAR, VIPS_CODING_NONE,
-                           channels == 1 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB, 1, 1);
-    if (vips_image_write_prepare(image))
-        return ER_NO_MEMORY;
-    return er_draw(detector, (const ErPoint *)recipe->points->data, recipe->points->len, control,
-                   VIPS_IMAGE_ADDR(image, 0, 0), VIPS_IMAGE_SIZEOF_LINE(image));
 }
 
 /* Encoders hide why a write failed, so the target notes it. */
@@ -91,11 +84,8 @@ static gboolean encode(VipsImage *image, const Format *format, FILE *file, GErro
     g_signal_connect(target, "read", G_CALLBACK(read_from_sink), &sink);
     g_signal_connect(target, "seek", G_CALLBACK(seek_in_sink), &sink);
 
-    VipsArrayDouble *white = vips_array_double_newv(1, 255.0);
     vips_error_clear();
-    int failed = vips_image_write_to_target(image, format->saver, target, "keep", VIPS_FOREIGN_KEEP_NONE, "background",
-                                            white, NULL);
-    vips_area_unref(VIPS_AREA(white));
+    int failed = vips_image_write_to_target(image, format->saver, target, "keep", VIPS_FOREIGN_KEEP_NONE, NULL);
     if (sink.failure)
         return fail(error, "%s", g_strerror(sink.failure));
     return !failed || fail_in_libvips(error, "The result cannot be written in this format");
@@ -120,24 +110,18 @@ static ErStatus write_svg(const ErDetector *detector, const ErControl *control, 
 gboolean save_result(const ErDetector *detector, const Picture *picture, const Recipe *recipe, const ErControl *control,
                      FILE *file, GError **error)
 {
-    ErResult result = (ErResult)er_get(&recipe->settings, "result");
-    if (result == ER_PATHS) {
+    if (er_get(&recipe->settings, "result") == ER_PATHS) {
         ErStatus status = write_svg(detector, control, file);
         return ferror(file) ? fail_with_errno(error) : check_status(status, picture, recipe, error);
     }
 
-    g_autoptr(VipsImage) image = result == ER_PROBABILITY
-                                     ? stream_probabilities(detector, &picture->pixels, recipe->depth)
-                                     : vips_image_new_memory();
-    if (!image)
-        return fail_in_libvips(error, "The result cannot be read");
-    if (result != ER_PROBABILITY &&
-        !check_status(draw(detector, &picture->pixels, recipe, control, image), picture, recipe, error))
+    g_autoptr(ErDrawing) drawing = NULL;
+    if (!check_status(
+            er_drawing_new(detector, (const ErPoint *)recipe->points->data, recipe->points->len, control, &drawing),
+            picture, recipe, error))
         return FALSE;
-    /* So that it prints at the size of its source. */
-    image->Xres = picture->image->Xres;
-    image->Yres = picture->image->Yres;
-    return encode(image, recipe->format, file, error);
+    g_autoptr(VipsImage) image = stream(drawing, picture->image, recipe);
+    return image ? encode(image, recipe->format, file, error) : fail_in_libvips(error, "The result cannot be read");
 }
 
 void save_measures(const ErDetector *detector, FILE *file)

@@ -143,8 +143,7 @@ bool er_detector_ready(const ErDetector *detector)
 
 static bool can_read(const ErDetector *detector, ErRect area)
 {
-    return er_detector_ready(detector) && area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 &&
-           area.width <= detector->image.width - area.x && area.height <= detector->image.height - area.y;
+    return er_detector_ready(detector) && er_lies_within(area, detector->image.width, detector->image.height);
 }
 
 static void store_samples(const uint16_t *restrict levels, int count, ErDepth depth, void *restrict out)

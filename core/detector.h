@@ -17,4 +17,10 @@ struct ErDetector {
 
 bool er_detector_ready(const ErDetector *detector);
 
+static inline bool er_lies_within(ErRect area, int width, int height)
+{
+    return area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 && area.width <= width - area.x &&
+           area.height <= height - area.y;
+}
+
 #endif

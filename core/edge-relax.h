@@ -8,7 +8,7 @@
  *     er_detector_free(detector);
  *
  * The library has no global state. Its results have the same bits for every thread count and CPU.
- * Functions that take a const detector may run on several threads at once, but not beside er_detect().
+ * Functions that take a const detector or drawing may run on several threads at once, but not beside er_detect().
  * Labels, descriptions and messages are English, and serve as gettext message ids.
  *
  * SPDX-License-Identifier: GPL-3.0-or-later */
@@ -44,6 +44,10 @@ typedef struct {
     ErDepth depth;
     size_t stride; /* bytes from one row to the next */
 } ErImage;
+
+/* Memory for a large picture, which the system fills several times faster than malloc()'s. It goes back through
+ * free(). NULL means that there is not enough. */
+void *er_allocate_pixels(size_t rows, size_t stride);
 
 typedef struct {
     int x, y, width, height;
@@ -187,10 +191,23 @@ typedef bool (*ErWrite)(void *user, const char *text, size_t length);
 /* The paths as an SVG document, in the settings' line colour and width, whatever the locale. */
 ErStatus er_write_svg(const ErDetector *detector, const ErPaths *paths, ErWrite write, void *user);
 
-/* Samples of a byte each in a pixel of er_draw(): RGBA for lines, RGB for regions, else one. */
+/* The samples in a pixel of a result: RGBA for lines, RGB for regions, else one. */
 int er_result_channels(ErResult result);
-/* Draws the settings' result, unless that is ER_PATHS, over the whole picture. A selection takes the regions
- * that hold the points, or with none the lines; the other results ignore them. */
+
+/* Any result but ER_PATHS, ready to be read a part at a time. It takes far less memory than its pixels would. */
+typedef struct ErDrawing ErDrawing;
+
+/* A selection takes the regions that hold the points, or with none the lines; the other results ignore them.
+ * A drawing of probabilities is a view of the detector. */
+ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
+                        ErDrawing **drawing);
+void er_drawing_free(ErDrawing *drawing);
+
+/* Writes an area's pixels, on the calling thread. `channels` is the result's own number, or 3 for lines on white
+ * paper, or 1 for the luma of those or of regions. Only probabilities have other depths than ER_U8. */
+ErStatus er_read_drawing(const ErDrawing *drawing, ErRect area, int channels, ErDepth depth, void *out, size_t stride);
+
+/* Makes a drawing, and writes all of it as bytes in its own channels. */
 ErStatus er_draw(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
                  uint8_t *out, size_t stride);
 

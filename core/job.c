@@ -129,6 +129,11 @@ void *er_allocate(size_t count, size_t size)
     return with_huge_pages(er_reallocate(NULL, count, size), count * size);
 }
 
+void *er_allocate_pixels(size_t rows, size_t stride)
+{
+    return er_allocate(rows, ER_MAX(stride, 1));
+}
+
 void *er_allocate_zeroed(size_t count, size_t size)
 {
     return with_huge_pages(calloc(ER_MAX(count, 1), size), count * size);

@@ -28,52 +28,57 @@ const Babl *format_to_read(const Babl *source)
     return pixel_format(shape.channels, shape.depth);
 }
 
+static ErDepth depth_to_write(const Babl *source, const ErSettings *settings)
+{
+    return er_get(settings, "result") == ER_PROBABILITY ? shape_of(source).depth : ER_U8;
+}
+
 const Babl *format_to_write(const Babl *source, const ErSettings *settings)
 {
-    ErResult result = (ErResult)er_get(settings, "result");
-    return pixel_format(er_result_channels(result), result == ER_PROBABILITY ? shape_of(source).depth : ER_U8);
+    return pixel_format(er_result_channels((ErResult)er_get(settings, "result")), depth_to_write(source, settings));
 }
 
 void renderer_clear(Renderer *renderer)
 {
     er_detector_free(renderer->detector);
-    g_free((void *)renderer->image.pixels);
+    free((void *)renderer->image.pixels);
     *renderer = (Renderer){0};
 }
 
-/* A move of pixels between a buffer and plain memory, which threads share. */
+/* A move of pixels out of a buffer or into one, which threads share. */
 typedef struct {
     const Renderer *renderer;
     GeglBuffer *buffer;
     const Babl *format;
     const GeglRectangle *bounds;
-    uint8_t *pixels;
-    size_t stride;
+    const ErDrawing *drawing;
+    ErDepth depth; /* of the drawing */
     atomic_bool changed;
 } Transfer;
-
-static uint8_t *address_of(const Transfer *transfer, const GeglRectangle *area)
-{
-    return transfer->pixels + (area->y - transfer->bounds->y) * transfer->stride +
-           (size_t)(area->x - transfer->bounds->x) * babl_format_get_bytes_per_pixel(transfer->format);
-}
 
 static GeglBufferIterator *tiles_of(const Transfer *transfer, const GeglRectangle *area, GeglAccessMode access)
 {
     return gegl_buffer_iterator_new(transfer->buffer, area, 0, transfer->format, access, GEGL_ABYSS_NONE, 1);
 }
 
+static ErRect place_of(const Transfer *transfer, const GeglRectangle *tile)
+{
+    return (ErRect){tile->x - transfer->bounds->x, tile->y - transfer->bounds->y, tile->width, tile->height};
+}
+
 /* GEGL does not say whether the input has changed since the last time, so it is compared while it is copied. */
 static void read_area(const GeglRectangle *area, void *data)
 {
     Transfer *transfer = data;
+    const ErImage *image = &transfer->renderer->image;
+    size_t pixel_bytes = babl_format_get_bytes_per_pixel(transfer->format);
     bool changed = !transfer->renderer->detector;
     for (GeglBufferIterator *tiles = tiles_of(transfer, area, GEGL_ACCESS_READ); gegl_buffer_iterator_next(tiles);) {
-        const GeglRectangle *tile = &tiles->items[0].roi;
-        size_t length = (size_t)tile->width * babl_format_get_bytes_per_pixel(transfer->format);
+        ErRect tile = place_of(transfer, &tiles->items[0].roi);
+        size_t length = tile.width * pixel_bytes;
         const uint8_t *from = tiles->items[0].data;
-        uint8_t *to = address_of(transfer, tile);
-        for (int y = 0; y < tile->height; y++, from += length, to += transfer->stride) {
+        uint8_t *to = (uint8_t *)image->pixels + tile.y * image->stride + tile.x * pixel_bytes;
+        for (int y = 0; y < tile.height; y++, from += length, to += image->stride) {
             changed = changed || memcmp(to, from, length) != 0;
             if (changed)
                 memcpy(to, from, length);
@@ -83,19 +88,14 @@ static void read_area(const GeglRectangle *area, void *data)
         transfer->changed = true;
 }
 
-/* Writes the drawn pixels, or with none the probabilities. */
 static void write_area(const GeglRectangle *area, void *data)
 {
     const Transfer *transfer = data;
+    int channels = babl_format_get_n_components(transfer->format);
     for (GeglBufferIterator *tiles = tiles_of(transfer, area, GEGL_ACCESS_WRITE); gegl_buffer_iterator_next(tiles);) {
-        const GeglRectangle *tile = &tiles->items[0].roi;
-        size_t length = (size_t)tile->width * babl_format_get_bytes_per_pixel(transfer->format);
-        uint8_t *to = tiles->items[0].data;
-        ErRect part = {tile->x - transfer->bounds->x, tile->y - transfer->bounds->y, tile->width, tile->height};
-        if (!transfer->pixels)
-            er_read_probability(transfer->renderer->detector, part, transfer->renderer->image.depth, to, length);
-        for (int y = 0; transfer->pixels && y < tile->height; y++)
-            memcpy(to + y * length, address_of(transfer, tile) + y * transfer->stride, length);
+        ErRect tile = place_of(transfer, &tiles->items[0].roi);
+        er_read_drawing(transfer->drawing, tile, channels, transfer->depth, tiles->items[0].data,
+                        (size_t)tile.width * channels << transfer->depth);
     }
 }
 
@@ -103,15 +103,10 @@ static ErStatus read_input(Renderer *renderer, GeglBuffer *input, const GeglRect
 {
     ErImage *image = &renderer->image;
     if (!image->pixels)
-        image->pixels = g_try_malloc_n(image->height, image->stride);
+        image->pixels = er_allocate_pixels(image->height, image->stride);
     if (!image->pixels)
         return ER_NO_MEMORY;
-    Transfer transfer = {renderer,
-                         input,
-                         pixel_format(image->channels, image->depth),
-                         bounds,
-                         .pixels = (uint8_t *)image->pixels,
-                         .stride = image->stride};
+    Transfer transfer = {renderer, input, pixel_format(image->channels, image->depth), .bounds = bounds};
     gegl_parallel_distribute_area(bounds, THREAD_COST, GEGL_SPLIT_STRATEGY_HORIZONTAL, read_area, &transfer);
     if (!transfer.changed)
         return ER_OK;
@@ -120,18 +115,16 @@ static ErStatus read_input(Renderer *renderer, GeglBuffer *input, const GeglRect
     return er_detector_new(image, &renderer->detector);
 }
 
-static ErStatus write_result(const Renderer *renderer, ErResult result, const ErControl *control, Transfer *transfer)
+static ErStatus write_result(const ErControl *control, Transfer *transfer)
 {
-    g_autofree uint8_t *drawn = NULL;
-    if (result != ER_PROBABILITY) {
-        transfer->stride = (size_t)renderer->image.width * er_result_channels(result);
-        transfer->pixels = drawn = g_try_malloc_n(renderer->image.height, transfer->stride);
-        ErStatus status = drawn ? er_draw(renderer->detector, NULL, 0, control, drawn, transfer->stride) : ER_NO_MEMORY;
-        if (status != ER_OK)
-            return status;
-    }
-    gegl_parallel_distribute_area(transfer->bounds, THREAD_COST, GEGL_SPLIT_STRATEGY_HORIZONTAL, write_area, transfer);
-    return ER_OK;
+    ErDrawing *drawing;
+    ErStatus status = er_drawing_new(transfer->renderer->detector, NULL, 0, control, &drawing);
+    transfer->drawing = drawing;
+    if (status == ER_OK)
+        gegl_parallel_distribute_area(transfer->bounds, THREAD_COST, GEGL_SPLIT_STRATEGY_HORIZONTAL, write_area,
+                                      transfer);
+    er_drawing_free(drawing);
+    return status;
 }
 
 /* Starts afresh if the input has another size or format than the last. */
@@ -144,7 +137,7 @@ static gboolean make_room(Renderer *renderer, ErImage shape, const ErSettings *s
         return TRUE;
     renderer_clear(renderer);
     shape.stride = (size_t)shape.width * shape.channels << shape.depth;
-    uint64_t own_bytes = (shape.stride + 2 * (uint64_t)shape.width * written_bytes) * shape.height;
+    uint64_t own_bytes = (shape.stride + (uint64_t)shape.width * written_bytes) * shape.height;
     if (!check_memory(shape.width, shape.height, settings, own_bytes, error))
         return FALSE;
     renderer->image = shape;
@@ -157,7 +150,8 @@ gboolean render(Renderer *renderer, const ErSettings *settings, const Babl *sour
     ErImage shape = shape_of(source);
     shape.width = bounds->width;
     shape.height = bounds->height;
-    Transfer transfer = {renderer, output, format_to_write(source, settings), .bounds = bounds};
+    Transfer transfer = {renderer, output, format_to_write(source, settings), bounds,
+                         .depth = depth_to_write(source, settings)};
     if (!make_room(renderer, shape, settings, babl_format_get_bytes_per_pixel(transfer.format), error))
         return FALSE;
 
@@ -167,7 +161,7 @@ gboolean render(Renderer *renderer, const ErSettings *settings, const Babl *sour
     if (status == ER_OK)
         status = er_detect(renderer->detector, settings, &control);
     if (status == ER_OK)
-        status = write_result(renderer, (ErResult)er_get(settings, "result"), &control, &transfer);
+        status = write_result(&control, &transfer);
     if (status == ER_OK)
         return TRUE;
     renderer_clear(renderer);

@@ -55,7 +55,7 @@ static ErStatus prepare_layer(Delivery *delivery, const Outcome *outcome, const 
     if (!delivery->home)
         delivery->home = home_for(delivery);
     g_autofree char *name = name_for(settings);
-    GimpLayer *layer = layer_of(delivery->home, delivery->subject, outcome, name);
+    GimpLayer *layer = layer_of(delivery->home, outcome, name);
     if (!layer)
         return ER_TOO_LARGE;
     if (delivery->home == delivery->call->image)
@@ -73,9 +73,9 @@ static ErStatus prepare(Delivery *delivery, const ErSettings *settings)
     if (status != ER_OK || !check_still_there(delivery->call, NULL))
         return status;
     if (result_of(settings) == ER_PATHS)
-        delivery->svg = svg_of(delivery->subject, &outcome);
+        delivery->svg = svg_of(&outcome);
     else if (result_of(settings) == ER_SELECTION)
-        delivery->channel = channel_of(delivery->call->image, delivery->subject, &outcome);
+        delivery->channel = channel_of(delivery->call->image, &outcome);
     else
         return prepare_layer(delivery, &outcome, settings);
     return ER_OK;

@@ -1,6 +1,7 @@
 #include "layers.h"
 
 #include "procedure-config.h"
+#include "sending.h"
 #include "source.h"
 #include "values.h"
 
@@ -22,78 +23,74 @@ char *name_for(const ErSettings *settings)
     return g_string_free(name, FALSE);
 }
 
-/* Some rows of samples. */
+static void fade_unselected(const Subject *subject, ErRect area, float *pixels)
+{
+    for (int y = 0; y < area.height; y++) {
+        const uint8_t *selected = subject->selection + (size_t)(area.y + y) * subject->image.width + area.x;
+        for (int x = 0; x < area.width; x++, pixels += 4)
+            pixels[3] *= (float)selected[x] / 255;
+    }
+}
+
 typedef struct {
-    const void *samples;
-    const Babl *format;
-    int stride;
-} Rows;
+    const Outcome *outcome;
+    ErDepth depth;
+    const Babl *format; /* in which the outcome's samples are to be understood */
+    gboolean faded;     /* the subject's selection becomes their opacity */
+    int left, top;      /* where the subject lies in the drawable */
+} Filling;
 
-static Rows rows_of(const Subject *subject, const Outcome *outcome, GeglRectangle piece, ErDepth depth, void *room)
+static void make_piece(const void *user, GeglRectangle piece, const Babl *format, void *out)
 {
-    if (outcome->pixels) {
-        size_t start = ((size_t)piece.y * subject->image.width + piece.x) * outcome->channels;
-        return (Rows){outcome->pixels + start, pixel_format(outcome->channels, ER_U8),
-                      subject->image.width * outcome->channels};
+    const Filling *filling = user;
+    ErRect area = {piece.x - filling->left, piece.y - filling->top, piece.width, piece.height};
+    long count = (long)area.width * area.height;
+    g_autofree void *plain = g_malloc_n(count, babl_format_get_bytes_per_pixel(filling->format));
+    outcome_read(filling->outcome, area, filling->depth, plain);
+    if (!filling->faded) {
+        babl_process(babl_fish(filling->format, format), plain, out, count);
+        return;
     }
-    er_read_probability(subject->detector, (ErRect){piece.x, piece.y, piece.width, piece.height}, depth, room,
-                        (size_t)piece.width << depth);
-    return (Rows){room, pixel_format(1, depth), piece.width << depth};
+    const Babl *with_opacity = pixel_format(4, ER_FLOAT);
+    g_autofree float *faded = g_new(float, 4 * count);
+    babl_process(babl_fish(filling->format, with_opacity), plain, faded, count);
+    fade_unselected(filling->outcome->subject, area, faded);
+    babl_process(babl_fish(with_opacity, format), faded, out, count);
 }
 
-static Rows fade_unselected(Rows rows, const Subject *subject, GeglRectangle piece, float *room)
+static void fill(GimpDrawable *drawable, const Filling *filling)
 {
-    Rows faded = {room, pixel_format(4, ER_FLOAT), piece.width * 4 * (int)sizeof *room};
-    babl_process_rows(babl_fish(rows.format, faded.format), rows.samples, rows.stride, room, faded.stride, piece.width,
-                      piece.height);
-    for (int y = 0; y < piece.height; y++) {
-        const uint8_t *selected = subject->selection + (size_t)(piece.y + y) * subject->image.width + piece.x;
-        for (int x = 0; x < piece.width; x++, room += 4)
-            room[3] *= (float)selected[x] / 255;
-    }
-    return faded;
+    const ErImage *image = &filling->outcome->subject->image;
+    g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(drawable);
+    GeglRectangle area = {filling->left, filling->top, image->width, image->height};
+    if (gegl_rectangle_intersect(&area, &area, gegl_buffer_get_extent(buffer)))
+        send_pixels(buffer, area, make_piece, filling);
 }
 
-static void fill_layer(GimpDrawable *layer, const Subject *subject, const Outcome *outcome, ErDepth depth)
+GimpLayer *layer_of(GimpImage *image, const Outcome *outcome, const char *name)
 {
-    int width = subject->image.width, height = subject->image.height;
-    g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(layer);
-    g_autofree float *plain = g_new(float, PIECE_WIDTH *PIECE_HEIGHT),
-                     *faded = g_new(float, 4 * PIECE_WIDTH * PIECE_HEIGHT);
-    for (GeglRectangle piece = {0}; (piece = next_piece(piece, width, height)).height > 0;) {
-        Rows rows = rows_of(subject, outcome, piece, depth, plain);
-        if (subject->selection)
-            rows = fade_unselected(rows, subject, piece, faded);
-        gegl_buffer_set(buffer, &piece, 0, rows.format, rows.samples, rows.stride);
-    }
-}
-
-GimpLayer *layer_of(GimpImage *image, const Subject *subject, const Outcome *outcome, const char *name)
-{
-    gboolean alpha = subject->selection || (outcome->pixels && outcome->channels % 2 == 0);
+    const Subject *subject = outcome->subject;
+    gboolean alpha = subject->selection || outcome->channels % 2 == 0;
     gboolean grey = gimp_image_get_base_type(image) == GIMP_GRAY;
     GimpImageType type =
         grey ? (alpha ? GIMP_GRAYA_IMAGE : GIMP_GRAY_IMAGE) : (alpha ? GIMP_RGBA_IMAGE : GIMP_RGB_IMAGE);
     GimpLayer *layer =
         gimp_layer_new(image, name, subject->image.width, subject->image.height, type, 100, GIMP_LAYER_MODE_NORMAL);
+    ErDepth depth = outcome->result == ER_PROBABILITY ? depth_of(image) : ER_U8;
     if (layer)
-        fill_layer(GIMP_DRAWABLE(layer), subject, outcome, depth_of(image));
+        fill(GIMP_DRAWABLE(layer),
+             &(Filling){outcome, depth, pixel_format(outcome->channels, depth), .faded = subject->selection != NULL});
     return layer;
 }
 
-GimpChannel *channel_of(GimpImage *image, const Subject *subject, const Outcome *outcome)
+GimpChannel *channel_of(GimpImage *image, const Outcome *outcome)
 {
     g_autoptr(GObject) black = G_OBJECT(gegl_color_new("black"));
     GimpChannel *channel =
         gimp_channel_new(image, "", gimp_image_get_width(image), gimp_image_get_height(image), 50, GEGL_COLOR(black));
-    g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(channel));
-    GeglRectangle area = {subject->x, subject->y, subject->image.width, subject->image.height};
-    if (gegl_rectangle_intersect(&area, &area, gegl_buffer_get_extent(buffer))) {
-        size_t start = (size_t)(area.y - subject->y) * subject->image.width + (area.x - subject->x);
-        /* GIMP selects by a channel's stored numbers, so they must be stored unconverted. */
-        BablModelFlag model = babl_get_model_flags(gegl_buffer_get_format(buffer));
-        gegl_buffer_set(buffer, &area, 0, babl_format(model & BABL_MODEL_FLAG_LINEAR ? "Y u8" : "Y' u8"),
-                        outcome->pixels + start, subject->image.width);
-    }
+    /* GIMP selects by a channel's stored numbers, so they must be stored unconverted. */
+    gboolean linear = babl_get_model_flags(gimp_drawable_get_format(GIMP_DRAWABLE(channel))) & BABL_MODEL_FLAG_LINEAR;
+    fill(GIMP_DRAWABLE(channel), &(Filling){outcome, ER_U8, babl_format(linear ? "Y u8" : "Y' u8"), FALSE,
+                                            outcome->subject->x, outcome->subject->y});
     return channel;
 }

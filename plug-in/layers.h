@@ -9,8 +9,8 @@
 /* Says what the result is and which settings made it. */
 char *name_for(const ErSettings *settings);
 
-/* The outcome's pixels or, if it has none, the detector's probabilities, showing only where the subject is selected. */
-GimpLayer *layer_of(GimpImage *image, const Subject *subject, const Outcome *outcome, const char *name);
-GimpChannel *channel_of(GimpImage *image, const Subject *subject, const Outcome *outcome);
+/* The outcome's pixels, showing only where the subject is selected. */
+GimpLayer *layer_of(GimpImage *image, const Outcome *outcome, const char *name);
+GimpChannel *channel_of(GimpImage *image, const Outcome *outcome);
 
 #endif

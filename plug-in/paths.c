@@ -18,8 +18,9 @@ static void append_points(GString *svg, char command, const ErPoint *points, int
 }
 
 /* er_write_svg() gives each stroke an element, and GIMP's time grows with the square of their number. */
-char *svg_of(const Subject *subject, const Outcome *outcome)
+char *svg_of(const Outcome *outcome)
 {
+    const Subject *subject = outcome->subject;
     ErPaths paths = outcome_paths(outcome);
     if (paths.stroke_count == 0)
         return g_strdup("");

@@ -7,7 +7,7 @@
 #include <libgimp/gimp.h>
 
 /* In the canvas's coordinates; empty if there are no strokes. */
-char *svg_of(const Subject *subject, const Outcome *outcome);
+char *svg_of(const Outcome *outcome);
 /* Adds a visible path to the image. NULL if GIMP refuses. */
 GimpPath *insert_path(GimpImage *image, const char *svg, const char *name);
 

@@ -114,9 +114,8 @@ static gboolean check_selection(const Call *call, GeglRectangle bounds, gboolean
 
 static gboolean check_room(const ErImage *shape, gboolean selected, const ErSettings *settings, GError **error)
 {
-    /* The pixels, the selection, and the result: once here, and once more as GIMP's layer. */
-    int bytes =
-        (shape->channels << shape->depth) + selected + er_result_channels(result_of(settings)) + (4 << shape->depth);
+    /* The pixels, the selection, and GIMP's new layer. */
+    int bytes = (shape->channels << shape->depth) + selected + (4 << shape->depth);
     return check_memory(shape->width, shape->height, settings, (uint64_t)shape->width * shape->height * bytes, error);
 }
 

@@ -43,6 +43,11 @@ static void read_probabilities(const void *detector, ErRect rows, uint8_t *out)
     er_read_probability(detector, rows, ER_U8, out, rows.width);
 }
 
+static void read_outcome(const void *outcome, ErRect rows, uint8_t *out)
+{
+    outcome_read(outcome, rows, ER_U8, out);
+}
+
 /* Inks the four pixels around a point, each the more the nearer it is. */
 static void plot_point(const Level *level, ErPoint point)
 {
@@ -90,7 +95,7 @@ static ErStatus make_drawn_sheet(Frame *frame, const ErImage *size, const ErCont
         return ER_OK;
     }
     Reduction reduction = result == ER_REGIONS ? KEEP_MEAN : frame->on_paper ? KEEP_DARKEST : KEEP_LIGHTEST;
-    return make_sheet(&frame->drawn, size, outcome->channels, outcome->pixels, reduction, NULL, NULL);
+    return make_sheet(&frame->drawn, size, outcome->channels, NULL, reduction, read_outcome, outcome);
 }
 
 static void copy_measures(Frame *frame, const ErDetector *detector)

@@ -15,49 +15,25 @@ static bool report_phase(void *user, double fraction)
     return phase->whole->progress(phase->whole->user, phase->start + phase->share * fraction);
 }
 
-static ErStatus trace(Outcome *outcome, const Subject *subject, const ErControl *control)
+static ErStatus trace(Outcome *outcome, const ErControl *control)
 {
     ErPaths paths;
-    ErStatus status = er_trace_paths(subject->detector, control, &paths);
+    ErStatus status = er_trace_paths(outcome->subject->detector, control, &paths);
     if (status != ER_OK)
         return status;
     outcome->strokes = g_array_new(FALSE, FALSE, sizeof(ErStroke));
     outcome->anchors = g_array_new(FALSE, FALSE, sizeof(ErAnchor));
-    clip_paths(&paths, subject, outcome->strokes, outcome->anchors);
+    clip_paths(&paths, outcome->subject, outcome->strokes, outcome->anchors);
     er_paths_free(&paths);
     return ER_OK;
 }
 
-static ErStatus make_grey(Outcome *outcome, int width, int height)
+static ErStatus draw(Outcome *outcome, const GArray *points, const ErControl *control)
 {
-    int channels = outcome->channels - 2;
-    uint8_t *grey = g_try_malloc_n(height, (size_t)width * channels);
-    if (!grey)
-        return ER_NO_MEMORY;
-    babl_process_rows(babl_fish(pixel_format(outcome->channels, ER_U8), pixel_format(channels, ER_U8)), outcome->pixels,
-                      width * outcome->channels, grey, width * channels, width, height);
-    g_free(outcome->pixels);
-    *outcome = (Outcome){.pixels = grey, .channels = channels};
-    return ER_OK;
-}
-
-static ErStatus draw(Outcome *outcome, const Subject *subject, ErResult result, const GArray *points,
-                     const ErControl *control)
-{
-    int width = subject->image.width, height = subject->image.height;
-    outcome->channels = er_result_channels(result);
-    size_t stride = (size_t)width * outcome->channels;
-    outcome->pixels = g_try_malloc_n(height, stride);
-    if (!outcome->pixels)
-        return ER_NO_MEMORY;
-    ErStatus status = er_draw(subject->detector, points ? (const ErPoint *)points->data : NULL,
-                              points ? points->len : 0, control, outcome->pixels, stride);
-    if (status != ER_OK)
-        return status;
-    if (result == ER_SELECTION && subject->selection)
-        for (size_t i = 0; i < stride * height; i++)
-            outcome->pixels[i] = MIN(outcome->pixels[i], subject->selection[i]);
-    return subject->grey && outcome->channels > 2 ? make_grey(outcome, width, height) : ER_OK;
+    int channels = er_result_channels(outcome->result);
+    outcome->channels = outcome->subject->grey && channels > 2 ? channels - 2 : channels;
+    return er_drawing_new(outcome->subject->detector, points ? (const ErPoint *)points->data : NULL,
+                          points ? points->len : 0, control, &outcome->drawing);
 }
 
 ErStatus outcome_make(Outcome *outcome, const Subject *subject, const ErSettings *settings, const GArray *points,
@@ -65,20 +41,43 @@ ErStatus outcome_make(Outcome *outcome, const Subject *subject, const ErSettings
 {
     outcome_clear(outcome);
     ErResult result = result_of(settings);
+    *outcome = (Outcome){.subject = subject, .result = result};
     Phase phase = {control, 0, result == ER_PROBABILITY ? 1 : 0.7};
     ErControl phased = {.measure = control->measure, .progress = report_phase, .user = &phase};
     ErStatus status = er_detect(subject->detector, settings, &phased);
-    if (status != ER_OK || result == ER_PROBABILITY)
+    if (status != ER_OK)
         return status;
     phase = (Phase){control, phase.share, 1 - phase.share};
-    return result == ER_PATHS ? trace(outcome, subject, &phased) : draw(outcome, subject, result, points, &phased);
+    return result == ER_PATHS ? trace(outcome, &phased) : draw(outcome, points, &phased);
 }
 
 void outcome_clear(Outcome *outcome)
 {
-    g_clear_pointer(&outcome->pixels, g_free);
+    g_clear_pointer(&outcome->drawing, er_drawing_free);
     g_clear_pointer(&outcome->strokes, g_array_unref);
     g_clear_pointer(&outcome->anchors, g_array_unref);
+}
+
+static void keep_to_selection(const Subject *subject, ErRect area, uint8_t *mask)
+{
+    for (int y = 0; y < area.height; y++, mask += area.width) {
+        const uint8_t *selected = subject->selection + (size_t)(area.y + y) * subject->image.width + area.x;
+        for (int x = 0; x < area.width; x++)
+            mask[x] = MIN(mask[x], selected[x]);
+    }
+}
+
+void outcome_read(const Outcome *outcome, ErRect area, ErDepth depth, void *out)
+{
+    int channels = er_result_channels(outcome->result);
+    size_t stride = (size_t)area.width * channels << depth;
+    g_autofree void *colours = channels == outcome->channels ? NULL : g_malloc_n(area.height, stride);
+    er_read_drawing(outcome->drawing, area, channels, depth, colours ? colours : out, stride);
+    if (colours)
+        babl_process(babl_fish(pixel_format(channels, depth), pixel_format(outcome->channels, depth)), colours, out,
+                     (long)area.width * area.height);
+    if (outcome->result == ER_SELECTION && outcome->subject->selection)
+        keep_to_selection(outcome->subject, area, out);
 }
 
 ErPaths outcome_paths(const Outcome *outcome)

@@ -4,9 +4,10 @@
 
 #include "subject.h"
 
-/* A probability has neither pixels nor paths: it is read from the subject's detector. */
 typedef struct {
-    uint8_t *pixels; /* of lines, regions or a selection, in rows without padding */
+    const Subject *subject;
+    ErResult result;
+    ErDrawing *drawing; /* of any result but paths */
     int channels;
     GArray *strokes, *anchors; /* of paths */
 } Outcome;
@@ -16,6 +17,9 @@ ErStatus outcome_make(Outcome *outcome, const Subject *subject, const ErSettings
                       const ErControl *control);
 void outcome_clear(Outcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+/* Writes rows without padding, on any thread. Only probabilities have other depths than ER_U8. */
+void outcome_read(const Outcome *outcome, ErRect area, ErDepth depth, void *out);
 
 /* A view of the outcome's own arrays. */
 ErPaths outcome_paths(const Outcome *outcome);

@@ -34,8 +34,8 @@ ErStatus sheet_shape(Sheet *sheet, int width, int height, int channels, uint8_t 
         bytes += row_bytes(sheet, i) * sheet->levels[i].height;
     }
     if (bytes != sheet->bytes) {
-        g_free(sheet->block);
-        sheet->block = g_try_malloc(bytes);
+        free(sheet->block);
+        sheet->block = er_allocate_pixels(1, bytes);
         sheet->bytes = bytes;
     }
     if (!sheet->block) {
@@ -49,7 +49,7 @@ ErStatus sheet_shape(Sheet *sheet, int width, int height, int channels, uint8_t 
 
 void sheet_clear(Sheet *sheet)
 {
-    g_free(sheet->block);
+    free(sheet->block);
     *sheet = (Sheet){0};
 }
 

@@ -15,10 +15,10 @@ Subject *subject_new(ErImage shape, gboolean with_selection, GError **error)
 {
     Subject *subject = g_new0(Subject, 1);
     shape.stride = (size_t)shape.width * shape.channels << shape.depth;
-    shape.pixels = g_try_malloc_n(shape.height, shape.stride);
+    shape.pixels = er_allocate_pixels(shape.height, shape.stride);
     subject->image = shape;
     if (with_selection)
-        subject->selection = g_try_malloc_n(shape.height, shape.width);
+        subject->selection = er_allocate_pixels(shape.height, shape.width);
     gboolean allocated = shape.pixels && (subject->selection || !with_selection);
     ErStatus status = allocated ? er_detector_new(&shape, &subject->detector) : ER_NO_MEMORY;
     if (succeeded(status, error))
@@ -30,8 +30,8 @@ Subject *subject_new(ErImage shape, gboolean with_selection, GError **error)
 void subject_free(Subject *subject)
 {
     er_detector_free(subject->detector);
-    g_free((void *)subject->image.pixels);
-    g_free(subject->selection);
+    free((void *)subject->image.pixels);
+    free(subject->selection);
     g_free(subject);
 }
 

@@ -1,46 +1,134 @@
 #include "draw.h"
 
-#include "bitmap.h"
+#include <stdlib.h>
 
 int er_result_channels(ErResult result)
 {
     return result == ER_LINES ? 4 : result == ER_REGIONS ? 3 : 1;
 }
 
+static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
+                              ErDrawing **made)
+{
+    if (!er_detector_ready(detector) || (point_count && !points) || detector->options.result == ER_PATHS)
+        return ER_INVALID;
+    ErDrawing *drawing = *made = er_allocate(1, sizeof *drawing);
+    if (!drawing)
+        return ER_NO_MEMORY;
+    *drawing = (ErDrawing){.detector = detector,
+                           .result = (ErResult)detector->options.result,
+                           .width = detector->image.width,
+                           .height = detector->image.height};
+    if (drawing->result == ER_PROBABILITY)
+        return ER_OK;
+    if (drawing->result == ER_REGIONS)
+        return er_colour_regions(drawing, job);
+    if (drawing->result == ER_SELECTION && point_count)
+        return er_select_regions(drawing, points, point_count, job);
+    return er_draw_lines(drawing, job);
+}
+
+ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
+                        ErDrawing **drawing)
+{
+    if (!drawing)
+        return ER_INVALID;
+    *drawing = NULL;
+    ErJob job = er_job_start(control);
+    ErStatus status = start_drawing(detector, points, point_count, &job, drawing);
+    if (status != ER_OK) {
+        er_drawing_free(*drawing);
+        *drawing = NULL;
+    }
+    return status;
+}
+
+void er_drawing_free(ErDrawing *drawing)
+{
+    if (!drawing)
+        return;
+    free((void *)drawing->coverage.words);
+    er_regions_free(&drawing->regions);
+    free(drawing->region_colours);
+    free(drawing);
+}
+
+ER_INLINE void repeat(ErColour colour, int count, int channels, uint8_t *restrict out)
+{
+    enum { PIXELS = 16 };
+    uint8_t pattern[4 * PIXELS];
+    for (int i = 0; i < PIXELS; i++)
+        memcpy(pattern + channels * i, colour.samples, 4);
+    for (int i = 0; i + PIXELS < count; i += PIXELS)
+        memcpy(out + channels * i, pattern, channels * PIXELS);
+    if (count >= PIXELS)
+        memcpy(out + channels * (count - PIXELS), pattern, channels * PIXELS);
+    else
+        memcpy(out, pattern, channels * count);
+}
+
+void er_paint_run(ErColour colour, int count, int channels, uint8_t *out)
+{
+    if (channels == 4)
+        repeat(colour, count, 4, out);
+    else if (channels == 3)
+        repeat(colour, count, 3, out);
+    else
+        memset(out, colour.samples[3], count);
+}
+
+static bool can_read_as(ErResult result, int channels, ErDepth depth)
+{
+    if (result == ER_PROBABILITY)
+        return channels == 1;
+    return depth == ER_U8 && channels >= 1 && channels != 2 && channels <= er_result_channels(result);
+}
+
+ErStatus er_read_drawing(const ErDrawing *drawing, ErRect area, int channels, ErDepth depth, void *out, size_t stride)
+{
+    if (!drawing || !can_read_as(drawing->result, channels, depth))
+        return ER_INVALID;
+    if (drawing->result == ER_PROBABILITY)
+        return er_read_probability(drawing->detector, area, depth, out, stride);
+    if (!out || !er_lies_within(area, drawing->width, drawing->height) || stride < (size_t)area.width * channels)
+        return ER_INVALID;
+    for (int y = 0; y < area.height && area.width > 0; y++)
+        (drawing->region_colours ? er_read_regions : er_read_lines)(drawing, area.x, area.y + y, area.width, channels,
+                                                                    (uint8_t *)out + y * stride);
+    return ER_OK;
+}
+
 typedef struct {
-    const ErDetector *detector;
-    const ErRaster *raster;
-    ErGrid grid;
+    ErDrawing *drawing;
+    ErTiling tiling;
+    uint8_t *out;
+    size_t stride;
 } Copy;
 
-static ErStatus copy_probability(void *data, int first, int end)
+static ErStatus copy_tile(void *data, int index, void *scratch)
 {
+    (void)scratch;
     const Copy *copy = data;
-    ErStatus status = ER_OK;
-    for (ErSpan span = {.place = first}; status == ER_OK && er_next_span(&copy->grid, end, &span);)
-        status = er_read_probability(copy->detector, (ErRect){span.x, span.y, span.count, 1}, ER_U8,
-                                     er_raster_at(copy->raster, span.x, span.y), span.count);
-    return status;
+    ErRect tile = er_tile(&copy->tiling, index);
+    int channels = er_result_channels(copy->drawing->result);
+    return er_read_drawing(copy->drawing, tile, channels, ER_U8,
+                           copy->out + tile.y * copy->stride + (size_t)tile.x * channels, copy->stride);
 }
 
 ErStatus er_draw(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
                  uint8_t *out, size_t stride)
 {
-    if (!er_detector_ready(detector) || !out || (point_count && !points))
+    if (!er_detector_ready(detector) || !out ||
+        stride < (size_t)detector->image.width * er_result_channels((ErResult)detector->options.result))
         return ER_INVALID;
-    ErResult result = (ErResult)detector->options.result;
-    ErRaster raster = {out, stride, er_result_channels(result)};
-    if (result == ER_PATHS || stride < (size_t)detector->image.width * raster.channels)
-        return ER_INVALID;
-
     ErJob job = er_job_start(control);
-    if (result == ER_PROBABILITY) {
-        Copy copy = {detector, &raster, er_grid(detector->image.width, detector->image.height)};
-        return er_sweep(&job, 1, &copy.grid, copy_probability, &copy);
-    }
-    if (result == ER_REGIONS)
-        return er_draw_regions(detector, &job, &raster);
-    if (result == ER_SELECTION && point_count)
-        return er_select_regions(detector, points, point_count, &job, &raster);
-    return er_draw_lines(detector, &job, &raster);
+    job.scale = 0.9;
+    Copy copy = {.tiling = er_tiling(detector->image.width, detector->image.height, 8192, 16), .stride = stride};
+    copy.out = out;
+    ErStatus status = start_drawing(detector, points, point_count, &job, &copy.drawing);
+    job.scale = 1 - job.done;
+    if (status == ER_OK)
+        status = er_parallel(&job, 1, copy.tiling.count, 0, copy_tile, &copy);
+    er_drawing_free(copy.drawing);
+    return status;
 }

@@ -1,24 +1,46 @@
-/* The raster results. */
+/* The raster results, kept in a form that is small and quick to read. */
 #ifndef ER_DRAW_H
 #define ER_DRAW_H
 
-#include "../detector.h"
+#include "pen.h"
+#include "regions.h"
 
+#include <string.h>
+
+/* Red, green, blue, and then opacity or luma. */
 typedef struct {
-    uint8_t *pixels;
-    size_t stride;
-    int channels;
-} ErRaster;
+    uint8_t samples[4];
+} ErColour;
 
-static inline uint8_t *er_raster_at(const ErRaster *raster, int x, int y)
+struct ErDrawing {
+    const ErDetector *detector;
+    ErResult result;
+    int width, height;
+
+    ErCoverage coverage; /* of lines */
+    ErColour inks[256], inks_on_paper[256];
+
+    ErRegions regions;
+    ErColour *region_colours;
+};
+
+/* These three fill a zeroed drawing. */
+ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job);
+ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job);
+ErStatus er_select_regions(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job);
+
+/* These two write part of a row. */
+void er_read_lines(const ErDrawing *drawing, int x, int y, int count, int channels, uint8_t *out);
+void er_read_regions(const ErDrawing *drawing, int x, int y, int count, int channels, uint8_t *out);
+
+/* With its Rec. 601 luma. */
+static inline ErColour er_colour(int red, int green, int blue)
 {
-    return raster->pixels + y * raster->stride + (size_t)x * raster->channels;
+    return (ErColour){
+        {(uint8_t)red, (uint8_t)green, (uint8_t)blue, (uint8_t)((306 * red + 601 * green + 117 * blue + 512) / 1024)}};
 }
 
-/* In colour, or on a raster of one channel as a mask. */
-ErStatus er_draw_lines(const ErDetector *detector, ErJob *job, const ErRaster *raster);
-ErStatus er_draw_regions(const ErDetector *detector, ErJob *job, const ErRaster *raster);
-ErStatus er_select_regions(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
-                           const ErRaster *raster);
+/* Writes a colour's first three or four samples, or its last alone, `count` times. */
+void er_paint_run(ErColour colour, int count, int channels, uint8_t *out);
 
 #endif

@@ -1,9 +1,7 @@
 /* Regions as flat colours, and as a selection. */
 #include "draw.h"
-#include "regions.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MEAN_COLOURS, DISTINCT_COLOURS };
 enum { WEIGHT = 3, RECENT_REGIONS = 256 };
@@ -18,12 +16,11 @@ typedef struct {
 } Subtotal;
 
 typedef struct {
-    const ErDetector *detector;
-    const ErRaster *raster;
-    ErRegions regions;
+    const ErPicture *picture;
+    const ErRegions *regions;
+    ErColour *colours;
     uint32_t first, count; /* the regions in hand */
     Total *totals;         /* theirs, for mean colours */
-    bool *chosen;          /* for a selection */
 } Fill;
 
 static void hand_in(const Fill *fill, Subtotal *subtotal)
@@ -50,11 +47,11 @@ static ErStatus add_up(void *data, int first, int end)
     const Fill *fill = data;
     Subtotal recent[RECENT_REGIONS] = {0};
     uint16_t levels[3][ER_READ_SPAN], *const rows[3] = {levels[0], levels[1], levels[2]};
-    for (ErSpan span = {.place = first}; er_next_span(&fill->regions.grid, end, &span);) {
-        er_picture_on_paper(&fill->detector->picture, span.x, span.y, span.count, rows);
+    for (ErSpan span = {.place = first}; er_next_span(&fill->regions->grid, end, &span);) {
+        er_picture_on_paper(fill->picture, span.x, span.y, span.count, rows);
         for (int from = 0, to; from < span.count; from = to) {
-            to = er_run_end(&fill->regions, &span, from);
-            uint32_t region = er_region_at(&fill->regions, span.place + from) - fill->first;
+            to = er_run_end(fill->regions, &span, from);
+            uint32_t region = er_region_at(fill->regions, span.place + from) - fill->first;
             if (region >= fill->count)
                 continue;
             Subtotal *subtotal = &recent[region % RECENT_REGIONS];
@@ -69,103 +66,92 @@ static ErStatus add_up(void *data, int first, int end)
     return ER_OK;
 }
 
-static void mean_colour(const Total *total, uint8_t *colour)
+static ErColour mean_colour(const Total *total)
 {
     double scale = 1 / (257 * (double)total->sums[WEIGHT]);
+    int mean[3];
     for (int c = 0; c < 3; c++)
-        colour[c] = (uint8_t)((double)total->sums[c] * scale + 0.5);
+        mean[c] = (int)((double)total->sums[c] * scale + 0.5);
+    return er_colour(mean[0], mean[1], mean[2]);
 }
 
 /* Strides through the 7 million colours that are light enough to show ink, and meets each once. The stride's
  * digits set regions with near numbers far apart. */
-static void distinct_colour(uint32_t region, uint8_t *colour)
+static ErColour distinct_colour(uint32_t region)
 {
     enum { DARKEST = 64, LEVELS = 256 - DARKEST, STRIDE = (157 * LEVELS + 129) * LEVELS + 107 };
     uint64_t digits = (region + (uint64_t)1) * STRIDE;
-    for (int c = 2; c >= 0; c--, digits /= LEVELS)
-        colour[c] = (uint8_t)(DARKEST + digits % LEVELS);
+    return er_colour(DARKEST + (int)(digits / LEVELS / LEVELS % LEVELS), DARKEST + (int)(digits / LEVELS % LEVELS),
+                     DARKEST + (int)(digits % LEVELS));
 }
 
-static void paint_run(const Fill *fill, uint32_t region, int count, uint8_t *out)
-{
-    if (fill->chosen) {
-        memset(out, fill->chosen[region] ? 255 : 0, count);
-        return;
-    }
-    uint8_t colour[4] = {0};
-    if (fill->totals)
-        mean_colour(&fill->totals[region], colour);
-    else
-        distinct_colour(region, colour);
-    /* Four bytes are one store, and the next pixel covers the spare one. */
-    for (int i = 0; i < count - 1; i++)
-        memcpy(out + 3 * i, colour, 4);
-    memcpy(out + 3 * (count - 1), colour, 3);
-}
-
-static ErStatus paint(void *data, int first, int end)
+/* There are no more regions than places, so a sweep's places serve to number those in hand. */
+static ErStatus choose_colours(void *data, int first, int end)
 {
     const Fill *fill = data;
-    for (ErSpan span = {.place = first}; er_next_span(&fill->regions.grid, end, &span);)
-        for (int from = 0, to; from < span.count; from = to) {
-            to = er_run_end(&fill->regions, &span, from);
-            uint32_t region = er_region_at(&fill->regions, span.place + from) - fill->first;
-            if (region < fill->count)
-                paint_run(fill, region, to - from, er_raster_at(fill->raster, span.x + from, span.y));
-        }
+    for (uint32_t i = first; i < ER_MIN((uint32_t)end, fill->count); i++)
+        fill->colours[fill->first + i] = fill->totals ? mean_colour(&fill->totals[i]) : distinct_colour(i);
     return ER_OK;
 }
 
 /* Where nearly every pixel is a region, the totals would outweigh the picture, so they are taken in batches. */
-static ErStatus paint_means(Fill *fill, ErJob *job, double share)
+static ErStatus find_means(Fill *fill, ErJob *job, double share)
 {
-    const ErGrid *grid = &fill->regions.grid;
-    uint32_t all = fill->regions.count, batch = grid->width * grid->height / 5 + 1;
+    const ErGrid *grid = &fill->regions->grid;
+    uint32_t all = fill->regions->count, batch = grid->width * grid->height / 10 + 1;
     ErStatus status = ER_OK;
     for (fill->first = 0; fill->first < all && status == ER_OK; fill->first += batch) {
         fill->count = ER_MIN(batch, all - fill->first);
-        double part = share * fill->count / all / 2;
         fill->totals = er_allocate_zeroed(fill->count, sizeof *fill->totals);
-        status = fill->totals ? er_sweep(job, part, grid, add_up, fill) : ER_NO_MEMORY;
+        status = fill->totals ? er_sweep(job, share * fill->count / all, grid, add_up, fill) : ER_NO_MEMORY;
         if (status == ER_OK)
-            status = er_sweep(job, part, grid, paint, fill);
+            status = er_sweep(job, 0, grid, choose_colours, fill);
         free(fill->totals);
     }
     return status;
 }
 
-ErStatus er_draw_regions(const ErDetector *detector, ErJob *job, const ErRaster *raster)
+static ErStatus find_black_regions(ErDrawing *drawing, ErJob *job, double share)
 {
-    Fill fill = {.detector = detector, .raster = raster};
-    ErStatus status = er_regions_find(detector, job, 0.4, &fill.regions);
-    fill.count = fill.regions.count;
-    if (status == ER_OK)
-        status = detector->options.region_colours == MEAN_COLOURS
-                     ? paint_means(&fill, job, 0.6)
-                     : er_sweep(job, 0.6, &fill.regions.grid, paint, &fill);
-    er_regions_free(&fill.regions);
+    ErStatus status = er_regions_find(drawing->detector, job, share, &drawing->regions);
+    if (status != ER_OK)
+        return status;
+    drawing->region_colours = er_allocate_zeroed(drawing->regions.count, sizeof *drawing->region_colours);
+    return drawing->region_colours ? ER_OK : ER_NO_MEMORY;
+}
+
+ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job)
+{
+    ErStatus status = find_black_regions(drawing, job, 0.6);
+    if (status != ER_OK)
+        return status;
+    Fill fill = {&drawing->detector->picture, &drawing->regions, drawing->region_colours,
+                 .count = drawing->regions.count};
+    return drawing->detector->options.region_colours == MEAN_COLOURS
+               ? find_means(&fill, job, 0.4)
+               : er_sweep(job, 0.4, &drawing->regions.grid, choose_colours, &fill);
+}
+
+ErStatus er_select_regions(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job)
+{
+    ErStatus status = find_black_regions(drawing, job, 1);
+    for (size_t i = 0; i < point_count && status == ER_OK; i++) {
+        ErPoint point = points[i];
+        if (point.x >= 0 && point.y >= 0 && point.x < (float)drawing->width && point.y < (float)drawing->height) {
+            int place = er_place(&drawing->regions.grid, (int)point.x, (int)point.y);
+            drawing->region_colours[er_region_at(&drawing->regions, place)] = er_colour(255, 255, 255);
+        }
+    }
     return status;
 }
 
-ErStatus er_select_regions(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
-                           const ErRaster *raster)
+void er_read_regions(const ErDrawing *drawing, int x, int y, int count, int channels, uint8_t *out)
 {
-    Fill fill = {.detector = detector, .raster = raster};
-    const ErGrid *grid = &fill.regions.grid;
-    ErStatus status = er_regions_find(detector, job, 0.7, &fill.regions);
-    fill.count = fill.regions.count;
-    if (status == ER_OK) {
-        fill.chosen = er_allocate_zeroed(fill.count, sizeof *fill.chosen);
-        status = fill.chosen ? ER_OK : ER_NO_MEMORY;
+    const ErRegions *regions = &drawing->regions;
+    ErSpan span = {er_place(&regions->grid, x, y), x, y, count};
+    for (int from = 0, to; from < count; from = to) {
+        to = er_run_end(regions, &span, from);
+        er_paint_run(drawing->region_colours[er_region_at(regions, span.place + from)], to - from, channels,
+                     out + from * channels);
     }
-    for (size_t i = 0; i < point_count && status == ER_OK; i++) {
-        ErPoint point = points[i];
-        if (point.x >= 0 && point.y >= 0 && point.x < (float)grid->width && point.y < (float)grid->height)
-            fill.chosen[er_region_at(&fill.regions, er_place(grid, (int)point.x, (int)point.y))] = true;
-    }
-    if (status == ER_OK)
-        status = er_sweep(job, 0.3, grid, paint, &fill);
-    free(fill.chosen);
-    er_regions_free(&fill.regions);
-    return status;
 }

@@ -48,15 +48,30 @@ static inline ErPoint er_shift(const ErNode *node)
     return er_times((ErPoint){node->shift_x, node->shift_y}, 1.0f / ER_SHIFTS_PER_PIXEL);
 }
 
+static inline int8_t er_shift_steps(float pixels)
+{
+    return (int8_t)((int)(ER_CLAMP(pixels * ER_SHIFTS_PER_PIXEL, -127, 127) + 128.5f) - 128);
+}
+
 static inline void er_set_shift(ErNode *node, ErPoint shift)
 {
-    node->shift_x = (int8_t)((int)(ER_CLAMP(shift.x * ER_SHIFTS_PER_PIXEL, -127, 127) + 128.5f) - 128);
-    node->shift_y = (int8_t)((int)(ER_CLAMP(shift.y * ER_SHIFTS_PER_PIXEL, -127, 127) + 128.5f) - 128);
+    node->shift_x = er_shift_steps(shift.x);
+    node->shift_y = er_shift_steps(shift.y);
 }
 
 static inline ErWalker er_walker(const ErGraph *graph, int place, int direction)
 {
     return (ErWalker){place, direction, er_node(graph, place), {0, 0}};
+}
+
+/* Each row that a walk enters would be two cache misses, one after the other. */
+static inline void er_look_ahead(const ErGraph *graph, int place, int direction)
+{
+    int step = er_step(&graph->grid, direction), last = graph->grid.words;
+    int near = ER_CLAMP((place + 2 * step) >> 6, 0, last), far = ER_CLAMP((place + 5 * step) >> 6, 0, last);
+    __builtin_prefetch(&graph->nodes[graph->places.ranks[near]]);
+    __builtin_prefetch(&graph->places.ranks[far]);
+    __builtin_prefetch(&graph->places.words[far]);
 }
 
 /* Takes one step, and tells whether the line goes on with no end or junction. If it does not, the walker's
@@ -66,6 +81,7 @@ static inline bool er_walk(const ErGraph *graph, ErWalker *walker)
     int direction = walker->direction;
     walker->place += er_step(&graph->grid, direction);
     walker->node = er_node(graph, walker->place);
+    er_look_ahead(graph, walker->place, direction);
     walker->offset = er_plus(walker->offset, (ErPoint){(float)er_step_x(direction), (float)er_step_y(direction)});
     unsigned onward = walker->node->links & ~(1U << er_opposite(direction));
     if (!onward || onward & (onward - 1))

@@ -20,4 +20,6 @@ core_sources += files(
   'walls.c',
 )
 
+kernel_sources += files('locate-kernels.c', 'pen-kernels.c')
+
 subdir('centre-lines')

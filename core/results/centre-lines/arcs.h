@@ -2,7 +2,7 @@
 #ifndef ER_ARCS_H
 #define ER_ARCS_H
 
-#include "../cover.h"
+#include "cover.h"
 #include "ink.h"
 
 /* Arc n has the ends 2n and 2n + 1. */

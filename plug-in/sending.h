@@ -1,0 +1,13 @@
+/* Sends pixels to a new drawable. GIMP takes them a tile at a time, so meanwhile another thread makes the next. */
+#ifndef PLUG_IN_SENDING_H
+#define PLUG_IN_SENDING_H
+
+#include <gegl.h>
+
+/* Writes rows without padding. It must not call libgimp. */
+typedef void (*MakePiece)(const void *user, GeglRectangle piece, const Babl *format, void *out);
+
+/* The buffer must hold zeros, as tiles of nothing else are not sent. */
+void send_pixels(GeglBuffer *buffer, GeglRectangle area, MakePiece make, const void *user);
+
+#endif
