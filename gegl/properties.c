@@ -1,5 +1,6 @@
 #include "properties.h"
 
+#include "pixel-format.h"
 #include "values.h"
 
 #include <gegl-plugin.h>
@@ -29,12 +30,6 @@ static GType register_choices(const ErParameter *parameter)
             g_array_append_vals(values, &(GEnumValue){number_of(choice), _(choice->label), choice->name}, 1);
     }
     return g_enum_register_static(name, (GEnumValue *)g_array_free(values, FALSE));
-}
-
-static GeglColor *new_colour(const ErParameter *parameter, double value)
-{
-    g_autofree char *text = value_to_text(parameter, value);
-    return gegl_color_new(text);
 }
 
 static GParamSpec *specify(const ErParameter *parameter)
@@ -106,7 +101,6 @@ static double within_range(const ErParameter *parameter, double number)
 
 double from_property(const ErParameter *parameter, const GValue *value)
 {
-    guint8 rgb[3] = {0};
     switch (parameter->type) {
     case ER_INTEGER:
         return within_range(parameter, g_value_get_int(value));
@@ -120,9 +114,7 @@ double from_property(const ErParameter *parameter, const GValue *value)
                 return i;
         return parameter->initial;
     default:
-        if (g_value_get_object(value))
-            gegl_color_get_pixel(g_value_get_object(value), babl_format("R'G'B' u8"), rgb);
-        return rgb[0] << 16 | rgb[1] << 8 | rgb[2];
+        return value_of_colour(g_value_get_object(value));
     }
 }
 
@@ -137,5 +129,5 @@ void to_property(const ErParameter *parameter, double number, GValue *value)
     else if (parameter->type == ER_CHOICE)
         g_value_set_enum(value, number_of(parameter->choice((int)number)));
     else
-        g_value_take_object(value, new_colour(parameter, number));
+        g_value_take_object(value, colour_of_value(number));
 }

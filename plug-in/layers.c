@@ -85,7 +85,7 @@ GimpLayer *layer_of(GimpImage *image, const Outcome *outcome, const char *name)
 
 GimpChannel *channel_of(GimpImage *image, const Outcome *outcome)
 {
-    g_autoptr(GObject) black = G_OBJECT(gegl_color_new("black"));
+    g_autoptr(GObject) black = colour_of_value(0);
     GimpChannel *channel =
         gimp_channel_new(image, "", gimp_image_get_width(image), gimp_image_get_height(image), 50, GEGL_COLOR(black));
     /* GIMP selects by a channel's stored numbers, so they must be stored unconverted. */

@@ -2,7 +2,6 @@
 
 #include "values.h"
 
-#include <gegl.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -43,20 +42,6 @@ const ErMethodInfo *method_of(const ErSettings *settings)
 ErResult result_of(const ErSettings *settings)
 {
     return (ErResult)er_get(settings, "result");
-}
-
-double value_of_colour(GObject *colour)
-{
-    uint8_t rgb[3] = {0};
-    if (colour)
-        gegl_color_get_pixel(GEGL_COLOR(colour), pixel_format(3, ER_U8), rgb);
-    return rgb[0] << 16 | rgb[1] << 8 | rgb[2];
-}
-
-GObject *colour_of_value(double value)
-{
-    g_autofree char *text = g_strdup_printf("#%06x", (unsigned)value);
-    return G_OBJECT(gegl_color_new(text));
 }
 
 double config_value(GObject *config, const ErParameter *parameter)

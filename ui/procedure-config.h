@@ -16,10 +16,6 @@ const ErParameter *parameter_named(const char *name);
 const ErMethodInfo *method_of(const ErSettings *settings);
 ErResult result_of(const ErSettings *settings);
 
-/* Between a GeglColor and 0xRRGGBB. */
-double value_of_colour(GObject *colour);
-GObject *colour_of_value(double value);
-
 double config_value(GObject *config, const ErParameter *parameter);
 void config_set_value(GObject *config, const ErParameter *parameter, double value);
 gboolean config_settings(GObject *config, ErSettings *settings, GError **error);
