@@ -2,11 +2,6 @@
 #include "arithmetic.h"
 #include "crack.h"
 
-#include <string.h>
-
-enum { WIDTH = ER_VECTOR_BYTES / sizeof(ErLevel) };
-_Static_assert(ER_MARGIN % WIDTH == 0, "a row starts with a whole vector");
-
 /* A crack, by its side and its pixel's place from the one being updated. */
 typedef struct {
     int side, dx, dy;
@@ -133,63 +128,43 @@ ER_INLINE ErLevel normalise(float p, float f)
     return er_level(present / (present + absent));
 }
 
-ER_INLINE void step_side(ErCrackRule rule, ErCrackFormula formula, bool traits, ErRows rows, int side,
-                         const ErBlocks *blocks, ErLevel *restrict out)
+ER_INLINE void step_side(ErCrackRule rule, ErCrackFormula formula, bool traits, ErRows rows, int side, int first,
+                         int count, ErLevel *restrict out)
 {
-    for (int block = 0; block < blocks->count; block++) {
-        int x = blocks->starts[block];
-        ErLevel supports[WIDTH];
-        for (int i = 0; i < WIDTH; i++)
-            supports[i] = (ErLevel)(2 * context(&rule, formula, traits, &rows, side, x + i));
-        memcpy(out + x, supports, sizeof supports);
-    }
+    for (int x = first; x < first + count * ER_BLOCK; x++)
+        out[x] = (ErLevel)(2 * context(&rule, formula, traits, &rows, side, x));
     /* Two short loops overlap their work better than one long one. */
-    for (int block = 0; formula == ER_FORMULATION_B && block < blocks->count; block++) {
-        int x = blocks->starts[block];
-        ErLevel updated[WIDTH];
-        for (int i = 0; i < WIDTH; i++)
-            updated[i] = normalise(rows.state[1]->p[side][x + i], out[x + i]);
-        memcpy(out + x, updated, sizeof updated);
-    }
+    for (int x = first; formula == ER_FORMULATION_B && x < first + count * ER_BLOCK; x++)
+        out[x] = normalise(rows.state[1]->p[side][x], out[x]);
 }
 
-ER_INLINE void step_as(const ErCrackRule *rule, ErCrackFormula formula, const ErRows *rows, const ErBlocks *blocks,
+ER_INLINE void step_as(const ErCrackRule *rule, ErCrackFormula formula, const ErRows *rows, int first, int count,
                        ErStateRow *out)
 {
     if (rule->width_support > 0 || rule->region_support > 0) {
-        step_side(*rule, formula, true, *rows, ER_RIGHT, blocks, out->p[ER_RIGHT]);
-        step_side(*rule, formula, true, *rows, ER_BELOW, blocks, out->p[ER_BELOW]);
+        step_side(*rule, formula, true, *rows, ER_RIGHT, first, count, out->p[ER_RIGHT]);
+        step_side(*rule, formula, true, *rows, ER_BELOW, first, count, out->p[ER_BELOW]);
     } else {
-        step_side(*rule, formula, false, *rows, ER_RIGHT, blocks, out->p[ER_RIGHT]);
-        step_side(*rule, formula, false, *rows, ER_BELOW, blocks, out->p[ER_BELOW]);
+        step_side(*rule, formula, false, *rows, ER_RIGHT, first, count, out->p[ER_RIGHT]);
+        step_side(*rule, formula, false, *rows, ER_BELOW, first, count, out->p[ER_BELOW]);
     }
 }
 
-/* Where a vector holds two blocks, both are updated. The settled one stays as it is. */
-static const ErBlocks *in_whole_vectors(const ErBlocks *blocks, ErBlocks *vectors)
-{
-    vectors->count = 0;
-    for (int block = 0, last = -1; block < blocks->count; block++) {
-        int x = blocks->starts[block] & -WIDTH;
-        vectors->starts[vectors->count] = x;
-        vectors->count += x != last;
-        last = x;
-    }
-    return vectors;
-}
-
+/* Adjoining blocks are taken together, as a vector may hold more than one. */
 static void step(const void *constants, const ErRows *rows, const ErBlocks *blocks, ErStateRow *out)
 {
     const ErCrackRule *rule = constants;
-    ErBlocks vectors;
-    if ((int)WIDTH > (int)ER_BLOCK)
-        blocks = in_whole_vectors(blocks, &vectors);
-    if (rule->formula == ER_FORMULATION_B)
-        step_as(rule, ER_FORMULATION_B, rows, blocks, out);
-    else if (rule->formula == ER_FORMULATION_A)
-        step_as(rule, ER_FORMULATION_A, rows, blocks, out);
-    else
-        step_as(rule, ER_BASIC_RULE, rows, blocks, out);
+    for (int block = 0, count; block < blocks->count; block += count) {
+        int first = blocks->starts[block];
+        for (count = blocks->count - block; blocks->starts[block + count - 1] != first + (count - 1) * ER_BLOCK;)
+            count /= 2;
+        if (rule->formula == ER_FORMULATION_B)
+            step_as(rule, ER_FORMULATION_B, rows, first, count, out);
+        else if (rule->formula == ER_FORMULATION_A)
+            step_as(rule, ER_FORMULATION_A, rows, first, count, out);
+        else
+            step_as(rule, ER_BASIC_RULE, rows, first, count, out);
+    }
 }
 
 const ErCrackKernels ER_KERNELS(er_crack_kernels) = {step};

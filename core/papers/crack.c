@@ -51,7 +51,7 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
                    .constants = &constants,
                    .depth = ((const ErEvidence *)stages->evidence)->traits[0][0] ? 5 : ER_MOST_DEPTH,
                    .restart = stages->options->restart,
-                   .restless = 8};
+                   .restless = 20};
     return er_relax_field(stages, &rule, job, history, edges);
 }
 
