@@ -18,14 +18,9 @@ static const Format formats[] = {
     {"svg", NULL, ER_U8, 0},
 };
 
-const Format *format_at(int index)
-{
-    return index < (int)G_N_ELEMENTS(formats) ? &formats[index] : NULL;
-}
-
 const Format *find_format(const char *name)
 {
-    for (int i = 0; format_at(i); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (g_ascii_strcasecmp(name, formats[i].name) == 0)
             return &formats[i];
     return NULL;
@@ -40,7 +35,7 @@ const char *extension_of(const char *path)
 char *format_names(const char *separator)
 {
     GString *names = g_string_new(NULL);
-    for (int i = 0; format_at(i); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         g_string_append_printf(names, "%s%s", i ? separator : "", formats[i].name);
     return g_string_free(names, FALSE);
 }

@@ -11,8 +11,6 @@ typedef struct {
     int most_channels;
 } Format;
 
-/* NULL past the last. */
-const Format *format_at(int index);
 /* In any case; NULL if there is none. */
 const Format *find_format(const char *name);
 /* What follows the last dot of a file's name, or the empty text at its end. */

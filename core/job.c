@@ -124,9 +124,14 @@ static void *with_huge_pages(void *block, size_t bytes)
     return block;
 }
 
+static void *reallocate(void *block, size_t count, size_t size)
+{
+    return count <= PTRDIFF_MAX / size ? realloc(block, ER_MAX(count * size, 1)) : NULL;
+}
+
 void *er_allocate(size_t count, size_t size)
 {
-    return with_huge_pages(er_reallocate(NULL, count, size), count * size);
+    return with_huge_pages(reallocate(NULL, count, size), count * size);
 }
 
 void *er_allocate_pixels(size_t rows, size_t stride)
@@ -139,17 +144,12 @@ void *er_allocate_zeroed(size_t count, size_t size)
     return with_huge_pages(calloc(ER_MAX(count, 1), size), count * size);
 }
 
-void *er_reallocate(void *block, size_t count, size_t size)
-{
-    return count <= PTRDIFF_MAX / size ? realloc(block, ER_MAX(count * size, 1)) : NULL;
-}
-
 void *er_grow(void *items, size_t count, size_t *capacity, size_t size)
 {
     if (count < *capacity)
         return items;
     size_t larger = count + count / 2 + 256;
-    items = er_reallocate(items, larger, size);
+    items = reallocate(items, larger, size);
     if (items)
         *capacity = larger;
     return items;

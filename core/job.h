@@ -51,8 +51,6 @@ ErRect er_tile(const ErTiling *tiling, int index);
 /* All of the core's memory comes from these three, and goes back through free(). NULL means none is left. */
 void *er_allocate(size_t count, size_t size);
 void *er_allocate_zeroed(size_t count, size_t size);
-/* On failure the old block stays valid. */
-void *er_reallocate(void *block, size_t count, size_t size);
 /* Makes room for one more item in an array that grows; gives NULL, and keeps the array, if it cannot. */
 void *er_grow(void *items, size_t count, size_t *capacity, size_t size);
 

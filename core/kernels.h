@@ -24,7 +24,7 @@
 #define ER_PICK_KERNELS(cpu, name) ((void)(cpu), &name##_baseline)
 #endif
 
-/* For the few loops whose best shape depends on it. */
+/* For a loop whose best shape depends on the registers. */
 #ifdef __AVX512BW__
 enum { ER_VECTOR_BYTES = 64 };
 #else

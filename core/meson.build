@@ -5,6 +5,7 @@ core_sources = files('detector.c', 'job.c', 'methods.c', 'parameters.c', 'pictur
 # Compiled once for each CPU level; see kernels.h.
 kernel_sources = files('picture-kernels.c')
 
+subdir('centre-lines')
 subdir('contours')
 subdir('papers')
 subdir('results')

@@ -40,10 +40,10 @@ typedef struct {
     int left, top;      /* where the subject lies in the drawable */
 } Filling;
 
-static void make_piece(const void *user, GeglRectangle piece, const Babl *format, void *out)
+static void make_tile(const void *user, GeglRectangle tile, const Babl *format, void *out)
 {
     const Filling *filling = user;
-    ErRect area = {piece.x - filling->left, piece.y - filling->top, piece.width, piece.height};
+    ErRect area = {tile.x - filling->left, tile.y - filling->top, tile.width, tile.height};
     long count = (long)area.width * area.height;
     g_autofree void *plain = g_malloc_n(count, babl_format_get_bytes_per_pixel(filling->format));
     outcome_read(filling->outcome, area, filling->depth, plain);
@@ -64,7 +64,7 @@ static void fill(GimpDrawable *drawable, const Filling *filling)
     g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(drawable);
     GeglRectangle area = {filling->left, filling->top, image->width, image->height};
     if (gegl_rectangle_intersect(&area, &area, gegl_buffer_get_extent(buffer)))
-        send_pixels(buffer, area, make_piece, filling);
+        send_pixels(buffer, area, make_tile, filling);
 }
 
 GimpLayer *layer_of(GimpImage *image, const Outcome *outcome, const char *name)

@@ -13,7 +13,7 @@ typedef struct {
     GeglRectangle area;
     int tile_width, tile_height;
     const Babl *format;
-    MakePiece make;
+    MakeTile make;
     const void *user;
     GAsyncQueue *empty, *full;
 } Sending;
@@ -43,7 +43,7 @@ static gpointer make_tiles(gpointer data)
     return NULL;
 }
 
-void send_pixels(GeglBuffer *buffer, GeglRectangle area, MakePiece make, const void *user)
+void send_pixels(GeglBuffer *buffer, GeglRectangle area, MakeTile make, const void *user)
 {
     g_autoptr(GAsyncQueue) empty = g_async_queue_new_full(g_free), full = g_async_queue_new();
     Sending sending = {

@@ -5,9 +5,9 @@
 #include <gegl.h>
 
 /* Writes rows without padding. It must not call libgimp. */
-typedef void (*MakePiece)(const void *user, GeglRectangle piece, const Babl *format, void *out);
+typedef void (*MakeTile)(const void *user, GeglRectangle tile, const Babl *format, void *out);
 
 /* The buffer must hold zeros, as tiles of nothing else are not sent. */
-void send_pixels(GeglBuffer *buffer, GeglRectangle area, MakePiece make, const void *user);
+void send_pixels(GeglBuffer *buffer, GeglRectangle area, MakeTile make, const void *user);
 
 #endif

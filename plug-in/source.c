@@ -14,7 +14,8 @@ struct Source {
     GeglRectangle piece;
 };
 
-GeglRectangle next_piece(GeglRectangle piece, int width, int height)
+/* The first follows {0}. */
+static GeglRectangle next_piece(GeglRectangle piece, int width, int height)
 {
     int x = piece.x + piece.width, y = piece.y;
     if (x >= width)

@@ -29,9 +29,7 @@ Subject *source_finish(Source *source, GError **error);
 gboolean check_still_there(const Call *call, GError **error);
 /* The depth that holds an image's precision. */
 ErDepth depth_of(GimpImage *image);
-/* The piece of a picture that follows another, or that follows {0} at the start; empty at the end.
- * Pieces are whole tiles, which GIMP moves fastest, and few enough to stay in the cache. */
-GeglRectangle next_piece(GeglRectangle piece, int width, int height);
+/* A piece that is read is whole tiles, which GIMP moves fastest, and few enough to stay in the cache. */
 enum { PIECE_WIDTH = 2048, PIECE_HEIGHT = 128 };
 
 #endif

@@ -54,7 +54,7 @@ void survey_cues(float *out)
 
 static ErEvidence evidence;
 static ErBasins basins;
-static ErGraph graph;
+static ErRegionGraph graph;
 
 /* Treats the open picture as one kind, whatever the survey says. Returns the scale. */
 int gather_as(bool photograph)

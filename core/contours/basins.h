@@ -28,7 +28,7 @@ typedef struct {
 } ErBasins;
 
 /* Makes the graph of the basins inside a tile, in a block of er_tile_graph_size() bytes. */
-ErGraph er_find_basins(const ErEvidence *evidence, ErRect tile, ErBasins *basins, void *block);
+ErRegionGraph er_find_basins(const ErEvidence *evidence, ErRect tile, ErBasins *basins, void *block);
 size_t er_tile_graph_size(void);
 
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 } ErFloodKernels;
 
 typedef struct {
-    void (*connect)(const ErEvidence *evidence, int width, int height, const ErBasins *basins, ErGraph *graph);
+    void (*connect)(const ErEvidence *evidence, int width, int height, const ErBasins *basins, ErRegionGraph *graph);
     /* The sums of the crack to the right of a pixel, or below it. */
     void (*crack)(const ErEvidence *evidence, const ErBasins *basins, int x, int y, bool below, float *sums);
 } ErConnectKernels;

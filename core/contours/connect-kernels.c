@@ -43,7 +43,7 @@ static void crack(const ErEvidence *evidence, const ErBasins *basins, int x, int
 }
 
 /* Adds a row's cracks of one direction to their arcs, and notes the arc of each. */
-ER_INLINE void add_cracks(bool photograph, const ErBasins *basins, int y, int count, bool below, ErGraph *graph,
+ER_INLINE void add_cracks(bool photograph, const ErBasins *basins, int y, int count, bool below, ErRegionGraph *graph,
                           int32_t *arcs)
 {
     const uint16_t *labels = basins->labels + y * T, *others = labels + (below ? T : 1);
@@ -64,7 +64,7 @@ ER_INLINE void add_cracks(bool photograph, const ErBasins *basins, int y, int co
 }
 
 static void add_junctions(const int32_t *restrict up, const int32_t *restrict down, const int32_t *restrict level,
-                          int count, ErGraph *graph)
+                          int count, ErRegionGraph *graph)
 {
     uint8_t meets[ER_LISTED], places[ER_LISTED];
     for (int x = 0; x < count; x++)
@@ -76,7 +76,7 @@ static void add_junctions(const int32_t *restrict up, const int32_t *restrict do
     }
 }
 
-ER_INLINE void connect_as(bool photograph, int width, int height, const ErBasins *basins, ErGraph *graph)
+ER_INLINE void connect_as(bool photograph, int width, int height, const ErBasins *basins, ErRegionGraph *graph)
 {
     int32_t upright[2][T], level[T];
     sum_regions(photograph, width, height, basins, graph->regions);
@@ -89,7 +89,7 @@ ER_INLINE void connect_as(bool photograph, int width, int height, const ErBasins
     }
 }
 
-static void connect(const ErEvidence *evidence, int width, int height, const ErBasins *basins, ErGraph *graph)
+static void connect(const ErEvidence *evidence, int width, int height, const ErBasins *basins, ErRegionGraph *graph)
 {
     memset(graph->regions, 0, graph->region_count * sizeof *graph->regions);
     er_graph_clear_arcs(graph, 3 * graph->region_count);

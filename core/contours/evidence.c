@@ -1,5 +1,6 @@
 #include "evidence.h"
 
+#include "arithmetic.h"
 #include "context.h"
 
 #include <math.h>
@@ -29,25 +30,14 @@ static void weigh_noise(const ErSurvey *survey, const ErOptions *options, ErEvid
     evidence->contrast = ER_MAX(survey->contrast, LEVEL);
 }
 
-/* exp(-x) for x of 0 or more, with the same bits from every maths library. */
-static float decay(float x)
-{
-    float value = 1 / (1 + x / 256);
-    for (int i = 0; i < 8; i++)
-        value *= value;
-    return value;
-}
-
 /* Returns the gain of white noise in a difference between neighbours. */
 static float make_taps(ErEvidence *evidence)
 {
-    float sigma = evidence->smoothing, *taps = evidence->taps, sum = taps[0] = 1;
+    float sigma = evidence->smoothing, *taps = evidence->taps;
     evidence->radius = sigma < 0.36f ? 0 : sigma < 1 ? 2 : sigma < 1.9f ? 4 : ER_MOST_SMOOTHING_RADIUS;
-    for (int i = 1; i <= evidence->radius; i++)
-        sum += 2 * (taps[i] = decay((float)(i * i) / (2 * sigma * sigma)));
+    er_gaussian_taps(sigma, evidence->radius, taps);
     float along = 0, across = 0;
     for (int i = evidence->radius; i >= 0; i--) {
-        taps[i] /= sum;
         float step = taps[i] - (i < evidence->radius ? taps[i + 1] : 0);
         along += (i ? 2.0f : 1.0f) * taps[i] * taps[i];
         across += 2 * step * step;

@@ -15,10 +15,10 @@ static void *take(char *block, size_t *used, size_t bytes)
     return block ? block + *used - bytes : NULL;
 }
 
-static size_t lay_out(ErGraph *graph, char *block, size_t regions, size_t arcs, size_t junctions)
+static size_t lay_out(ErRegionGraph *graph, char *block, size_t regions, size_t arcs, size_t junctions)
 {
     size_t used = 0;
-    *graph = (ErGraph){0};
+    *graph = (ErRegionGraph){0};
     graph->keys = take(block, &used, (arcs + 1) * sizeof *graph->keys);
     graph->regions = take(block, &used, regions * sizeof *graph->regions);
     graph->outlines = take(block, &used, regions * sizeof *graph->outlines);
@@ -33,18 +33,18 @@ static size_t lay_out(ErGraph *graph, char *block, size_t regions, size_t arcs, 
 
 size_t er_graph_size(size_t regions, size_t arcs, size_t junctions)
 {
-    ErGraph graph;
+    ErRegionGraph graph;
     return lay_out(&graph, NULL, regions, arcs, junctions);
 }
 
-ErGraph er_graph_in(void *block, size_t regions, size_t arcs, size_t junctions)
+ErRegionGraph er_graph_in(void *block, size_t regions, size_t arcs, size_t junctions)
 {
-    ErGraph graph;
+    ErRegionGraph graph;
     lay_out(&graph, block, regions, arcs, junctions);
     return graph;
 }
 
-void er_graph_clear_arcs(ErGraph *graph, int expected)
+void er_graph_clear_arcs(ErRegionGraph *graph, int expected)
 {
     graph->arc_count = 1;
     graph->arcs[0] = (ErArc){0};

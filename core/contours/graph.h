@@ -86,14 +86,14 @@ typedef struct {
     uint64_t *keys; /* each arc's two regions */
     int32_t *slots; /* finds an arc from its key */
     int slot_bits;
-} ErGraph;
+} ErRegionGraph;
 
 /* A graph lives in one block of memory, with room for this many of each. */
 size_t er_graph_size(size_t regions, size_t arcs, size_t junctions);
-ErGraph er_graph_in(void *block, size_t regions, size_t arcs, size_t junctions);
+ErRegionGraph er_graph_in(void *block, size_t regions, size_t arcs, size_t junctions);
 
 /* Empties the list of arcs, and readies the slots for as many as `expected`. */
-void er_graph_clear_arcs(ErGraph *graph, int expected);
+void er_graph_clear_arcs(ErRegionGraph *graph, int expected);
 
 /* Part of an arc, from one region to another. */
 typedef struct {
@@ -128,28 +128,28 @@ typedef struct {
     int32_t parent; /* -1 at a root */
     float area;     /* when it was swallowed; a parent's is larger, or equal with a lower number */
     float level;    /* the odds at which that happened */
-} ErNode;
+} ErTreeNode;
 
 typedef struct {
-    float odds;   /* a region joins a larger one across its weakest arc below these odds, */
-    float area;   /* or across any arc if it is smaller than this */
-    ErNode *tree; /* may be NULL */
+    float odds;       /* a region joins a larger one across its weakest arc below these odds, */
+    float area;       /* or across any arc if it is smaller than this */
+    ErTreeNode *tree; /* may be NULL */
 } ErJoining;
 
 typedef struct {
     /* Fills the outlines and the states from the arcs' present odds. */
-    void (*share_support)(ErGraph *graph);
+    void (*share_support)(ErRegionGraph *graph);
     /* Gives new odds to some arcs, from the support. */
-    void (*judge)(ErGraph *graph, const ErEvidence *evidence, const ErArcModel *model, int first, int count);
+    void (*judge)(ErRegionGraph *graph, const ErEvidence *evidence, const ErArcModel *model, int first, int count);
     /* The cues that it judges them by: a row of ER_ARC_BATCH, the most that it takes, for each cue. */
-    void (*describe)(const ErGraph *graph, const ErEvidence *evidence, int first, int count, float *cues);
+    void (*describe)(const ErRegionGraph *graph, const ErEvidence *evidence, int first, int count, float *cues);
 } ErJudgeKernels;
 
 typedef struct {
     /* Returns whether any did. */
-    bool (*join_regions)(ErGraph *graph, ErJoining rule);
+    bool (*join_regions)(ErRegionGraph *graph, ErJoining rule);
     /* Adds each part to the arc between its regions, which is made if need be. */
-    void (*add_to_arcs)(ErGraph *graph, ErArcPart *parts, int count);
+    void (*add_to_arcs)(ErRegionGraph *graph, ErArcPart *parts, int count);
 } ErJoinKernels;
 
 ER_DECLARE_KERNELS(ErJudgeKernels, er_judge_kernels);

@@ -2,7 +2,7 @@
 #include "graph.h"
 
 /* Only the smaller side moves, and only one way: a sliver along a true boundary must not join its two sides. */
-static bool choose_joins(ErGraph *graph, ErJoining rule)
+static bool choose_joins(ErRegionGraph *graph, ErJoining rule)
 {
     const ErRegion *regions = graph->regions;
     for (int r = 0; r < graph->region_count; r++) {
@@ -23,7 +23,7 @@ static bool choose_joins(ErGraph *graph, ErJoining rule)
     return chosen;
 }
 
-static void record_joins(ErGraph *graph, ErJoining rule)
+static void record_joins(ErRegionGraph *graph, ErJoining rule)
 {
     for (int r = 0; r < graph->region_count; r++) {
         ErJoin *join = &graph->joins[r];
@@ -33,7 +33,7 @@ static void record_joins(ErGraph *graph, ErJoining rule)
         /* Levels only rise, so that each threshold gives regions that the relaxation really passed through. */
         join->odds = region->sums[ER_AREA] < rule.area ? -INFINITY : join->odds;
         join->odds = ER_MAX(join->odds, ER_MAX(region->level, larger->level));
-        rule.tree[region->node] = (ErNode){larger->node, region->sums[ER_AREA], join->odds};
+        rule.tree[region->node] = (ErTreeNode){larger->node, region->sums[ER_AREA], join->odds};
     }
 }
 
@@ -58,7 +58,7 @@ static void swallow(ErRegion *restrict region, const ErRegion *restrict other, f
     region->level = ER_MAX(region->level, level);
 }
 
-static void merge_regions(ErGraph *graph)
+static void merge_regions(ErRegionGraph *graph)
 {
     int count = graph->region_count, joined = 0, kept = 0;
     int32_t *joining = graph->successors;
@@ -82,7 +82,7 @@ static void merge_regions(ErGraph *graph)
 }
 
 /* Whether an arc is new cannot be predicted, so the only branch is for a collision. */
-static void number_arcs(ErGraph *graph, ErArcPart *parts, int count, int32_t *restrict earlier)
+static void number_arcs(ErRegionGraph *graph, ErArcPart *parts, int count, int32_t *restrict earlier)
 {
     int32_t *restrict slots = graph->slots, next = graph->arc_count;
     uint64_t *restrict keys = graph->keys;
@@ -101,7 +101,7 @@ static void number_arcs(ErGraph *graph, ErArcPart *parts, int count, int32_t *re
 }
 
 /* A new arc starts from arc 0's zeros. */
-static void add_to_arcs(ErGraph *graph, ErArcPart *parts, int count)
+static void add_to_arcs(ErRegionGraph *graph, ErArcPart *parts, int count)
 {
     static const float signs[2][ER_ARC_SUMS] = {{-1, -1, -1, -1, -1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, 1},
                                                 {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
@@ -121,7 +121,7 @@ static void add_to_arcs(ErGraph *graph, ErArcPart *parts, int count)
 }
 
 /* In place: the merged arcs never overtake those still to be read. */
-static void merge_arcs(ErGraph *graph)
+static void merge_arcs(ErRegionGraph *graph)
 {
     int count = graph->arc_count;
     er_graph_clear_arcs(graph, count);
@@ -143,7 +143,7 @@ static void merge_arcs(ErGraph *graph)
     }
 }
 
-static void merge_junctions(ErGraph *graph)
+static void merge_junctions(ErRegionGraph *graph)
 {
     int kept = 0;
     for (int i = 0; i < graph->junction_count; i++) {
@@ -161,7 +161,7 @@ static void merge_junctions(ErGraph *graph)
     graph->junction_count = kept;
 }
 
-static bool join_regions(ErGraph *graph, ErJoining rule)
+static bool join_regions(ErRegionGraph *graph, ErJoining rule)
 {
     if (!choose_joins(graph, rule))
         return false;

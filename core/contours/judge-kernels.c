@@ -10,7 +10,7 @@ static void offer_end(ErArcState *state, float continuation)
     state->strong_end = ER_MAX(state->strong_end, continuation);
 }
 
-static void share_support(ErGraph *graph)
+static void share_support(ErRegionGraph *graph)
 {
     ErArcState *states = graph->states;
     memset(graph->outlines, 0, graph->region_count * sizeof *graph->outlines);
@@ -56,7 +56,7 @@ ER_INLINE Fours *copy_fours(Fours *fours, int index, const void *record, size_t 
 }
 
 /* Turning the records in two steps takes a quarter of the stores. */
-static void fill_batch(const ErGraph *graph, int first, int count, Batch *restrict batch)
+static void fill_batch(const ErRegionGraph *graph, int first, int count, Batch *restrict batch)
 {
     Fours fours[FOURS];
     int lanes = er_whole_lanes(count);
@@ -227,7 +227,7 @@ static void describe_batch(const Batch *batch, const ErEvidence *evidence, int c
         describe_in_artwork(batch, evidence, count, cues + CUE_OF_KIND);
 }
 
-static void describe(const ErGraph *graph, const ErEvidence *evidence, int first, int count, float *cues)
+static void describe(const ErRegionGraph *graph, const ErEvidence *evidence, int first, int count, float *cues)
 {
     Batch batch;
     fill_batch(graph, first, count, &batch);
@@ -243,7 +243,7 @@ static float ceiling(const ErArc *arc)
     return 0.5f + 7 * sqrtf(ER_MAX(near_square, far_square)) / arc->sums[ER_LENGTH];
 }
 
-static void judge(ErGraph *graph, const ErEvidence *evidence, const ErArcModel *model, int first, int count)
+static void judge(ErRegionGraph *graph, const ErEvidence *evidence, const ErArcModel *model, int first, int count)
 {
     Cues cues;
     float hidden[ER_ARC_HIDDEN][BATCH], deeper[ER_ARC_DEEPER][BATCH], odds[BATCH];

@@ -30,7 +30,7 @@ static void make_seams_wait(const ErTiling *tiling, ErRect tile, const uint16_t 
     }
 }
 
-static void relax(const ErRelaxation *relaxation, ErGraph *graph, uint16_t *region_of_basin, ErMeasures *measures)
+static void relax(const ErRelaxation *relaxation, ErRegionGraph *graph, uint16_t *region_of_basin, ErMeasures *measures)
 {
     const ErJudgeKernels *judge = ER_PICK_KERNELS(relaxation->cpu, er_judge_kernels);
     int basin_count = graph->region_count;
@@ -61,7 +61,7 @@ static void *append(char **end, const void *items, size_t bytes)
     return memcpy(*end - bytes, items, bytes);
 }
 
-static ErStatus keep(const ErRelaxation *relaxation, const ErGraph *graph, const ErBasins *basins, ErRect tile,
+static ErStatus keep(const ErRelaxation *relaxation, const ErRegionGraph *graph, const ErBasins *basins, ErRect tile,
                      ErTileGraph *kept)
 {
     size_t regions = (kept->region_count = graph->region_count) * sizeof(ErRegion);
@@ -92,7 +92,7 @@ static ErStatus relax_tile(void *data, int index, void *scratch)
     Scratch *s = scratch;
     ErRect tile = er_tile(&hierarchy->tiling, index);
 
-    ErGraph graph = er_find_basins(relaxation->evidence, tile, &s->basins, s->graph_block);
+    ErRegionGraph graph = er_find_basins(relaxation->evidence, tile, &s->basins, s->graph_block);
     make_seams_wait(&hierarchy->tiling, tile, s->basins.labels, graph.regions);
     relax(relaxation, &graph, s->region_of_basin, hierarchy->tiles[index].measures);
 

@@ -7,7 +7,7 @@ enum { FIRST_VISIBLE_ITERATION = ER_TILE_ITERATIONS + 2, ARCS_IN_TASK = 16 * ER_
 const float er_removal_odds[ER_ITERATIONS] = {-2.4f, -1.9f, -1.55f, -1.3f, -1.2f, -1.7f, -1.2f, -0.9f, -0.65f, -0.4f,
                                               -0.2f, 0,     0,      0.25f, 0.55f, 0.9f,  1.4f,  2.2f,  4,      8};
 
-void er_measure_graph(const ErGraph *graph, const ErEvidence *evidence, ErMeasures *measures)
+void er_measure_graph(const ErRegionGraph *graph, const ErEvidence *evidence, ErMeasures *measures)
 {
     for (int i = 1; i < graph->arc_count; i++) {
         const ErArc *arc = &graph->arcs[i];
@@ -20,7 +20,7 @@ void er_measure_graph(const ErGraph *graph, const ErEvidence *evidence, ErMeasur
     }
 }
 
-static void add_tile(ErGraph *graph, const ErTileGraph *tile)
+static void add_tile(ErRegionGraph *graph, const ErTileGraph *tile)
 {
     for (int r = 0; r < tile->region_count; r++) {
         ErRegion *region = &graph->regions[graph->region_count];
@@ -42,7 +42,7 @@ static void add_tile(ErGraph *graph, const ErTileGraph *tile)
         }
 }
 
-static void add_seams(ErGraph *graph, const ErHierarchy *hierarchy, int index, ErCpu cpu)
+static void add_seams(ErRegionGraph *graph, const ErHierarchy *hierarchy, int index, ErCpu cpu)
 {
     ErRect tile = er_tile(&hierarchy->tiling, index);
     int right = tile.x + tile.width, bottom = tile.y + tile.height;
@@ -60,7 +60,7 @@ static void add_seams(ErGraph *graph, const ErHierarchy *hierarchy, int index, E
 }
 
 /* The graph's block starts at its `keys`. */
-static ErStatus stitch(ErHierarchy *hierarchy, ErJob *job, ErGraph *graph)
+static ErStatus stitch(ErHierarchy *hierarchy, ErJob *job, ErRegionGraph *graph)
 {
     size_t regions = 0, arcs = 1, junctions = 0, seam_cracks = 0;
     for (int i = 0; i < hierarchy->tiling.count; i++) {
@@ -77,7 +77,7 @@ static ErStatus stitch(ErHierarchy *hierarchy, ErJob *job, ErGraph *graph)
     if (!block || !hierarchy->tree)
         return ER_NO_MEMORY;
     for (size_t node = 0; node < regions; node++)
-        hierarchy->tree[node] = (ErNode){-1, INFINITY, INFINITY};
+        hierarchy->tree[node] = (ErTreeNode){-1, INFINITY, INFINITY};
 
     er_graph_clear_arcs(graph, (int)seam_cracks);
     ErStatus status = ER_OK;
@@ -93,21 +93,21 @@ static ErStatus stitch(ErHierarchy *hierarchy, ErJob *job, ErGraph *graph)
 
 typedef struct {
     const ErRelaxation *relaxation;
-    ErGraph *graph;
+    ErRegionGraph *graph;
 } Judging;
 
 static ErStatus judge_some(void *data, int index, void *scratch)
 {
     (void)scratch;
     const ErRelaxation *relaxation = ((const Judging *)data)->relaxation;
-    ErGraph *graph = ((const Judging *)data)->graph;
+    ErRegionGraph *graph = ((const Judging *)data)->graph;
     int first = 1 + index * ARCS_IN_TASK;
     ER_PICK_KERNELS(relaxation->cpu, er_judge_kernels)
         ->judge(graph, relaxation->evidence, relaxation->model, first, ER_MIN(ARCS_IN_TASK, graph->arc_count - first));
     return ER_OK;
 }
 
-static ErStatus judge_all(const ErRelaxation *relaxation, ErJob *job, ErGraph *graph)
+static ErStatus judge_all(const ErRelaxation *relaxation, ErJob *job, ErRegionGraph *graph)
 {
     ER_PICK_KERNELS(relaxation->cpu, er_judge_kernels)->share_support(graph);
     int tasks = (graph->arc_count - 1 + ARCS_IN_TASK - 1) / ARCS_IN_TASK;
@@ -115,7 +115,7 @@ static ErStatus judge_all(const ErRelaxation *relaxation, ErJob *job, ErGraph *g
 }
 
 /* The limit doubles, so that each small region is judged beside others of about its size. */
-static ErStatus remove_small_regions(const ErRelaxation *relaxation, ErJob *job, ErGraph *graph, ErNode *tree)
+static ErStatus remove_small_regions(const ErRelaxation *relaxation, ErJob *job, ErRegionGraph *graph, ErTreeNode *tree)
 {
     ErJoining rule = {-INFINITY, ER_SPECK, tree};
     ErStatus status = ER_OK;
@@ -129,7 +129,7 @@ static ErStatus remove_small_regions(const ErRelaxation *relaxation, ErJob *job,
 }
 
 /* An arc that left the graph at a visible level keeps its probability, and so its share of the measures. */
-static ErStatus judge_and_measure(const ErRelaxation *relaxation, ErJob *job, ErGraph *graph, int i, bool changed)
+static ErStatus judge_and_measure(const ErRelaxation *relaxation, ErJob *job, ErRegionGraph *graph, int i, bool changed)
 {
     ErMeasures before = {0}, *row = &relaxation->measures[i + 1];
     ER_PICK_KERNELS(relaxation->cpu, er_judge_kernels)->share_support(graph);
@@ -145,7 +145,7 @@ static ErStatus judge_and_measure(const ErRelaxation *relaxation, ErJob *job, Er
 
 ErStatus er_relax_whole(const ErRelaxation *relaxation, ErJob *job, double share, ErHierarchy *hierarchy)
 {
-    ErGraph graph;
+    ErRegionGraph graph;
     ErStatus status = stitch(hierarchy, job, &graph);
     bool changed = true;
     for (int i = ER_TILE_ITERATIONS; i < ER_ITERATIONS && status == ER_OK; i++) {

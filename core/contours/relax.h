@@ -32,7 +32,7 @@ typedef struct {
     ErTiling tiling;
     ErTileGraph *tiles;
     uint16_t *labels;
-    ErNode *tree;
+    ErTreeNode *tree;
 } ErHierarchy;
 
 static inline int32_t er_node_at(const ErHierarchy *hierarchy, int x, int y)
@@ -56,6 +56,6 @@ ErStatus er_relax_whole(const ErRelaxation *relaxation, ErJob *job, double share
 void er_hierarchy_clear(ErHierarchy *hierarchy);
 
 /* Adds the graph's share of the measures. Inconsistency is against the probabilities last shared as support. */
-void er_measure_graph(const ErGraph *graph, const ErEvidence *evidence, ErMeasures *measures);
+void er_measure_graph(const ErRegionGraph *graph, const ErEvidence *evidence, ErMeasures *measures);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 } Painting;
 
 /* The highest level on the path between two nodes. */
-static int strength_between(const ErNode *tree, int32_t a, int32_t b)
+static int strength_between(const ErTreeNode *tree, int32_t a, int32_t b)
 {
     float level = -INFINITY;
     while (a != b) {
@@ -30,7 +30,7 @@ static int strength_between(const ErNode *tree, int32_t a, int32_t b)
     return level < ER_FAINTEST_ODDS ? 0 : (int)(256 * er_probability_of(level));
 }
 
-static uint8_t remembered_strength(Memo *memos, const ErNode *tree, int32_t one, int32_t other)
+static uint8_t remembered_strength(Memo *memos, const ErTreeNode *tree, int32_t one, int32_t other)
 {
     int32_t a = ER_MIN(one, other), b = ER_MAX(one, other);
     Memo *memo = &memos[((uint32_t)a * 61 + (uint32_t)b) % MEMO_SIZE];
@@ -39,7 +39,7 @@ static uint8_t remembered_strength(Memo *memos, const ErNode *tree, int32_t one,
     return (uint8_t)memo->strength;
 }
 
-static void paint_cracks(const ErNode *tree, Memo *memos, const int32_t *nodes, const int32_t *others, int count,
+static void paint_cracks(const ErTreeNode *tree, Memo *memos, const int32_t *nodes, const int32_t *others, int count,
                          uint8_t *out)
 {
     uint8_t differs[ER_LISTED], places[ER_LISTED];

@@ -1,5 +1,8 @@
 #include "survey.h"
 
+#include "arithmetic.h"
+#include "context.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -107,15 +110,16 @@ static float noise_of(const Pixels *pixels, int colour, int step)
     return deviation(&histogram);
 }
 
-static void halve(Pixels *pixels)
+static void halve(ErCpu cpu, Pixels *pixels)
 {
     pixels->width /= 2;
     pixels->height /= 2;
     for (int c = 0; c < ER_COLOURS; c++)
         for (int y = 0; y < pixels->height; y++) {
-            const float *upper = pixels->colours[c][2 * y], *lower = pixels->colours[c][2 * y + 1];
-            for (int x = 0; x < pixels->width; x++)
-                pixels->colours[c][y][x] = ((upper[2 * x] + lower[2 * x + 1]) + (upper[2 * x + 1] + lower[2 * x])) / 4;
+            float row[PATCH / 2];
+            ER_PICK_KERNELS(cpu, er_context_kernels)
+                ->halve(pixels->colours[c][2 * y], pixels->colours[c][2 * y + 1], pixels->width, row);
+            memcpy(pixels->colours[c][y], row, pixels->width * sizeof *row);
         }
 }
 
@@ -135,7 +139,7 @@ static ErStatus sample_patch(void *data, int index, void *scratch)
                    patch_start(index / sampling->across, sampling->down, working->height),
                    pixels->width = ER_MIN(PATCH, working->width), pixels->height = ER_MIN(PATCH, working->height)};
     er_working_read(working, area, pixels->colours[0][0], PATCH, PATCH * PATCH);
-    for (int size = 0; size < SIZES; size++, halve(pixels)) {
+    for (int size = 0; size < SIZES; size++, halve(working->picture->cpu, pixels)) {
         count_gradients(pixels, &patch->gradients[size]);
         /* JPEG and demosaicing hide noise from the finest size. The cap keeps dense detail from counting as noise. */
         for (int c = 0; c < ER_COLOURS && size < 3 && pixels->width * pixels->height >= 100; c++) {
@@ -151,12 +155,6 @@ static ErStatus sample_patch(void *data, int index, void *scratch)
     return ER_OK;
 }
 
-static int ascending(const void *left, const void *right)
-{
-    float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
-
 /* Blank patches are margins or transparency, and say nothing about the rest. */
 static float median_noise(const Patch *patches, int count, int colour)
 {
@@ -165,7 +163,7 @@ static float median_noise(const Patch *patches, int count, int colour)
     for (int i = 0; i < count; i++)
         if (!patches[i].blank)
             values[used++] = patches[i].noise[colour];
-    qsort(values, used, sizeof *values, ascending);
+    qsort(values, used, sizeof *values, er_compare_floats);
     return values[used / 2];
 }
 

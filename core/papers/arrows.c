@@ -5,7 +5,7 @@
 
 ErStatus er_gather_arrows(const ErStages *stages, bool thin, ErJob *job, void **evidence)
 {
-    ErStatus status = er_evidence_new(stages->picture, false, evidence);
+    ErStatus status = er_contrasts_new(stages->picture, false, evidence);
     if (status != ER_OK)
         return status;
     ErCalibration calibration = er_calibrate(stages->picture, stages->options);

@@ -8,7 +8,7 @@
 #include "relaxation.h"
 
 typedef struct {
-    ErEvidence *evidence;
+    ErContrasts *evidence;
     float variance, correlation; /* of the two contrasts where there is no edge */
     float sharpening;
     float diagonal; /* if the lesser contrast is this share of the greater, a crest in a row or in a column will do */
@@ -38,8 +38,6 @@ typedef struct {
     float weights[ER_CENTRE][ER_ARROWS][ER_LABELS];
 } ErPairwiseRule;
 
-void er_dictionary_rule(ErDictionaryRule *rule);
-ErPairwiseRule er_pairwise_rule(void);
 /* The correlation, over the dictionary, of a label at the centre with another at a place. */
 double er_compatibility(const ErDictionary *dictionary, int label, int place, int other);
 
@@ -56,7 +54,7 @@ void er_read_arrows(const ErStages *stages, int x, int y, int count, uint16_t *o
 
 /* The members of an ErMethod that the three methods share. */
 #define ER_ARROW_STAGES \
-    .sensitivity_stage = ER_STAGE_EVIDENCE, .bytes_per_pixel = 12, .free_evidence = er_evidence_free, \
+    .sensitivity_stage = ER_STAGE_EVIDENCE, .bytes_per_pixel = 12, .free_evidence = er_contrasts_free, \
     .free_edges = er_field_free, .read_pixels = er_read_arrows
 
 #endif

@@ -78,15 +78,9 @@ static void examine(const ErPicture *picture, int x, int y, Findings *findings)
     }
 }
 
-static int compare(const void *a, const void *b)
-{
-    float first = *(const float *)a, second = *(const float *)b;
-    return (first > second) - (first < second);
-}
-
 static float quantile(float *values, int count, float share)
 {
-    qsort(values, count, sizeof *values, compare);
+    qsort(values, count, sizeof *values, er_compare_floats);
     return count ? values[(int)(share * (float)(count - 1))] : 0;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     ErContrastRule rule;
     ErGaussian gaussian;
     ErTiling tiling;
-    ErEvidence *evidence;
+    ErContrasts *evidence;
 } Gathering;
 
 typedef struct {
@@ -52,7 +52,7 @@ static void gather_side(const Gathering *work, Buffers *buffers, ErRect tile, in
 {
     bool transposed = side == ER_RIGHT;
     int along = transposed ? tile.height : tile.width, depth = transposed ? tile.width : tile.height;
-    const ErEvidence *evidence = work->evidence;
+    const ErContrasts *evidence = work->evidence;
     for (int start = 0; start < along; start += ER_STRIP_WIDTH) {
         int count = ER_MIN(ER_STRIP_WIDTH, along - start);
         fill_strip(buffers, side, start, count, depth, work->rule.radius);
@@ -109,7 +109,7 @@ ErStatus er_gather_cracks(const ErStages *stages, ErJob *job, void **evidence)
                                .traits = options->width_support > 0 || options->region_support > 0},
                       .tiling = er_tiling(picture->width, picture->height, TILE, TILE)};
     allow_for_noise(stages, &work);
-    ErStatus status = er_evidence_new(picture, work.rule.traits, evidence);
+    ErStatus status = er_contrasts_new(picture, work.rule.traits, evidence);
     work.evidence = *evidence;
     return status != ER_OK ? status : er_parallel(job, 1, work.tiling.count, sizeof(Buffers), gather_tile, &work);
 }

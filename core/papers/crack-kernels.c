@@ -33,16 +33,16 @@ typedef struct {
 /* Levels are negative and their products positive, so adding a product takes it away. */
 ER_INLINE Vertex vertex(ErLevel a, ErLevel b, ErLevel c)
 {
-    int16_t both = er_times(a, b);
+    int16_t both = er_product(a, b);
     ErLevel either = (ErLevel)(a + b + both), neither = (ErLevel)(ER_CERTAIN - either);
     ErLevel single = (ErLevel)(either + both);
-    int16_t only_c = er_times(neither, c);
-    return (Vertex){(ErLevel)(neither + only_c), (ErLevel)(single + er_times(single, c) - only_c)};
+    int16_t only_c = er_product(neither, c);
+    return (Vertex){(ErLevel)(neither + only_c), (ErLevel)(single + er_product(single, c) - only_c)};
 }
 
 ER_INLINE int16_t weigh(Vertex end, int16_t if_none, int16_t if_one, int16_t anyway)
 {
-    return (int16_t)(anyway - er_times(end.none, if_none) - er_times(end.one, if_one));
+    return (int16_t)(anyway - er_product(end.none, if_none) - er_product(end.one, if_one));
 }
 
 /* Equation 6, of ER_FULL_SUPPORT. */
@@ -113,11 +113,11 @@ ER_INLINE int16_t context(const ErCrackRule *rule, ErCrackFormula formula, bool 
     int16_t f = support(rule->form, a, b);
     if (formula == ER_FORMULATION_A) {
         int16_t if_absent = support(rule->form_if_absent, a, b);
-        f = (int16_t)(if_absent - er_times(rows->state[1]->p[side][x], (int16_t)(f - if_absent)));
+        f = (int16_t)(if_absent - er_product(rows->state[1]->p[side][x], (int16_t)(f - if_absent)));
     }
     ErLevel before = rival(rows, side, 6, x), after = rival(rows, side, 7, x);
-    ErLevel rivalled = (ErLevel)(before + after + er_times(before, after));
-    return er_times(f, (ErLevel)(ER_CERTAIN + er_times(rivalled, rule->suppressed)));
+    ErLevel rivalled = (ErLevel)(before + after + er_product(before, after));
+    return er_product(f, (ErLevel)(ER_CERTAIN + er_product(rivalled, rule->suppressed)));
 }
 
 /* Equation 7. The trace added to p and to 1 - p matters only at 0 / 0, where it gives f. */

@@ -30,7 +30,7 @@ static ErCrackForm form_of(const double *conditionals)
                          .one_one = coefficient(v[ER_V11] - v[ER_V12] - one)};
 }
 
-ErCrackRule er_crack_rule(const ErOptions *options)
+static ErCrackRule crack_rule(const ErOptions *options)
 {
     /* Figure 18. */
     static const double if_present[] = {0, 1, 0, 1, 1, 1}, if_absent[] = {0, 0, 0, 1, 1, 0};
@@ -46,10 +46,10 @@ ErCrackRule er_crack_rule(const ErOptions *options)
 
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
-    ErCrackRule constants = er_crack_rule(stages->options);
+    ErCrackRule constants = crack_rule(stages->options);
     ErRule rule = {.step = ER_PICK_KERNELS(job->cpu, er_crack_kernels)->step,
                    .constants = &constants,
-                   .depth = ((const ErEvidence *)stages->evidence)->traits[0][0] ? 5 : ER_MOST_DEPTH,
+                   .depth = ((const ErContrasts *)stages->evidence)->traits[0][0] ? 5 : ER_MOST_DEPTH,
                    .restart = stages->options->restart,
                    .restless = 20};
     return er_relax_field(stages, &rule, job, history, edges);
@@ -81,7 +81,7 @@ const ErMethod er_crack_method = {
     .sensitivity_stage = ER_STAGE_RELAXATION,
     .bytes_per_pixel = 18,
     .gather = er_gather_cracks,
-    .free_evidence = er_evidence_free,
+    .free_evidence = er_contrasts_free,
     .relax = relax,
     .free_edges = er_field_free,
     .read_pixels = read_pixels,

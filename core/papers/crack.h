@@ -71,7 +71,6 @@ typedef struct {
 ER_DECLARE_KERNELS(ErContrastKernels, er_contrast_kernels);
 ER_DECLARE_KERNELS(ErCrackKernels, er_crack_kernels);
 
-ErCrackRule er_crack_rule(const ErOptions *options);
 ErStatus er_gather_cracks(const ErStages *stages, ErJob *job, void **evidence);
 
 #endif

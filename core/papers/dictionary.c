@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-void er_dictionary_rule(ErDictionaryRule *rule)
+static void dictionary_rule(ErDictionaryRule *rule)
 {
     ErDictionary dictionary;
     er_compile_dictionary(&dictionary);
@@ -32,7 +32,7 @@ static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
     ErDictionaryRule constants;
-    er_dictionary_rule(&constants);
+    dictionary_rule(&constants);
     ErRule rule = {
         .step = ER_PICK_KERNELS(job->cpu, er_arrow_kernels)->dictionary, .constants = &constants, .depth = 5};
     return er_relax_field(stages, &rule, job, history, edges);

@@ -16,7 +16,7 @@ enum { IMPOSSIBLE = -20 * ER_LOG_ONE };
 static const int DIGITS[ER_WINDOW] = {1, 5, 25, 125, 625, 3125, 15625, 78125, 390625};
 
 typedef struct {
-    const ErEvidence *evidence;
+    const ErContrasts *evidence;
     const ErRelaxationKernels *kernels;
     ErField *field;
     ErTiling tiling;

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-ErStatus er_evidence_new(const ErPicture *picture, bool traits, void **evidence)
+ErStatus er_contrasts_new(const ErPicture *picture, bool traits, void **evidence)
 {
-    ErEvidence *made = *evidence = er_allocate_zeroed(1, sizeof *made);
+    ErContrasts *made = *evidence = er_allocate_zeroed(1, sizeof *made);
     if (!made)
         return ER_NO_MEMORY;
     made->width = picture->width;
@@ -22,9 +22,9 @@ ErStatus er_evidence_new(const ErPicture *picture, bool traits, void **evidence)
     return whole ? ER_OK : ER_NO_MEMORY;
 }
 
-void er_evidence_free(void *evidence)
+void er_contrasts_free(void *evidence)
 {
-    ErEvidence *made = evidence;
+    ErContrasts *made = evidence;
     for (int side = 0; side < ER_SIDES; side++) {
         free(made->codes[side]);
         for (int trait = 0; trait < ER_TRAITS; trait++)
@@ -33,7 +33,7 @@ void er_evidence_free(void *evidence)
     free(made);
 }
 
-ErStatus er_field_new(const ErEvidence *evidence, void **field)
+ErStatus er_field_new(const ErContrasts *evidence, void **field)
 {
     ErField *made = *field = er_allocate_zeroed(1, sizeof *made);
     if (!made)

@@ -13,7 +13,7 @@ typedef int16_t ErLevel;
 enum { ER_CERTAIN = -32768 };
 
 /* Rounded a * b / 32768. Of two levels it gives minus a level; the one overflow, 1 * 1, wraps back in a sum. */
-ER_INLINE int16_t er_times(int16_t a, int16_t b)
+ER_INLINE int16_t er_product(int16_t a, int16_t b)
 {
     return (int16_t)((((a * b) >> 14) + 1) >> 1);
 }
@@ -56,16 +56,16 @@ typedef struct {
     int width, height;
     ErCode *codes[ER_SIDES];
     uint8_t *traits[ER_SIDES][ER_TRAITS]; /* NULL unless the rule reads them */
-} ErEvidence;
+} ErContrasts;
 
 typedef struct {
     ErLevel *levels[ER_SIDES];
 } ErField;
 
 /* These two store what they have made even if they fail. */
-ErStatus er_evidence_new(const ErPicture *picture, bool traits, void **evidence);
-ErStatus er_field_new(const ErEvidence *evidence, void **field);
-void er_evidence_free(void *evidence);
+ErStatus er_contrasts_new(const ErPicture *picture, bool traits, void **evidence);
+ErStatus er_field_new(const ErContrasts *evidence, void **field);
+void er_contrasts_free(void *evidence);
 void er_field_free(void *field);
 
 static inline const ErLevel *er_levels_at(const ErStages *stages, int side, int x, int y)

@@ -8,14 +8,8 @@ static const ErGradientKernels *kernels(const ErPicture *picture)
 
 ErGaussian er_gaussian(float sigma)
 {
-    ErGaussian gaussian = {.radius = ER_MIN((int)(2.7f * sigma + 0.5f), ER_MOST_RADIUS), .taps = {1}};
-    float sum = 1;
-    for (int i = 1; i <= gaussian.radius; i++) {
-        gaussian.taps[i] = er_decay((float)(i * i) / (2 * sigma * sigma));
-        sum += 2 * gaussian.taps[i];
-    }
-    for (int i = 0; i <= gaussian.radius; i++)
-        gaussian.taps[i] /= sum;
+    ErGaussian gaussian = {.radius = ER_MIN((int)(2.7f * sigma + 0.5f), ER_MOST_RADIUS)};
+    er_gaussian_taps(sigma, gaussian.radius, gaussian.taps);
     return gaussian;
 }
 

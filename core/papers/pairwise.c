@@ -20,7 +20,7 @@ double er_compatibility(const ErDictionary *dictionary, int label, int place, in
 }
 
 /* A neighbour's P(none) is 1 less its arrows', which folds its compatibility into the others. */
-ErPairwiseRule er_pairwise_rule(void)
+static ErPairwiseRule pairwise_rule(void)
 {
     const double share = 1.0 / (ER_WINDOW - 1);
     ErDictionary dictionary;
@@ -47,7 +47,7 @@ static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
-    ErPairwiseRule constants = er_pairwise_rule();
+    ErPairwiseRule constants = pairwise_rule();
     ErRule rule = {.step = ER_PICK_KERNELS(job->cpu, er_arrow_kernels)->pairwise, .constants = &constants, .depth = 8};
     return er_relax_field(stages, &rule, job, history, edges);
 }

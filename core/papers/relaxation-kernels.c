@@ -26,7 +26,7 @@ static uint64_t changes(const ErStateRow *before, const ErStateRow *after, const
         for (int i = 0; i < ER_BLOCK; i++)
             differences[i] = (ErLevel)((before->p[ER_RIGHT][x + i] ^ after->p[ER_RIGHT][x + i]) |
                                        (before->p[ER_BELOW][x + i] ^ after->p[ER_BELOW][x + i]));
-        uint64_t words[ER_BLOCK / 4], any = 0, bit = UINT64_C(1) << (x - ER_MARGIN) / ER_BLOCK;
+        uint64_t words[ER_BLOCK / 4], any = 0, bit = UINT64_C(1) << (x - ER_ROW_MARGIN) / ER_BLOCK;
         memcpy(words, differences, sizeof words);
         for (int i = 0; i < ER_COUNT(words); i++)
             any |= words[i];

@@ -9,7 +9,7 @@
 enum { DEPTH = ER_MOST_DEPTH, TILE_WIDTH = ER_SPAN - 2 * DEPTH, TILE_HEIGHT = 512, FIXED_ROWS = DEPTH + 3 };
 
 typedef struct {
-    const ErEvidence *evidence;
+    const ErContrasts *evidence;
     const ErRule *rule;
     const ErRelaxationKernels *kernels;
     ErTiling tiling;
@@ -29,7 +29,7 @@ typedef struct {
     const Pass *pass;
     Buffers *buffers;
     ErRect tile;
-    int left, count, end; /* the picture's column at ER_MARGIN, how many are held, and where their blocks end */
+    int left, count, end; /* the picture's column at ER_ROW_MARGIN, how many are held, and where their blocks end */
     ErBlocks all;
     uint64_t changed[DEPTH + 1][3];
     int64_t sums[DEPTH + 1][ER_MEASURES];
@@ -53,11 +53,11 @@ static ErFixedRow *fixed_row(const Pipeline *line, int y)
 /* Beyond the border the picture repeats: an edge that meets it goes on, and none runs along it. */
 static void repeat_ends(const Pipeline *line, int16_t *right, int16_t *below)
 {
-    int last = ER_MARGIN + line->count - 1;
-    right[ER_MARGIN - 1] = right[last + 1] = 0;
+    int last = ER_ROW_MARGIN + line->count - 1;
+    right[ER_ROW_MARGIN - 1] = right[last + 1] = 0;
     if (line->left + line->count == line->pass->evidence->width)
         right[last] = 0;
-    below[ER_MARGIN - 1] = below[ER_MARGIN];
+    below[ER_ROW_MARGIN - 1] = below[ER_ROW_MARGIN];
     below[last + 1] = below[last];
 }
 
@@ -71,7 +71,7 @@ static void finish_row(const Pipeline *line, ErStateRow *row, int y)
 static void copy_row(const Pipeline *line, const ErStateRow *from, ErStateRow *to)
 {
     for (int side = 0; side < ER_SIDES; side++)
-        memcpy(to->p[side], from->p[side], (line->end + ER_MARGIN) * sizeof(ErLevel));
+        memcpy(to->p[side], from->p[side], (line->end + ER_ROW_MARGIN) * sizeof(ErLevel));
 }
 
 static void load_traits(const Pipeline *line, size_t at, ErFixedRow *fixed)
@@ -80,7 +80,7 @@ static void load_traits(const Pipeline *line, size_t at, ErFixedRow *fixed)
         for (int side = 0; side < ER_SIDES; side++) {
             const uint8_t *values = line->pass->evidence->traits[side][trait] + at;
             for (int i = 0; i < line->count; i++)
-                fixed->traits[side][trait][ER_MARGIN + i] = values[i];
+                fixed->traits[side][trait][ER_ROW_MARGIN + i] = values[i];
         }
         repeat_ends(line, fixed->traits[ER_RIGHT][trait], fixed->traits[ER_BELOW][trait]);
     }
@@ -89,13 +89,13 @@ static void load_traits(const Pipeline *line, size_t at, ErFixedRow *fixed)
 static void load_row(Pipeline *line, int y)
 {
     const Pass *pass = line->pass;
-    const ErEvidence *evidence = pass->evidence;
+    const ErContrasts *evidence = pass->evidence;
     size_t at = (size_t)ER_CLAMP(y, 0, evidence->height - 1) * evidence->width + line->left;
     ErFixedRow *fixed = fixed_row(line, y);
     ErStateRow *row = state_row(line, 0, y);
     for (int side = 0; side < ER_SIDES; side++) {
-        ErLevel *p = row->p[side] + ER_MARGIN;
-        pass->kernels->decode(evidence->codes[side] + at, line->count, fixed->sign[side] + ER_MARGIN, p);
+        ErLevel *p = row->p[side] + ER_ROW_MARGIN;
+        pass->kernels->decode(evidence->codes[side] + at, line->count, fixed->sign[side] + ER_ROW_MARGIN, p);
         if (pass->from)
             pass->kernels->load(pass->from->levels[side] + at, line->count, pass->done == pass->rule->restart, p);
     }
@@ -120,7 +120,7 @@ static const ErBlocks *blocks_to_update(const Pipeline *line, int stage, ErBlock
     if (stirred == UINT64_MAX)
         return &line->all;
     int count = 0;
-    for (int x = ER_MARGIN; x < line->end && stirred; x += ER_BLOCK, stirred >>= 1) {
+    for (int x = ER_ROW_MARGIN; x < line->end && stirred; x += ER_BLOCK, stirred >>= 1) {
         some->starts[count] = x;
         count += (int)(stirred & 1);
     }
@@ -152,7 +152,7 @@ static void step_row(Pipeline *line, int stage, int y)
 static void record_row(Pipeline *line, int stage, int y)
 {
     const Pass *pass = line->pass;
-    int first = ER_MARGIN + line->tile.x - line->left, count = line->tile.width;
+    int first = ER_ROW_MARGIN + line->tile.x - line->left, count = line->tile.width;
     size_t at = (size_t)y * pass->evidence->width + line->tile.x;
     for (int side = 0; side < ER_SIDES; side++) {
         const ErLevel *p = state_row(line, stage, y)->p[side] + first;
@@ -169,8 +169,8 @@ static void start_pipeline(Pipeline *line)
     int depth = line->pass->depth;
     line->left = ER_MAX(line->tile.x - depth, 0);
     line->count = ER_MIN(line->tile.x + line->tile.width + depth, line->pass->evidence->width) - line->left;
-    line->end = ER_MARGIN + er_round_up(line->count, ER_BLOCK);
-    for (int x = ER_MARGIN; x < line->end; x += ER_BLOCK)
+    line->end = ER_ROW_MARGIN + er_round_up(line->count, ER_BLOCK);
+    for (int x = ER_ROW_MARGIN; x < line->end; x += ER_BLOCK)
         line->all.starts[line->all.count++] = x;
     memset(line->buffers, 0, sizeof *line->buffers);
 }
@@ -245,7 +245,7 @@ static ErStatus advance(Pass *pass, const ErStages *stages, ErJob *job, ErHistor
 
 static Pass first_pass(const ErStages *stages, const ErRule *rule, const ErJob *job, const ErHistory *history)
 {
-    const ErEvidence *evidence = stages->evidence;
+    const ErContrasts *evidence = stages->evidence;
     return (Pass){.evidence = evidence,
                   .rule = rule,
                   .kernels = ER_PICK_KERNELS(job->cpu, er_relaxation_kernels),

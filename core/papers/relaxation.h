@@ -5,7 +5,7 @@
 #include "field.h"
 
 /* A rule works on rows of ER_SPAN pixels at most, in whole blocks. A margin lies before and after them. */
-enum { ER_BLOCK = 16, ER_SPAN = 64 * ER_BLOCK, ER_MARGIN = 2 * ER_BLOCK, ER_ROW = ER_SPAN + 2 * ER_MARGIN };
+enum { ER_BLOCK = 16, ER_SPAN = 64 * ER_BLOCK, ER_ROW_MARGIN = 2 * ER_BLOCK, ER_ROW = ER_SPAN + 2 * ER_ROW_MARGIN };
 
 typedef struct {
     ErLevel p[ER_SIDES][ER_ROW];
@@ -41,7 +41,7 @@ typedef struct {
     int restless; /* how many iterations change so much that looking for settled blocks does not pay */
 } ErRule;
 
-/* Makes an ErField from the stages' ErEvidence, by the options' iterations and tolerance. */
+/* Makes an ErField from the stages' ErContrasts, by the options' iterations and tolerance. */
 ErStatus er_relax_field(const ErStages *stages, const ErRule *rule, ErJob *job, ErHistory *history, void **field);
 
 /* Makes it as it is before the first iteration. */

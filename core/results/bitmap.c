@@ -1,6 +1,6 @@
 #include "bitmap.h"
 
-#include "../method.h"
+#include "method.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef ER_BITMAP_H
 #define ER_BITMAP_H
 
-#include "../job.h"
+#include "job.h"
 
 /* A place numbers a pixel along the rows of the picture and of a frame one pixel wide around it, so that
  * a neighbour is always the same number of places away. */

@@ -2,8 +2,8 @@
 #ifndef ER_MARKS_H
 #define ER_MARKS_H
 
-#include "../detector.h"
 #include "bitmap.h"
+#include "detector.h"
 
 typedef struct {
     ErGrid grid;

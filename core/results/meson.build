@@ -21,5 +21,3 @@ core_sources += files(
 )
 
 kernel_sources += files('locate-kernels.c', 'pen-kernels.c')
-
-subdir('centre-lines')

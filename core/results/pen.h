@@ -2,7 +2,7 @@
 #ifndef ER_PEN_H
 #define ER_PEN_H
 
-#include "../kernels.h"
+#include "kernels.h"
 #include "point.h"
 
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 #ifndef ER_POINT_H
 #define ER_POINT_H
 
-#include "../job.h"
+#include "job.h"
 
 #include <math.h>
 

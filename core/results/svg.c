@@ -1,4 +1,4 @@
-#include "../detector.h"
+#include "detector.h"
 #include "point.h"
 
 #include <stdio.h>

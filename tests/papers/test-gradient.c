@@ -1,5 +1,5 @@
 /* The noise estimate and the smoothed gradient. */
-#include "papers/arithmetic.h"
+#include "arithmetic.h"
 #include "papers/gradient.h"
 #include "trial.h"
 

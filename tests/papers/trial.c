@@ -52,7 +52,7 @@ ErField *trial_relax(Trial *trial, int iterations)
 
 void trial_free(Trial *trial)
 {
-    er_evidence_free(trial->evidence);
+    er_contrasts_free(trial->evidence);
 }
 
 /* -1 where no crack can be. */

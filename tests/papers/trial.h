@@ -10,7 +10,7 @@ typedef struct {
     ErSettings settings;
     ErControl control;
     ErPicture picture;
-    ErEvidence *evidence;
+    ErContrasts *evidence;
     ErMeasures measures[201];
     int measure_count;
 } Trial;

@@ -19,7 +19,7 @@ typedef struct {
     ErEnd ends[2];
     float contrast, width;
     float probability[2]; /* after the even and the odd iterations */
-} ErArc;
+} ErInkArc;
 
 typedef struct {
     const ErInk *ink;
@@ -27,26 +27,26 @@ typedef struct {
     float threshold; /* the contrast that gives even odds */
     ErGraph graph;
     ErChains chains; /* one to an arc */
-    ErArc *arcs;
+    ErInkArc *arcs;
     uint32_t *node_ends; /* for each node, an end of an arc that it lies on */
-} ErArcs;
+} ErInkArcs;
 
-static inline ErEnd *er_end(const ErArcs *arcs, uint32_t end)
+static inline ErEnd *er_end(const ErInkArcs *arcs, uint32_t end)
 {
     return &arcs->arcs[end / 2].ends[end % 2];
 }
 
 /* Calls a function for the arcs from `first` up to `end`, in parts that do not depend on the threads. */
 enum { ER_ARCS_IN_PART = 256 };
-ErStatus er_sweep_arcs(const ErArcs *arcs, ErJob *job, double share, ErSweep sweep, void *data);
+ErStatus er_sweep_arcs(const ErInkArcs *arcs, ErJob *job, double share, ErSweep sweep, void *data);
 
 /* Needs the first three members. Free the arcs even if this fails. */
-ErStatus er_arcs_find(ErArcs *arcs, ErJob *job, double share);
-void er_arcs_free(ErArcs *arcs);
+ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share);
+void er_arcs_free(ErInkArcs *arcs);
 
-ErStatus er_arcs_find_bridges(ErArcs *arcs, int max_gap, ErJob *job, double share);
+ErStatus er_arcs_find_bridges(ErInkArcs *arcs, int max_gap, ErJob *job, double share);
 /* Writes the probabilities, of 255, into a zeroed plane. */
-ErStatus er_arcs_relax(const ErArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
+ErStatus er_arcs_relax(const ErInkArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
                        _Atomic uint8_t *plane);
 
 /* The place `step` pixels along the straight line between two places, which takes er_steps_between() in all. */

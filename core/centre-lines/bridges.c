@@ -6,14 +6,14 @@
 enum { FURTHEST_BRIDGE = 160 };
 
 typedef struct {
-    ErArcs *arcs;
+    ErInkArcs *arcs;
     int max_gap;
 } Bridging;
 
 /* The search from one end. */
 typedef struct {
-    const ErArcs *arcs;
-    const ErArc *arc;
+    const ErInkArcs *arcs;
+    const ErInkArc *arc;
     ErEnd *end;
     float gap; /* the widest that is bridged, between ends that are in line */
     float best;
@@ -75,7 +75,7 @@ static void consider(Search *search, int place, uint32_t arc, float fitness)
 
 static void consider_end(Search *search, int place)
 {
-    const ErArcs *arcs = search->arcs;
+    const ErInkArcs *arcs = search->arcs;
     uint32_t rank = er_rank(&arcs->graph.places, place);
     if (er_degree(&arcs->graph.nodes[rank]) != 1 || place == search->end->place)
         return;
@@ -123,7 +123,7 @@ static void search_from(Search *search)
 }
 
 /* A long outline earns a wider gap than the stroke of a letter, whose gaps are mostly meant. */
-static float automatic_gap(const ErArcs *arcs, int arc)
+static float automatic_gap(const ErInkArcs *arcs, int arc)
 {
     float gap = 7 + 2 * arcs->arcs[arc].width;
     return ER_MIN(0.5f * gap + 0.12f * (float)arcs->chains.items[arc].steps, 1.2f * gap);
@@ -142,7 +142,7 @@ static ErStatus propose(void *data, int first, int end)
     return ER_OK;
 }
 
-ErStatus er_arcs_find_bridges(ErArcs *arcs, int max_gap, ErJob *job, double share)
+ErStatus er_arcs_find_bridges(ErInkArcs *arcs, int max_gap, ErJob *job, double share)
 {
     return er_sweep_arcs(arcs, job, share, propose, &(Bridging){arcs, max_gap});
 }

@@ -1,7 +1,7 @@
 /* An arc's odds are those of its ink, times the support of its own length and of what continues it at each end.
  * A bridge has no ink, and is as likely as the lesser of the arcs that it joins. */
-#include "../../papers/arithmetic.h"
 #include "arcs.h"
+#include "arithmetic.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ static const float LOOSE = 0.6f, CONTINUED = 3;
 static const float SPECK_DEPTH = 0.6f;
 
 typedef struct {
-    const ErArcs *arcs;
+    const ErInkArcs *arcs;
     int iteration;
     ErMeasures *parts;
     _Atomic uint8_t *plane;
@@ -23,13 +23,13 @@ static float probability_of(float contrast, float threshold, float support)
     return odds > 1e-6f ? odds / (1 + odds) : 0;
 }
 
-static float evidence_for(const ErArcs *arcs, int arc)
+static float evidence_for(const ErInkArcs *arcs, int arc)
 {
     return probability_of(arcs->arcs[arc].contrast, arcs->threshold, 1);
 }
 
 /* The chance that some other line meets an end. */
-static float continuation(const ErArcs *arcs, uint32_t index, int parity)
+static float continuation(const ErInkArcs *arcs, uint32_t index, int parity)
 {
     const ErEnd *end = er_end(arcs, index);
     float none = 1 - end->bridge * arcs->arcs[end->far_arc].probability[parity];
@@ -38,9 +38,9 @@ static float continuation(const ErArcs *arcs, uint32_t index, int parity)
     return 1 - none;
 }
 
-static float relaxed(const ErArcs *arcs, int index, int parity)
+static float relaxed(const ErInkArcs *arcs, int index, int parity)
 {
-    const ErArc *arc = &arcs->arcs[index];
+    const ErInkArc *arc = &arcs->arcs[index];
     float one = continuation(arcs, 2 * index, parity), other = continuation(arcs, 2 * index + 1, parity);
     /* In lengths of the blobs that noise makes. */
     float length = (float)arcs->chains.items[index].steps / (float)(6 + ER_MIN(arcs->ink->smoothing, 10));
@@ -52,7 +52,7 @@ static float relaxed(const ErArcs *arcs, int index, int parity)
     return probability_of(arc->contrast, threshold, support);
 }
 
-static float bridge_probability(const ErArcs *arcs, uint32_t index, int iteration)
+static float bridge_probability(const ErInkArcs *arcs, uint32_t index, int iteration)
 {
     const ErEnd *end = er_end(arcs, index);
     if (iteration < 1)
@@ -80,7 +80,7 @@ static ErStatus update(void *data, int first, int end)
 }
 
 /* Two ends that choose each other share one bridge, which the likelier or else the earlier of them owns. */
-static bool owns_bridge(const ErArcs *arcs, const ErEnd *end)
+static bool owns_bridge(const ErInkArcs *arcs, const ErEnd *end)
 {
     for (int i = 0; i < 2 && end->bridge > 0; i++) {
         const ErEnd *far = &arcs->arcs[end->far_arc].ends[i];
@@ -93,7 +93,7 @@ static bool owns_bridge(const ErArcs *arcs, const ErEnd *end)
 static ErStatus measure(void *data, int first, int end)
 {
     const Relaxation *relaxation = data;
-    const ErArcs *arcs = relaxation->arcs;
+    const ErInkArcs *arcs = relaxation->arcs;
     int now = relaxation->iteration, before = ER_MAX(now - 1, 0);
     ErMeasures sum = {0};
     for (int i = first; i < end; i++)
@@ -118,7 +118,7 @@ static void draw_place(const Relaxation *relaxation, int place, float probabilit
 static ErStatus draw(void *data, int first, int end)
 {
     const Relaxation *relaxation = data;
-    const ErArcs *arcs = relaxation->arcs;
+    const ErInkArcs *arcs = relaxation->arcs;
     const ErGraph *graph = &arcs->graph;
     for (int i = first; i < end; i++) {
         const ErChain *chain = &arcs->chains.items[i];
@@ -150,7 +150,7 @@ static ErStatus record(Relaxation *relaxation, ErJob *job, ErMeasures *row)
     return status;
 }
 
-ErStatus er_arcs_relax(const ErArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
+ErStatus er_arcs_relax(const ErInkArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
                        _Atomic uint8_t *plane)
 {
     Relaxation relaxation = {.arcs = arcs, .plane = plane};

@@ -16,7 +16,7 @@ static ErStatus sweep_part(void *data, int index, void *scratch)
     return sweep->sweep(sweep->data, index * ER_ARCS_IN_PART, ER_MIN((index + 1) * ER_ARCS_IN_PART, sweep->count));
 }
 
-ErStatus er_sweep_arcs(const ErArcs *arcs, ErJob *job, double share, ErSweep sweep, void *data)
+ErStatus er_sweep_arcs(const ErInkArcs *arcs, ErJob *job, double share, ErSweep sweep, void *data)
 {
     int count = (int)arcs->chains.count;
     return er_parallel(job, share, (count + ER_ARCS_IN_PART - 1) / ER_ARCS_IN_PART, 0, sweep_part,
@@ -39,7 +39,7 @@ static ErStatus lengthen_dots(void *data, int first, int end)
 }
 
 typedef struct {
-    const ErArcs *arcs;
+    const ErInkArcs *arcs;
     ErBitmap *skeleton;
 } Sifting;
 
@@ -75,7 +75,7 @@ static ErStatus trim_hooks(void *data, int first, int end)
     return ER_OK;
 }
 
-static ErStatus build_skeleton(ErArcs *arcs, ErJob *job, double share)
+static ErStatus build_skeleton(ErInkArcs *arcs, ErJob *job, double share)
 {
     ErMarks marks = {.grid = arcs->ink->grid};
     ErStatus status = er_bitmap_new(&arcs->ink->grid, &marks.pixels);
@@ -98,7 +98,7 @@ static ErStatus build_skeleton(ErArcs *arcs, ErJob *job, double share)
     return status == ER_OK ? er_sweep_in_order(job, 0, &arcs->graph.grid, trim_hooks, &arcs->graph) : status;
 }
 
-static ErPoint heading_of(const ErArcs *arcs, const ErArc *arc, int steps, int place)
+static ErPoint heading_of(const ErInkArcs *arcs, const ErInkArc *arc, int steps, int place)
 {
     const ErGraph *graph = &arcs->graph;
     const ErNode *node = er_node(graph, place);
@@ -118,10 +118,10 @@ static ErPoint heading_of(const ErArcs *arcs, const ErArc *arc, int steps, int p
 
 static ErStatus measure_arcs(void *data, int first, int end)
 {
-    const ErArcs *arcs = data;
+    const ErInkArcs *arcs = data;
     for (int index = first; index < end; index++) {
         const ErChain *chain = &arcs->chains.items[index];
-        ErArc *arc = &arcs->arcs[index];
+        ErInkArc *arc = &arcs->arcs[index];
         ErWalker walker = er_walker(&arcs->graph, chain->place, chain->direction);
         int samples = 0;
         for (int i = 0; i <= chain->steps; i++) {
@@ -146,7 +146,7 @@ static ErStatus measure_arcs(void *data, int first, int end)
     return ER_OK;
 }
 
-static ErStatus link_ends(const ErArcs *arcs, ErJob *job)
+static ErStatus link_ends(const ErInkArcs *arcs, ErJob *job)
 {
     ErStatus status = ER_OK;
     for (uint32_t index = 0; index < 2 * arcs->chains.count && status == ER_OK; index++) {
@@ -164,7 +164,7 @@ static ErStatus link_ends(const ErArcs *arcs, ErJob *job)
     return status;
 }
 
-ErStatus er_arcs_find(ErArcs *arcs, ErJob *job, double share)
+ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share)
 {
     ErStatus status = build_skeleton(arcs, job, 0.7 * share);
     if (status == ER_OK)
@@ -181,7 +181,7 @@ ErStatus er_arcs_find(ErArcs *arcs, ErJob *job, double share)
     return status == ER_OK ? link_ends(arcs, job) : status;
 }
 
-void er_arcs_free(ErArcs *arcs)
+void er_arcs_free(ErInkArcs *arcs)
 {
     er_graph_free(&arcs->graph);
     free(arcs->chains.items);

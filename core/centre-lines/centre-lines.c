@@ -40,7 +40,7 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
     edges->probability = er_allocate_zeroed((size_t)ink->grid.width * ink->grid.height, 1);
     if (!edges->probability)
         return ER_NO_MEMORY;
-    ErArcs arcs = {
+    ErInkArcs arcs = {
         .ink = ink, .strokes = &edges->strokes, .threshold = threshold_for(ink, stages->options->sensitivity)};
     ErStatus status = er_find_strokes(ink, arcs.threshold, job, 0.2, &edges->strokes);
     if (status == ER_OK)

@@ -47,4 +47,22 @@ ER_INLINE float er_decay(float x)
     return scale.value * (1 + rest * (1 + rest * (0.5f + rest * (1.0f / 6 + rest * (1.0f / 24 + rest / 120)))));
 }
 
+/* A Gaussian's taps from the centre out to `radius`, which sum to 1 over both sides. */
+static inline void er_gaussian_taps(float sigma, int radius, float *taps)
+{
+    float sum = taps[0] = 1;
+    for (int i = 1; i <= radius; i++) {
+        taps[i] = er_decay((float)(i * i) / (2 * sigma * sigma));
+        sum += 2 * taps[i];
+    }
+    for (int i = 0; i <= radius; i++)
+        taps[i] /= sum;
+}
+
+static inline int er_compare_floats(const void *left, const void *right)
+{
+    float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
 #endif

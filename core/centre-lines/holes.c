@@ -1,5 +1,5 @@
-#include "../regions.h"
 #include "ink.h"
+#include "results/regions.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef ER_INK_H
 #define ER_INK_H
 
-#include "../graph.h"
+#include "results/graph.h"
 
 /* Tones and ink are in 32nds of a level of 255. */
 enum { ER_LEVEL_OF_INK = 32, ER_MOST_SMOOTHING = 32, ER_INK_REACH = 6 };

@@ -3,7 +3,7 @@
 #ifndef ER_CENTRE_LINES_H
 #define ER_CENTRE_LINES_H
 
-#include "../graph.h"
+#include "results/graph.h"
 
 extern const ErMethod er_centre_lines_method;
 
