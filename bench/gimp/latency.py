@@ -1,22 +1,19 @@
-"""Measures how soon the real dialog answers, from an X input event to changed pixels on the screen.
+"""Measures how soon the real dialog answers."""
 
-PYTHONPATH=tests/gimp EDGE_RELAX_BUILD=build python3 bench/gimp/latency.py PICTURE [--size 6000x4000]
-"""
-
-import argparse
 import ctypes
 import statistics
-import tempfile
 import time
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 from desktop import Desktop, box_of
 from dialog import Dialog
 from harness import PATIENCE
-from images import Gimp, call, new_image
-from PIL import Image
+from images import Gimp, call
+from procedure import open_picture
+from timing import JOBS, METHODS, RESULTS, Column, best_in_turns
 
 Box = tuple[int, int, int, int]
 
@@ -56,84 +53,70 @@ class Screen:
         return time.perf_counter() - start
 
 
-def load(file: Path) -> int:
-    return new_image(np.load(file))[0].get_id()
-
-
-def run_dialog(image_id: int) -> None:
+def _run_dialog(image_id: int) -> None:
     image = Gimp.Image.get_by_id(image_id)
     call(image, image.get_layers(), "INTERACTIVE")
 
 
-def report(name: str, seconds: list[float]) -> None:
-    print(f"{name:44}{statistics.median(seconds) * 1000:8.0f}{max(seconds) * 1000:8.0f}", flush=True)
-
-
-def measure(dialog: Dialog, screen: Screen) -> None:
-    left, top, width, height = box_of(dialog.preview)
-    middle = (left + 4, top + height // 2 - 30, width - 8, 60)
-    status_line = (left, top + height + 2, 300, 30)
-
-    def time_keys(name: str, keys: list[str], box: Box = middle) -> None:
-        seconds = []
-        for key in keys:
-            dialog.settle()
-            time.sleep(0.3)  # as a user would, so that each event is timed from rest
-            seconds.append(screen.time_until_change(box, lambda: screen.key(key)))  # noqa: B023
-        report(name, seconds)
-
-    def time_view(result: str) -> None:
-        dialog.point_at(5, 5, "click", 1, "key", "0")
-        time_keys(f"zoom, {result}", ["equal"] * 14 + ["minus"] * 9)
-        time_keys(f"pan, {result}", ["Right", "Down", "Left", "Up"] * 3)
-        dialog.keys("0")
-
-    dialog.view("Overlay")  # the slowest view, and one in which every move shows
-    time_view("probability")
-    dialog.keys("alt+n")
-    time_keys("sensitivity, probability", ["Prior", "Next"] * 6)
-    dialog.expand()
-    dialog.find("spin button", "Noise level").grab_focus()
-    time_keys("noise level, until progress shows", ["Prior", "Next"] * 2, status_line)
-    dialog.press("Noise level: automatic", "check box")
-    dialog.press("More settings", "toggle button")
-    for result in "Lines", "Regions", "Paths":
-        dialog.choose("Result", result)
-        time_view(result.lower())
-        dialog.keys("alt+n")
-        time_keys(f"sensitivity, {result.lower()}", ["Prior", "Next"] * 2)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("picture", type=Path, help="it is repeated to fill the size")
-    parser.add_argument("--size", default="6000x4000")
-    parser.add_argument("--screen", default="1920x1080")
-    arguments = parser.parse_args()
-    width, height = map(int, arguments.size.split("x"))
-    tile = np.asarray(Image.open(arguments.picture).convert("RGB"))
-    pixels = np.tile(tile, (-(-height // tile.shape[0]), -(-width // tile.shape[1]), 1))[:height, :width]
-
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Desktop(Path(folder), arguments.screen) as desktop,
-        desktop.start_gimp() as gimp,
-    ):
-        np.save(Path(folder) / "picture.npy", pixels)
-        image_id = gimp.call(load, Path(folder) / "picture.npy")
+@contextmanager
+def opened(desktop: Desktop, pixels: np.ndarray) -> Iterator[tuple[Dialog, Screen, float]]:
+    """The dialog once it is at rest, and the seconds until its window appeared."""
+    with desktop.start_gimp(f"home-{time.monotonic_ns()}") as gimp:
+        image_id = open_picture(gimp, pixels)
         screen = Screen(desktop.variables["DISPLAY"])
-        print(f"{'ms':44}{'median':>8}{'worst':>8}")
         # With no window manager the dialog opens in the middle of the screen or over GIMP; this strip crosses both.
-        strip = (0, 300, int(arguments.screen.split("x")[0]), 4)
-        report("the window appears", [screen.time_until_change(strip, lambda: gimp.start(run_dialog, image_id))])
+        seconds = screen.time_until_change((0, 300, 1366, 4), lambda: gimp.start(_run_dialog, image_id))
         dialog = Dialog(desktop)
         dialog.settle()
-        measure(dialog, screen)
+        yield dialog, screen, seconds
         dialog.close("Cancel")
         gimp.finish()
 
 
-if __name__ == "__main__":
-    import latency  # GIMP finds functions by their module's name, which cannot be __main__
+def time_previews(desktop: Desktop, pixels: np.ndarray, rounds: int) -> Column:
+    """From the choice of a method until the dialog says that its preview is whole."""
+    with opened(desktop, pixels) as (dialog, _, _):
+        methods, results = dialog.find("combo box", "Method"), dialog.find("combo box", "Result")
+        rows = [i for i, item in enumerate(dialog.choices("Method")) if not item.get_name().endswith(":")]
 
-    latency.main()
+        def run(method: str, result: str) -> float:
+            # Another method comes first, so that none of this one's stages is kept.
+            methods.select_child(rows[METHODS.index("maxima" if method == "canny" else "canny")])
+            results.select_child(0)
+            dialog.settle()
+            results.select_child(RESULTS.index(result))  # its work is cancelled at once
+            start = time.perf_counter()
+            methods.select_child(rows[METHODS.index(method)])
+            while dialog.status().endswith("…"):
+                time.sleep(0.003)
+            return time.perf_counter() - start
+
+        return best_in_turns({name: partial(run, **job) for name, job in JOBS.items()}, rounds)
+
+
+def time_responses(desktop: Desktop, pixels: np.ndarray) -> dict[str, Column]:
+    """From an X input event to changed pixels on the screen."""
+    with opened(desktop, pixels) as (dialog, screen, appearing):
+        times = {"The window appears": [appearing]}
+        left, top, width, height = box_of(dialog.preview)
+        middle = (left + 4, top + height // 2 - 30, width - 8, 60)
+
+        def time_keys(name: str, keys: list[str], box: Box = middle) -> None:
+            for key in keys:
+                dialog.settle()
+                time.sleep(0.3)  # as a user would, so that each event is timed from rest
+                times.setdefault(name, []).append(screen.time_until_change(box, partial(screen.key, key)))
+
+        dialog.view("Overlay")  # the slowest view, and one in which every move shows
+        for index, result in enumerate(RESULTS[:4]):
+            dialog.choose("Result", index)
+            dialog.point_at(5, 5, "click", 1, "key", "0")
+            time_keys("Zoom", ["equal"] * 14 + ["minus"] * 9)
+            time_keys("Pan", ["Right", "Down", "Left", "Up"] * 3)
+            dialog.keys("0", "alt+n")
+            time_keys(f"Sensitivity, {result}", ["Prior", "Next"] * 4)
+        dialog.expand()
+        dialog.find("spin button", "Noise level").grab_focus()
+        time_keys("Another setting, until progress shows", ["Prior", "Next"] * 2, (left, top + height + 2, 300, 30))
+    summaries: dict[str, Callable[[list[float]], float]] = {"Median": statistics.median, "Worst": max}
+    return {title: {name: 1000 * summary(each) for name, each in times.items()} for title, summary in summaries.items()}

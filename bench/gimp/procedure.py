@@ -1,68 +1,46 @@
-"""Times the procedure, and filters, inside one gimp-console.
-
-    with Timer(pixels) as timer:
-        timer.procedure(method="crack"), timer.filter("gegl:edge-neon"), timer.filter("relax:edges", method="crack")
-
-EDGE_RELAX_BUILD names the build folder, and tests/gimp must be on the module path. As a program, this prints those times
-for a picture: PYTHONPATH=tests/gimp EDGE_RELAX_BUILD=build python3 bench/gimp/procedure.py PICTURE
-"""
+"""Times the procedure, and filters, inside one gimp-console, from the call to the finished layer."""
 
 import shutil
-import sys
 import tempfile
-import time
-from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from harness import Session, build_folder
 from images import Gimp, add_filter, new_image, relax
-from PIL import Image
+from timing import JOBS, Column, best_in_turns, seconds_of
 
 
 def _load(file: Path) -> int:
     return new_image(np.load(file))[0].get_id()
 
 
-def _run(image_id: int, operation: str | None, settings: dict[str, object]) -> float:
+def open_picture(gimp: Session, pixels: np.ndarray) -> int:
+    """Gives the image's id."""
+    with tempfile.NamedTemporaryFile(suffix=".npy") as file:
+        np.save(file.name, pixels)
+        return int(gimp.call(_load, Path(file.name)))
+
+
+def _run_on_copy(image_id: int, operation: str | None, settings: dict[str, str]) -> float:
     image = Gimp.Image.get_by_id(image_id).duplicate()
     layer = image.get_layers()[0]
-    start = time.perf_counter()
-    if operation:
-        add_filter(layer, operation, merge=True, **settings)
-    else:
-        relax(layer, **settings)
-    seconds = time.perf_counter() - start
+    seconds = seconds_of(lambda: add_filter(layer, operation, True, **settings) if operation else relax(layer, **settings))
     image.delete()
     return seconds
 
 
-class Timer(ExitStack):
-    """Each time is in seconds, from the call to the finished layer, and the best of `repeats` runs on fresh copies."""
-
-    def __init__(self, pixels: np.ndarray, repeats: int = 3) -> None:
-        super().__init__()
-        self.repeats = repeats
-        folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
-        operations = folder / ".local/share/gegl-0.4/plug-ins"
+def time_jobs(operation: str | None, peer_name: str, pixels: np.ndarray, rounds: int) -> Column:
+    """Through an operation, merged into the layer, or else through the procedure; and Neon beside them."""
+    with tempfile.TemporaryDirectory() as folder:
+        operations = Path(folder, ".local/share/gegl-0.4/plug-ins")
         operations.mkdir(parents=True)
         for module in build_folder().glob("gegl/*.so"):
             shutil.copy(module, operations)
-        self.gimp = self.enter_context(Session(folder))
-        np.save(folder / "picture.npy", pixels)
-        self.image_id = self.gimp.call(_load, folder / "picture.npy")
-
-    def procedure(self, **settings: object) -> float:
-        return self.filter(None, **settings)
-
-    def filter(self, operation: str | None, **settings: object) -> float:
-        """Merges a GEGL operation into the layer."""
-        return min(self.gimp.call(_run, self.image_id, operation, settings) for _ in range(self.repeats))
-
-
-if __name__ == "__main__":
-    import procedure  # GIMP finds functions by their module's name, which cannot be __main__
-
-    with procedure.Timer(np.asarray(Image.open(sys.argv[1]).convert("RGB"))) as timer:
-        for name in None, "relax:edges", "gegl:edge-neon":
-            print(f"{name or 'plug-in-edge-relax':20}{timer.filter(name) * 1000:8.0f} ms")
+        with Session(Path(folder)) as gimp:
+            run = partial(gimp.call, _run_on_copy, open_picture(gimp, pixels))
+            jobs = {peer_name: partial(run, "gegl:edge-neon", {})}
+            for name, job in JOBS.items():
+                if not operation or job["result"] not in ("paths", "selection"):
+                    jobs[name] = partial(run, operation, job)
+            return best_in_turns(jobs, rounds)

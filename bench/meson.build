@@ -1,0 +1,3 @@
+if host_machine.system() == 'linux'
+  executable('threads', 'threads.c', dependencies: core, link_args: '-Wl,--wrap=er_parallel')
+endif
