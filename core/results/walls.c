@@ -1,8 +1,7 @@
 /* Edges on pixels, as cracks. A marked pixel is walled in on every side but one, its door, so it joins
  * one region and never links two. */
+#include "arithmetic.h"
 #include "regions.h"
-
-#include <math.h>
 
 typedef struct {
     const ErPicture *picture;
@@ -10,26 +9,30 @@ typedef struct {
     ErBitmap doors[4]; /* east, south, west, north */
 } Walls;
 
+enum { STRETCH = 126 };
+
+/* Three colours of three rows: a stretch, and one more pixel all round. */
+typedef struct {
+    float colours[3][3][STRETCH + 2];
+} Surroundings;
+
 /* The free neighbour nearest in colour. With none, west or north, which cannot lead round in a circle. */
-static int choose_door(const Walls *walls, int place)
+static int choose_door(const Walls *walls, const Surroundings *around, const ErSpan *stretch, int offset)
 {
     const ErGrid *grid = &walls->marks->grid;
-    int x = er_place_x(grid, place), y = er_place_y(grid, place), door = x > 0 ? ER_WEST : ER_NORTH;
-    float colours[3][9], least = INFINITY;
-    for (int row = 0; row < 3; row++)
-        er_picture_colour(walls->picture, x - 1, y + row - 1, 3, colours[0] + 3 * row, colours[1] + 3 * row,
-                          colours[2] + 3 * row);
+    int x = stretch->x + offset, y = stretch->y, door = x > 0 ? ER_WEST : ER_NORTH;
+    const bool inside[] = {x + 1 < grid->width, y + 1 < grid->height, x > 0, y > 0};
+    float least = INFINITY;
     for (int direction = 0; direction < ER_DIRECTIONS; direction += 2) {
-        int beside_x = x + er_step_x(direction), beside_y = y + er_step_y(direction);
-        if (beside_x < 0 || beside_y < 0 || beside_x == grid->width || beside_y == grid->height)
-            continue;
         float distance = 0;
         for (int c = 0; c < 3; c++)
-            distance += fabsf(colours[c][4 + 3 * er_step_y(direction) + er_step_x(direction)] - colours[c][4]);
-        if (distance < least && !er_bit_at(&walls->marks->pixels, place + er_step(grid, direction))) {
-            least = distance;
-            door = direction;
-        }
+            distance += fabsf(around->colours[c][1 + er_step_y(direction)][offset + 1 + er_step_x(direction)] -
+                              around->colours[c][1][offset + 1]);
+        int is_free = inside[direction / 2] &
+                      !er_bit_at(&walls->marks->pixels, stretch->place + offset + er_step(grid, direction));
+        int nearer = -(is_free & (distance < least));
+        door ^= (door ^ direction) & nearer;
+        least = er_either(nearer, distance, least);
     }
     return door;
 }
@@ -37,8 +40,20 @@ static int choose_door(const Walls *walls, int place)
 static ErStatus choose_doors(void *data, int first, int end)
 {
     Walls *walls = data;
-    ER_FOR_EACH_BIT (place, &walls->marks->pixels, first, end)
-        er_set_bit(&walls->doors[choose_door(walls, place) / 2], place);
+    const ErBitmap *pixels = &walls->marks->pixels;
+    for (ErSpan span = {.place = first}; er_next_span(&walls->marks->grid, end, &span);) {
+        int stop = span.place + span.count;
+        for (int start = er_next_bit(pixels, span.place, stop); start < stop;
+             start = er_next_bit(pixels, start + STRETCH, stop)) {
+            ErSpan stretch = {start, span.x + start - span.place, span.y, ER_MIN(STRETCH, stop - start)};
+            Surroundings around;
+            for (int row = 0; row < 3; row++)
+                er_picture_colour(walls->picture, stretch.x - 1, stretch.y + row - 1, STRETCH + 2,
+                                  around.colours[0][row], around.colours[1][row], around.colours[2][row]);
+            ER_FOR_EACH_BIT (place, pixels, start, start + stretch.count)
+                er_set_bit(&walls->doors[choose_door(walls, &around, &stretch, place - start) / 2], place);
+        }
+    }
     return ER_OK;
 }
 
