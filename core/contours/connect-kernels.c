@@ -5,15 +5,34 @@
 
 enum { T = ER_TILE, M = ER_MARGIN };
 
+/* Adds pixels of one region. */
+ER_INLINE void sum_run(bool photograph, const ErBasins *restrict basins, int first, int count, int y,
+                       ErRegion *restrict regions)
+{
+    float *sums = regions[basins->labels[y * T + first]].sums, colour[4], slope = sums[ER_SLOPE];
+    memcpy(colour, sums, sizeof colour);
+    for (int x = first; x < first + count; x++) {
+        er_add_four(colour, basins->pixels[M + y][M + x]);
+        if (photograph)
+            er_add_four(sums + ER_REGION_CONTEXT, basins->context[y][x]);
+        slope += basins->lowest[y][x];
+    }
+    memcpy(sums, colour, sizeof colour);
+    sums[ER_SLOPE] = slope;
+}
+
+/* In the wide regions of artwork, each sum would wait for the last to pass through memory. */
 ER_INLINE void sum_regions(bool photograph, int width, int height, const ErBasins *basins, ErRegion *regions)
 {
+    enum { RUN = 32 };
     for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++) {
-            float *sums = regions[basins->labels[y * T + x]].sums;
-            er_add_four(sums, basins->pixels[M + y][M + x]);
-            if (photograph)
-                er_add_four(sums + ER_REGION_CONTEXT, basins->context[y][x]);
-            sums[ER_SLOPE] += basins->lowest[y][x];
+        for (int first = 0; first < width; first += RUN) {
+            const uint16_t *labels = basins->labels + y * T + first;
+            if (!photograph && first + RUN <= width && memcmp(labels, labels + 1, (RUN - 1) * sizeof *labels) == 0)
+                sum_run(photograph, basins, first, RUN, y, regions);
+            else
+                for (int x = first; x < ER_MIN(first + RUN, width); x++)
+                    sum_run(photograph, basins, x, 1, y, regions);
         }
 }
 

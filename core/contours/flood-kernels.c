@@ -1,5 +1,6 @@
 /* The watershed: each pixel belongs to the basin that it drains into. */
 #include "basins.h"
+#include "listing.h"
 
 enum { T = ER_TILE };
 
@@ -37,13 +38,14 @@ static void shape_row(const ErEvidence *evidence, const ErBasins *basins, int y,
         blend_with_guide(evidence, basins->guide[y], T, width, relief->below);
 }
 
-/* Each pixel drains across its lowest crack. Ties go left and up, so that the only loops are pairs. */
+/* Each pixel drains across its lowest crack. Ties go left and up, so that the only loops are pairs.
+ * A flat area drains up, so that the pixels of a row need not wait for each other. */
 static void drain_row(const Relief *restrict above, const Relief *restrict row, int first, int count,
                       uint16_t *restrict targets)
 {
     for (int i = 0; i < count; i++) {
         float left = row->sideways[i], up = above->below[i], right = row->sideways[i + 1], down = row->below[i];
-        int back = up < left ? -T : -1, forth = down < right ? T : 1;
+        int back = (up < left) | ((up == 0) & (left == 0)) ? -T : -1, forth = down < right ? T : 1;
         targets[i] = (uint16_t)(first + i + (ER_MIN(right, down) < ER_MIN(left, up) ? forth : back));
     }
 }
@@ -94,29 +96,43 @@ static uint16_t root_of(uint16_t *parents, uint16_t at)
     return parents[at];
 }
 
-static void unite(uint16_t *parents, int one, int other)
+/* Unites the basins on the two sides of a row's flat cracks, the other side being `step` places on. */
+static void unite_across(const float *restrict gradients, int first, int step, int count, uint16_t *parents)
 {
-    if (parents[one] != parents[other]) {
-        uint16_t a = root_of(parents, (uint16_t)one), b = root_of(parents, (uint16_t)other);
-        parents[one] = parents[other] = parents[ER_MAX(a, b)] = ER_MIN(a, b);
+    uint8_t apart[ER_LISTED], places[ER_LISTED];
+    for (int x = 0; x < count; x++)
+        apart[x] = (gradients[x] < 1e-5f) & (parents[first + x] != parents[first + x + step]);
+    int found = er_list_set(apart, count, places);
+    for (int i = 0; i < found; i++) {
+        uint16_t a = root_of(parents, parents[first + places[i]]),
+                 b = root_of(parents, parents[first + places[i] + step]);
+        parents[ER_MAX(a, b)] = ER_MIN(a, b);
     }
 }
 
 /* A flat area is one basin, whichever way its ties drain. */
 static void unite_flats(int width, int height, ErBasins *basins)
 {
-    const float flat = 1e-5f;
     for (int y = 0; y < height; y++) {
-        int any = 0;
-        for (int x = 0; x < width; x++)
-            any |= basins->lowest[y][x] < flat;
-        for (int x = 0; any && x < width; x++) {
-            if (basins->right[y][x] < flat && x + 1 < width)
-                unite(basins->parents, y * T + x, y * T + x + 1);
-            if (basins->below[y][x] < flat && y + 1 < height)
-                unite(basins->parents, y * T + x, y * T + x + T);
-        }
+        unite_across(basins->right[y], y * T, 1, width - 1, basins->parents);
+        if (y + 1 < height)
+            unite_across(basins->below[y], y * T, T, width, basins->parents);
     }
+}
+
+/* Numbers the roots in order. Returns how many there are. */
+static int number_roots(int width, int height, const uint16_t *restrict parents, uint16_t *restrict labels)
+{
+    int count = 0;
+    for (int y = 0; y < height; y++) {
+        uint8_t roots[ER_LISTED], places[ER_LISTED];
+        for (int x = 0; x < width; x++)
+            roots[x] = parents[y * T + x] == (uint16_t)(y * T + x);
+        int found = er_list_set(roots, width, places);
+        for (int i = 0; i < found; i++)
+            labels[y * T + places[i]] = (uint16_t)count++;
+    }
+    return count;
 }
 
 static int flood(const ErEvidence *evidence, int width, int height, ErBasins *basins)
@@ -132,15 +148,10 @@ static int flood(const ErEvidence *evidence, int width, int height, ErBasins *ba
             parents[at] = parents[parents[parents[at]]];
     unite_flats(width, height, basins);
 
-    int count = 0;
-    for (int y = 0; y < height; y++)
-        for (int at = y * T; at < y * T + width; at++) {
-            labels[at] = (uint16_t)count;
-            count += parents[at] == at;
-        }
+    int count = number_roots(width, height, parents, labels);
     for (int y = 0; y < height; y++)
         for (int at = y * T; at < y * T + width; at++)
-            labels[at] = labels[root_of(parents, (uint16_t)at)];
+            labels[at] = labels[root_of(parents, parents[at])];
     return count;
 }
 
