@@ -52,7 +52,9 @@ static void flush(Stamping *stamping)
             wide[s * SIDE + i] = (int32_t)((pen.reach - sqrtf(x * x + y * y)) * pen.opacity + 0.5f);
         }
     }
+    /* Bytes fill whole vectors only in a loop of their own. */
     for (int i = 0, most = (int)(pen.opacity + 0.5f); i < stamping->count * SIDE; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the loop above wrote these */
         levels[i] = (uint8_t)ER_CLAMP(wide[i], 0, most);
     for (int s = 0; s < stamping->count; s++)
         raise_word(er_cover_word(&pen.coverage, stamping->stamps[s].x, stamping->stamps[s].y), levels + s * SIDE);

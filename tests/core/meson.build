@@ -1,6 +1,6 @@
 samples = static_library('samples', 'samples.c', dependencies: test_support)
 
-core_tests = {'settings': [], 'properties': [], 'contours': []}
+core_tests = {'job': [], 'settings': [], 'properties': [], 'contours': []}
 allocator_wrappers = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
 if cc.has_link_argument(allocator_wrappers)
   core_tests += {'faults': allocator_wrappers}

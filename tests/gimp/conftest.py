@@ -1,6 +1,5 @@
-import re
-
 import pytest
+from complaints import assert_no_complaints
 from harness import Session
 
 
@@ -15,9 +14,3 @@ def gimp(console):
     start = console.log.stat().st_size
     yield console
     assert_no_complaints(console, start)
-
-
-def assert_no_complaints(session, start):
-    # Every plug-in of GIMP 3.0 may find the pipe closed as it ends.
-    log = re.sub(r".*gimp_flush.*Broken pipe", "", session.log.read_bytes()[start:].decode())
-    assert not re.search(r"\(edge-relax:\d+\)|Gimp[-\w]*-CRITICAL|inconsistent state|fatal error", log), log

@@ -8,7 +8,7 @@ gimp_tests = {
   'translations': ['test_translations.py'],
 }
 if find_program('Xvfb', required: false).found() and find_program('xdotool', required: false).found()
-  gimp_tests += {'dialog': ['test_dialog.py']}
+  gimp_tests += {'dialog': ['windowed/test_dialog.py', 'windowed/test_preview.py']}
 endif
 
 foreach name, sources : gimp_tests

@@ -53,6 +53,18 @@ def test_the_command_gives_the_same_pixels(result, mode, tmp_path):
 
 
 @in_gimp
+def test_a_selection_crosses_blank_tiles_and_the_canvas_border_in_place():
+    picture = np.full((500, 700), 40, np.uint8)
+    picture[20:60, 30:90] = picture[300:480, 400:690] = 220
+    image, source = new_image(picture)
+    source.set_offsets(37, -45)
+    relax(source, result="selection", points="90,5 500,300")
+    wanted = np.zeros_like(picture, bool)
+    wanted[:-45, 37:] = picture[45:, :-37] == 220
+    assert (selection_of(image) == 255 * wanted).all()
+
+
+@in_gimp
 def test_a_deep_image_gets_deep_probabilities():
     levels = read(relax(new_image(shapes(noise=6), "U16_NON_LINEAR")[1], method="crack", iterations=1), 1, "uint16")
     assert len(np.unique(levels)) > 256

@@ -1,0 +1,205 @@
+"""The real dialog, in a real GIMP: its menu, controls, presets and languages."""
+
+
+from complaints import assert_no_complaints
+from desktop import box_of, children, descendants, find, has_state, name_of, text_of
+from dialog import Dialog
+from harness import wait_for
+from looking import NOISY, accept, drawn_result, is_colour, main_window, picture_in, wait_until_shown
+from opened import (
+    add_other_layer,
+    delete_source,
+    is_dirty,
+    layer_names,
+    made_pixels,
+    made_strokes,
+    open_picture,
+    paint_over_source,
+    run_dialog,
+    top_layer,
+)
+from pictures import shapes
+
+
+def open_from_menu(desktop):
+    main_window(desktop)
+    menus = find(desktop.application("gimp"), "menu", "Filters")
+    find(find(menus, "menu", "Edge-Detect", True), "menu item", "Edge Relaxation...", True).do_action(0)
+    dialog = Dialog(desktop)
+    dialog.settle()
+    return dialog
+
+
+def test_from_the_menu_to_a_layer_then_undo_repeat_and_re_show(desktop, gimp):
+    gimp.call(open_picture, NOISY)
+    dialog = open_from_menu(desktop)
+    _, _, width, height = box_of(dialog.root)
+    assert width <= 1366 and height <= 700
+    assert dialog.names("combo box", "spin button", "check box") == ["Method", "Sensitivity", "Result"]
+    dialog.choose("Method", "Crack relaxation (1980)")
+    before = drawn_result(dialog)
+    dialog.keys("alt+n", "9", "5", "Tab")
+    wait_for(lambda: (picture_in(dialog) != before).any(), "the preview to follow")
+    dialog.keys("alt+n", "8", "0", "alt+o")
+    dialog.wait_until_closed()
+    name = "Edges: crack, sensitivity 80"
+    wait_for(lambda: gimp.call(layer_names) == [name, "source"], "the layer")
+
+    def command(keys, layers):
+        main_window(desktop)
+        desktop.xdotool("key", keys)
+        wait_for(lambda: gimp.call(layer_names) == layers, keys)
+
+    wait_for(lambda: not gimp.plug_in_id(), "the plug-in to end")
+    command("ctrl+z", ["source"])
+    assert not gimp.call(is_dirty)
+    command("ctrl+f", [name, "source"])
+    wait_for(lambda: not gimp.plug_in_id(), "the plug-in to end")
+    command("ctrl+shift+f", [name, "source"])
+    dialog = Dialog(desktop)
+    assert dialog.value("Sensitivity") == 80
+    dialog.press("Reset")
+    dialog.press("Reset to Factory Defaults")
+    wait_for(lambda: dialog.value("Sensitivity") == 50, "the reset")
+
+
+def test_the_iterations_can_be_stepped_through_and_are_plotted(show, gimp):
+    dialog = show(NOISY)
+    dialog.choose("Method", "Crack relaxation (1980)")
+    dialog.expand()
+    final = drawn_result(dialog)
+    assert dialog.ticked("Iterations: automatic") and dialog.value("Iterations") == 20
+
+    def drift():
+        return next(
+            w for w in reversed(list(descendants(dialog.root))) if w.get_relation_set() and "Drift" in name_of(w)
+        ).get_name()
+
+    assert float(drift()) > 0
+    plot = box_of(dialog.find("drawing area", "Plot of the iterations"))
+    for colour in (0x2F, 0x8F, 0xDD), (0xE0, 0x8A, 0), (0xC7, 0x65, 0xA5):
+        assert is_colour(dialog.desktop.screenshot(plot), colour).sum() > 20
+    dialog.desktop.xdotool("mousemove", plot[0] + 2, plot[1] + 20, "click", 1)
+    wait_for(lambda: dialog.value("Iterations") == 0 and float(drift()) == 0, "the evidence")
+    assert not dialog.ticked("Iterations: automatic")
+    dialog.press("Iterations: automatic", "check box")
+    wait_until_shown(dialog, final, "the method's own number")
+    dialog.set("Iterations", 2)
+    dialog.press("Add a comparison group", "check box")
+    for text, accepted in ("1 two", False), ("1 2", True):
+        dialog.find("text", "Iterations to compare").set_text_contents(text)
+        wait_for(lambda: has_state(dialog.find("button", "OK"), "SENSITIVE") == accepted, "the list to be checked")  # noqa: B023
+    seen = drawn_result(dialog)
+    accept(dialog, gimp)
+    assert gimp.call(layer_names) == ["Comparison (Edges: crack, iterations 2)", "source"]
+    assert (seen == gimp.call(made_pixels)).all() and (seen != final).any()
+    main_window(dialog.desktop)
+    dialog.keys("ctrl+z")
+    wait_for(lambda: gimp.call(layer_names) == ["source"], "one undo to take the group away")
+
+
+def test_only_what_applies_is_shown_and_typing_turns_auto_off(show):
+    dialog = show(NOISY)
+    methods = [item.get_name() for item in dialog.choices("Method")]
+    assert methods.index("From the research papers:") == 2
+    dialog.expand()
+    assert not {"Update rule", "Line width"} & set(dialog.names("combo box", "spin button"))
+    noise = dialog.find("spin button", "Noise level")
+    assert text_of(noise) == "" and dialog.ticked("Noise level: automatic")
+    noise.grab_focus()
+    dialog.keys("Tab", "shift+Tab")
+    dialog.choose("Result", "Lines")
+    dialog.find("spin button", "Line width")
+    assert dialog.ticked("Noise level: automatic")
+    dialog.keys("7", "Tab")
+    wait_for(lambda: not dialog.ticked("Noise level: automatic") and text_of(noise) == "7.0", "the typed number")
+    dialog.press("Noise level: automatic", "check box")
+    wait_for(lambda: text_of(noise) == "", "the number to be automatic again")
+    dialog.choose("Method", "Crack relaxation (1980)")
+    dialog.find("combo box", "Update rule")
+
+
+def test_presets_are_ready_and_can_be_saved_and_deleted(show, gimp):
+    dialog = show(NOISY)
+    dialog.preset("Colouring page")
+    dialog.wait_for_choice("Result", "Lines")
+    dialog.set("Sensitivity", 33)
+    dialog.preset("Save as a preset…")
+    dialog.desktop.focus("^Presets$")
+    dialog.desktop.xdotool("type", "my_own/1")
+    dialog.keys("Return")
+    (saved,) = wait_for(lambda: list(gimp.folder.glob(".config/edge-relax/presets/*.preset")), "the file")
+    assert "sensitivity=33" in saved.read_text()
+    wait_for(lambda: not dialog.desktop.windows("^Presets$"), "the question to close")
+    dialog.set("Sensitivity", 60)
+    dialog.preset("my_own/1")
+    wait_for(lambda: dialog.value("Sensitivity") == 33, "the saved preset")
+    dialog.preset("Delete a preset", "my_own/1")
+    dialog.desktop.focus("^Presets$")
+    dialog.keys("alt+o")
+    wait_for(lambda: not saved.exists(), "the file to go")
+
+
+def test_a_layer_deleted_meanwhile_gets_a_message_and_nothing_changes(desktop, gimp):
+    gimp.call(open_picture, NOISY, prepare=add_other_layer)
+    dialog = open_from_menu(desktop)
+    gimp.call(delete_source)
+    dialog.close()
+    application = desktop.application("gimp")
+    message = wait_for(lambda: [w for w in children(application) if w.get_name() == "GIMP Message"], "the message")[0]
+    assert any("The source layer has been deleted" in widget.get_name() for widget in descendants(message))
+    find(message, "button", "OK").do_action(0)
+    assert gimp.call(layer_names) == ["other"] and not gimp.call(is_dirty)
+
+
+def test_painting_meanwhile_is_taken_into_account(desktop, gimp):
+    gimp.call(open_picture, NOISY)
+    dialog = open_from_menu(desktop)
+    dialog.choose("Result", "Regions")
+    gimp.call(paint_over_source)
+    dialog.close()
+    wait_for(lambda: len(gimp.call(layer_names)) == 2, "the layer")
+    assert (gimp.call(top_layer) == 90).all()
+
+
+def test_the_line_colour_is_chosen_in_gimps_own_colour_dialog(show, gimp):
+    dialog = show(NOISY)
+    dialog.choose("Result", "Lines")
+    dialog.expand()
+    dialog.set("Line width", 4)
+    dialog.press("Line colour")
+    dialog.desktop.focus("^Line colour$")
+    chooser = find(dialog.application, "dialog", "Line colour")
+    find(chooser, "text", "HTML notation:").grab_focus()
+    dialog.desktop.xdotool("key", "ctrl+a", "type", "c02010\t")
+    find(chooser, "button", "OK").do_action(0)
+    wait_for(lambda: is_colour(picture_in(dialog)[30, 50], (0xC0, 0x20, 0x10)), "the colour")
+    accept(dialog, gimp)
+    assert gimp.call(made_pixels, 4)[30, 50].tolist() == [0xC0, 0x20, 0x10, 255]
+
+
+def test_in_german_with_a_light_theme_on_a_hidpi_screen(desktop, monkeypatch, tmp_path):
+    desktop.run("localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8")
+    monkeypatch.setitem(desktop.variables, "DISPLAY", desktop.new_display("2732x1536"))
+    environment = {"LANG": "de_DE.UTF-8", "LOCPATH": str(tmp_path), "GDK_SCALE": "2"}
+    with desktop.start_gimp("german", environment, "(theme-color-scheme light)") as gimp:
+        picture = shapes(1000, 700)
+        gimp.call(open_picture, picture)
+        gimp.start(run_dialog)
+        dialog = Dialog(desktop, "Kantenrelaxation", "Vorschau")
+        assert dialog.settle() == "1000 × 700 Pixel"
+        assert dialog.names("combo box", "spin button") == ["Methode", "Empfindlichkeit", "Ergebnis"]
+        _, _, width, height = box_of(dialog.root)
+        assert width <= 1366 and height <= 700
+        dialog.keys("alt+n", "6", "2", "comma", "5", "Tab")
+        wait_for(lambda: dialog.value("Empfindlichkeit") == 62.5, "the number")
+        dialog.view("Original")
+
+        x, y, width, height = (2 * logical for logical in box_of(dialog.preview))
+        box = (x + (width - 1000) // 2, y + (height - 700) // 2, 1000, 700)
+        wait_for(lambda: (desktop.screenshot(box) == picture).all(), "one pixel of the picture on each of the screen")
+        assert desktop.screenshot((2, 2, 8, 8)).min() > 180
+        dialog.choose("Ergebnis", "Pfade")
+        dialog.press("OK")
+        assert gimp.finish() == ("success", None) and len(gimp.call(made_strokes)) == 2
+        assert_no_complaints(gimp, 0)
