@@ -116,6 +116,7 @@ ErStatus frame_make(Frame *frame, const Subject *subject, const ErSettings *sett
     ErStatus status = outcome_make(&frame->outcome, subject, settings, points, control);
     if (status == ER_OK)
         status = make_drawn_sheet(frame, &subject->image, control);
+    g_clear_pointer(&frame->outcome.drawing, er_drawing_free);
     if (status == ER_OK)
         status =
             make_sheet(&frame->edges, &subject->image, 1, NULL, KEEP_LIGHTEST, read_probabilities, subject->detector);

@@ -13,10 +13,10 @@ typedef struct {
 
 typedef struct {
     ErSettings settings;
-    GArray *points; /* may be NULL */
-    Outcome outcome;
-    Sheet edges; /* the probabilities */
-    Sheet drawn; /* the outcome's pixels, or its paths as thin lines */
+    GArray *points;  /* may be NULL */
+    Outcome outcome; /* without its drawing, which the sheets replace */
+    Sheet edges;     /* the probabilities */
+    Sheet drawn;     /* the outcome's pixels, or its paths as thin lines */
     gboolean on_paper;
     GArray *measures; /* of ErMeasures */
 
