@@ -45,8 +45,8 @@ typedef struct {
     size_t stride; /* bytes from one row to the next */
 } ErImage;
 
-/* Memory for a large picture, which the system fills several times faster than malloc()'s. It goes back through
- * free(). NULL means that there is not enough. */
+/* Memory for a large picture, in huge pages where the system has them. It goes back through free().
+ * NULL means that there is not enough. */
 void *er_allocate_pixels(size_t rows, size_t stride);
 
 typedef struct {
