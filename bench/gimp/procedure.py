@@ -39,8 +39,9 @@ def time_jobs(operation: str | None, peer_name: str, pixels: np.ndarray, rounds:
             shutil.copy(module, operations)
         with Session(Path(folder)) as gimp:
             run = partial(gimp.call, _run_on_copy, open_picture(gimp, pixels))
-            jobs = {peer_name: partial(run, "gegl:edge-neon", {})}
+            # The job after Neon is slowed by the memory that it gave back, so that one is not counted.
+            jobs = {peer_name: partial(run, "gegl:edge-neon", {}), "spare": partial(run, operation, {})}
             for name, job in JOBS.items():
                 if not operation or job["result"] not in ("paths", "selection"):
                     jobs[name] = partial(run, operation, job)
-            return best_in_turns(jobs, rounds)
+            return {name: time for name, time in best_in_turns(jobs, rounds).items() if name != "spare"}
