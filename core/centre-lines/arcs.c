@@ -3,24 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    int count;
-    ErSweep sweep;
-    void *data;
-} Sweep;
-
-static ErStatus sweep_part(void *data, int index, void *scratch)
-{
-    (void)scratch;
-    const Sweep *sweep = data;
-    return sweep->sweep(sweep->data, index * ER_ARCS_IN_PART, ER_MIN((index + 1) * ER_ARCS_IN_PART, sweep->count));
-}
-
 ErStatus er_sweep_arcs(const ErInkArcs *arcs, ErJob *job, double share, ErSweep sweep, void *data)
 {
-    int count = (int)arcs->chains.count;
-    return er_parallel(job, share, (count + ER_ARCS_IN_PART - 1) / ER_ARCS_IN_PART, 0, sweep_part,
-                       &(Sweep){count, sweep, data});
+    return er_sweep_items(job, share, (int)arcs->chains.count, ER_ARCS_IN_PART, sweep, data);
 }
 
 /* A stroke that thins to one pixel is a dot. A second pixel makes it a line, which every result can show. */

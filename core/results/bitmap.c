@@ -3,7 +3,6 @@
 #include "method.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { SWEEP_PLACES = 1 << 16 };
 
@@ -61,33 +60,40 @@ void er_bitmap_free(ErBitmap *bitmap)
 }
 
 typedef struct {
-    int places;
+    int count, part;
     ErSweep sweep;
     void *data;
 } Sweep;
 
-static int sweep_count(const ErGrid *grid)
+static int parts_of(const Sweep *sweep)
 {
-    return (grid->words * 64 + SWEEP_PLACES - 1) / SWEEP_PLACES;
+    return (sweep->count + sweep->part - 1) / sweep->part;
 }
 
 static ErStatus sweep_part(void *data, int index, void *scratch)
 {
     (void)scratch;
     const Sweep *sweep = data;
-    return sweep->sweep(sweep->data, index * SWEEP_PLACES, ER_MIN((index + 1) * SWEEP_PLACES, sweep->places));
+    return sweep->sweep(sweep->data, index * sweep->part, ER_MIN((index + 1) * sweep->part, sweep->count));
+}
+
+ErStatus er_sweep_items(ErJob *job, double share, int count, int part, ErSweep sweep, void *data)
+{
+    Sweep whole = {count, part, sweep, data};
+    return er_parallel(job, share, parts_of(&whole), 0, sweep_part, &whole);
 }
 
 ErStatus er_sweep(ErJob *job, double share, const ErGrid *grid, ErSweep sweep, void *data)
 {
-    return er_parallel(job, share, sweep_count(grid), 0, sweep_part, &(Sweep){grid->words * 64, sweep, data});
+    return er_sweep_items(job, share, grid->words * 64, SWEEP_PLACES, sweep, data);
 }
 
 ErStatus er_sweep_in_order(ErJob *job, double share, const ErGrid *grid, ErSweep sweep, void *data)
 {
+    Sweep whole = {grid->words * 64, SWEEP_PLACES, sweep, data};
     ErStatus status = ER_OK;
-    for (int i = 0, count = sweep_count(grid); i < count && status == ER_OK; i++) {
-        status = sweep_part(&(Sweep){grid->words * 64, sweep, data}, i, NULL);
+    for (int i = 0, count = parts_of(&whole); i < count && status == ER_OK; i++) {
+        status = sweep_part(&whole, i, NULL);
         if (status == ER_OK)
             status = er_job_advance(job, share / count);
     }
@@ -107,41 +113,25 @@ bool er_next_span(const ErGrid *grid, int end, ErSpan *span)
     return y < grid->height && place < end;
 }
 
-/* The top bits of 64 levels. One product gathers four of them. */
-static uint64_t top_bits(const uint16_t *levels)
+/* One product gathers the lowest bits of eight bytes. */
+static uint64_t gather_eight(const uint8_t *flags)
 {
-    const uint64_t tops = 0x8000800080008000U;
-    uint64_t fours[16], any = 0, bits = 0;
-    memcpy(fours, levels, sizeof fours);
-    for (int i = 0; i < 16; i++)
-        any |= fours[i];
-    if (!(any & tops))
-        return 0;
-    for (int i = 0; i < 16; i++, levels += 4) {
-        uint64_t four = levels[0] | (uint64_t)levels[1] << 16 | (uint64_t)levels[2] << 32 | (uint64_t)levels[3] << 48;
-        bits |= (four & tops) * 0x0000200040008001U >> 60 << 4 * i;
-    }
-    return bits;
-}
-
-/* A word past the span may be another thread's, so only words that gain a bit are touched. */
-static void set_bits_at(ErBitmap *bitmap, int place, uint64_t bits)
-{
-    uint64_t spilled = bits >> 1 >> (63 - place % 64);
-    if (bits)
-        bitmap->words[place / 64] |= bits << place % 64;
-    if (spilled)
-        bitmap->words[place / 64 + 1] |= spilled;
+    uint64_t bytes = (uint64_t)flags[0] | (uint64_t)flags[1] << 8 | (uint64_t)flags[2] << 16 |
+                     (uint64_t)flags[3] << 24 | (uint64_t)flags[4] << 32 | (uint64_t)flags[5] << 40 |
+                     (uint64_t)flags[6] << 48 | (uint64_t)flags[7] << 56;
+    return bytes * 0x0102040810204080U >> 56;
 }
 
 void er_bitmap_mark(ErBitmap *bitmap, const ErSpan *span, const uint16_t *levels)
 {
-    int whole = span->count / 64 * 64;
-    for (int i = 0; i < whole; i += 64)
-        set_bits_at(bitmap, span->place + i, top_bits(levels + i));
-    if (whole < span->count) {
-        uint16_t rest[64] = {0};
-        memcpy(rest, levels + whole, (span->count - whole) * sizeof *rest);
-        set_bits_at(bitmap, span->place + whole, top_bits(rest));
+    uint8_t flags[ER_READ_SPAN + 128] = {0};
+    int shift = span->place % 64, count = span->count;
+    for (int i = 0; i < count; i++)
+        flags[shift + i] = (uint8_t)(levels[i] >> 15);
+    for (int start = 0; start < shift + count; start += 64) {
+        uint64_t word = 0;
+        for (int i = 0; i < 64; i += 8)
+            word |= gather_eight(flags + start + i) << i;
+        bitmap->words[(span->place + start) / 64] |= word;
     }
 }

@@ -132,10 +132,14 @@ ErStatus er_bitmap_frame(const ErGrid *grid, ErBitmap *frame);
 ErStatus er_bitmap_rank(const ErGrid *grid, ErBitmap *bitmap);
 void er_bitmap_free(ErBitmap *bitmap);
 
-/* Works on the places from `first` up to `end`, which are both multiples of 64; `first` is also one of 4096. */
+/* Works on the items from `first` up to `end`. */
 typedef ErStatus (*ErSweep)(void *data, int first, int end);
 
-/* These two cover the grid: on all threads, and in order on the calling thread. */
+/* Covers `count` items on all threads, `part` at a time. */
+ErStatus er_sweep_items(ErJob *job, double share, int count, int part, ErSweep sweep, void *data);
+
+/* These two cover the grid's places: on all threads, and in order on the calling thread. `first` and `end` are
+ * both multiples of 64, and `first` is also one of 4096. */
 ErStatus er_sweep(ErJob *job, double share, const ErGrid *grid, ErSweep sweep, void *data);
 ErStatus er_sweep_in_order(ErJob *job, double share, const ErGrid *grid, ErSweep sweep, void *data);
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum { MEAN_COLOURS, DISTINCT_COLOURS };
-enum { WEIGHT = 3, RECENT_REGIONS = 256 };
+enum { WEIGHT = 3, RECENT_REGIONS = 256, REGIONS_IN_PART = 1 << 16 };
 
 typedef struct {
     _Atomic uint64_t sums[4]; /* red, green and blue of 65535, and the pixels; whole numbers add in any order */
@@ -85,11 +85,10 @@ static ErColour distinct_colour(uint32_t region)
                      DARKEST + (int)(digits % LEVELS));
 }
 
-/* There are no more regions than places, so a sweep's places serve to number those in hand. */
 static ErStatus choose_colours(void *data, int first, int end)
 {
     const Fill *fill = data;
-    for (uint32_t i = first; i < ER_MIN((uint32_t)end, fill->count); i++)
+    for (int i = first; i < end; i++)
         fill->colours[fill->first + i] = fill->totals ? mean_colour(&fill->totals[i]) : distinct_colour(i);
     return ER_OK;
 }
@@ -105,7 +104,7 @@ static ErStatus find_means(Fill *fill, ErJob *job, double share)
         fill->totals = er_allocate_zeroed(fill->count, sizeof *fill->totals);
         status = fill->totals ? er_sweep(job, share * fill->count / all, grid, add_up, fill) : ER_NO_MEMORY;
         if (status == ER_OK)
-            status = er_sweep(job, 0, grid, choose_colours, fill);
+            status = er_sweep_items(job, 0, (int)fill->count, REGIONS_IN_PART, choose_colours, fill);
         free(fill->totals);
     }
     return status;
@@ -129,7 +128,7 @@ ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job)
                  .count = drawing->regions.count};
     return drawing->detector->options.region_colours == MEAN_COLOURS
                ? find_means(&fill, job, 0.4)
-               : er_sweep(job, 0.4, &drawing->regions.grid, choose_colours, &fill);
+               : er_sweep_items(job, 0.4, (int)fill.count, REGIONS_IN_PART, choose_colours, &fill);
 }
 
 ErStatus er_select_regions(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job)

@@ -8,7 +8,7 @@ typedef struct {
     ErGraph *graph;
 } Building;
 
-ER_INLINE void crack_links(const ErMarks *marks, int place, uint64_t *links)
+static void crack_links(const ErMarks *marks, int place, uint64_t *links)
 {
     links[ER_NORTH] = er_bits_at(&marks->right, place);
     links[ER_SOUTH] = er_bits_at(&marks->right, place + marks->grid.stride);
@@ -49,16 +49,11 @@ static ErStatus link_nodes(void *data, int first, int end)
     ErNode *node = er_node(building->graph, first);
     for (int place = first; place < end; place += 64) {
         uint64_t links[ER_DIRECTIONS] = {0}, bits = building->graph->places.words[place / 64];
-        if (bits && building->marks->on_cracks)
-            crack_links(building->marks, place, links);
-        else if (bits)
-            pixel_links(building->marks, place, links);
+        if (bits)
+            (building->marks->on_cracks ? crack_links : pixel_links)(building->marks, place, links);
         for (; bits; bits &= bits - 1) {
             unsigned own = 0;
-            int bit = er_lowest_bit(bits);
-            for (int i = 0; i < ER_DIRECTIONS; i += 2)
-                own |= (unsigned)(links[i] >> bit & 1) << i;
-            for (int i = 1; i < ER_DIRECTIONS && !building->marks->on_cracks; i += 2)
+            for (int i = 0, bit = er_lowest_bit(bits); i < ER_DIRECTIONS; i++)
                 own |= (unsigned)(links[i] >> bit & 1) << i;
             *node++ = (ErNode){.links = (uint8_t)own};
         }

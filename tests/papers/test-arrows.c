@@ -115,8 +115,8 @@ static void check_rule(const char *method, PlainRule rule)
     for (int i = 0; i < ER_COUNT(runs); i++) {
         Canvas canvas = noisy_discs(runs[i][0], runs[i][1], 8, i);
         Trial trial = unsmoothed(&canvas, method);
-        trial.control.cpu = ER_BASELINE + i % 3;
-        check_iteration(&trial, rule, runs[i][2]);
+        for (trial.control.cpu = ER_BASELINE; trial.control.cpu <= ER_AVX512; trial.control.cpu++)
+            check_iteration(&trial, rule, runs[i][2]);
         trial_free(&trial);
         canvas_free(&canvas);
     }

@@ -178,7 +178,7 @@ static void every_rule_matches_for_random_conditionals(void)
         for (int k = 0; k < ER_COUNT(names); k++)
             set(&settings, names[k], i % 2 ? random_uniform(&random) : random_between(&random, 0, 1));
         Trial trial = trial_of_canvas(&canvas, settings);
-        trial.control.cpu = ER_BASELINE + i / 2 % 3;
+        trial.control.cpu = ER_BASELINE + i / 6 % 3;
         check_iteration(&trial, random_between(&random, 1, 25));
         trial_free(&trial);
         canvas_free(&canvas);
