@@ -1,3 +1,4 @@
+#include "arithmetic.h"
 #include "picture.h"
 
 enum { CHUNK = 256, RED = 0, GREEN, BLUE, ALPHA };
@@ -40,9 +41,35 @@ ER_INLINE void unpack_depth(const ErImage *image, ErDepth depth, int x, int y, i
         unpack_as(samples, depth, 4, count, chunk);
 }
 
-static void unpack(const ErImage *image, int x, int y, int count, Chunk *chunk)
+/* Gives 0 to 1 for any value of 0 or more. */
+ER_INLINE float tone_of(const ErToneCurve *curve, float value)
 {
-    if (image->depth == ER_U8)
+    const int32_t band_size = 1 << ER_BAND_SHIFT;
+    int32_t above = (ErFloatBits){.value = value}.bits - ER_BITS_OF_ONE;
+    above = ER_CLAMP(above, 0, ER_BANDS * band_size - 1);
+    const float *start = curve->starts + above / band_size;
+    return start[0] * ER_MIN(value, 1) + (start[1] - start[0]) * ((float)(above % band_size) / (float)band_size);
+}
+
+static void unpack_highlights(const ErPicture *picture, int x, int y, int count, Chunk *chunk)
+{
+    const ErImage *image = &picture->image;
+    int channels = image->channels;
+    const float *samples = (const float *)((const char *)image->pixels + y * image->stride) + (size_t)x * channels;
+    float toned[4 * CHUNK];
+    for (int i = 0; i < count * channels; i++)
+        toned[i] = tone_of(&picture->tones, samples[i] > 0 ? samples[i] : 0);
+    for (int i = channels - 1; channels % 2 == 0 && i < count * channels; i += channels)
+        toned[i] = samples[i];
+    unpack_depth(&(ErImage){toned, .channels = channels}, ER_FLOAT, 0, 0, count, chunk);
+}
+
+static void unpack(const ErPicture *picture, int x, int y, int count, Chunk *chunk)
+{
+    const ErImage *image = &picture->image;
+    if (picture->tones.needed)
+        unpack_highlights(picture, x, y, count, chunk);
+    else if (image->depth == ER_U8)
         unpack_depth(image, ER_U8, x, y, count, chunk);
     else if (image->depth == ER_U16)
         unpack_depth(image, ER_U16, x, y, count, chunk);
@@ -51,13 +78,13 @@ static void unpack(const ErImage *image, int x, int y, int count, Chunk *chunk)
 }
 
 /* Black and white are left out: they are where NaN, infinity and values out of range end up. */
-static void widen_range(const ErImage *image, int x, int y, int count, ErSampleRange *range)
+static void widen_range(const ErPicture *picture, int x, int y, int count, ErSampleRange *range)
 {
     int32_t low = 65535, high = 0, off_grid = 0;
     Chunk chunk;
     for (int start = 0; start < count; start += CHUNK) {
         int length = ER_MIN(CHUNK, count - start);
-        unpack(image, x + start, y, length, &chunk);
+        unpack(picture, x + start, y, length, &chunk);
         for (int c = RED; c <= BLUE; c++)
             for (int i = 0; i < length; i++) {
                 int32_t level = chunk.levels[c][i];
@@ -105,7 +132,7 @@ static void colour(const ErPicture *picture, int x, int y, int count, float *lum
     Chunk chunk;
     for (int start = 0; start < count; start += CHUNK) {
         int length = ER_MIN(CHUNK, count - start);
-        unpack(&picture->image, x + start, y, length, &chunk);
+        unpack(picture, x + start, y, length, &chunk);
         if (picture->gain != 1)
             stretch(picture, length, &chunk);
         if (alpha && blue)
@@ -119,12 +146,12 @@ static void colour(const ErPicture *picture, int x, int y, int count, float *lum
     }
 }
 
-static void on_paper(const ErImage *image, int x, int y, int count, uint16_t *const rows[3])
+static void on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[3])
 {
     Chunk chunk;
     for (int start = 0; start < count; start += CHUNK) {
         int length = ER_MIN(CHUNK, count - start);
-        unpack(image, x + start, y, length, &chunk);
+        unpack(picture, x + start, y, length, &chunk);
         for (int c = RED; c <= BLUE; c++)
             for (int i = 0; i < length; i++) {
                 uint32_t ink = (uint32_t)(65535 - chunk.levels[c][i]) * (uint32_t)(chunk.levels[ALPHA][i] + 1) >> 16;

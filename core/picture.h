@@ -5,12 +5,28 @@
 #include "job.h"
 #include "kernels.h"
 
+/* A picture with floats above 1 is read through a tone curve, which finds them room below white.
+ * The curve is straight from 0 to 1, and in each of a run of bands. Each octave above 1 is eight bands, which are a
+ * float's leading bits. The last band ends at 65536; what is brighter is no light but a fault. */
+enum {
+    ER_BAND_SHIFT = 20,
+    ER_BANDS_TO_AN_OCTAVE = 8,
+    ER_BANDS = 16 * ER_BANDS_TO_AN_OCTAVE,
+    ER_BITS_OF_ONE = 127 << 23
+};
+
+typedef struct {
+    bool needed;
+    float starts[ER_BANDS + 1]; /* where each band starts, from 0 to 1 */
+} ErToneCurve;
+
 typedef struct {
     ErImage image;
     int width, height;
     ErCpu cpu;
     float offset, gain; /* (sample - offset) * gain stretches a faint, deep picture */
     float quantum;      /* the step between its levels, after that */
+    ErToneCurve tones;  /* comes before the stretch */
 } ErPicture;
 
 ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture);
@@ -35,10 +51,10 @@ typedef struct {
 } ErSampleRange;
 
 typedef struct {
-    void (*widen_range)(const ErImage *image, int x, int y, int count, ErSampleRange *range);
+    void (*widen_range)(const ErPicture *picture, int x, int y, int count, ErSampleRange *range);
     /* `blue` and `red` may both be NULL. */
     void (*colour)(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
-    void (*on_paper)(const ErImage *image, int x, int y, int count, uint16_t *const rows[3]);
+    void (*on_paper)(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[3]);
 } ErPictureKernels;
 
 ER_DECLARE_KERNELS(ErPictureKernels, er_picture_kernels);
