@@ -36,7 +36,8 @@ const char *er_status_message(ErStatus status);
 
 typedef enum { ER_U8, ER_U16, ER_FLOAT } ErDepth;
 
-/* Interleaved perceptual (sRGB-encoded) samples. Floats run from 0 to 1, and alpha is not premultiplied. */
+/* Interleaved perceptual (sRGB-encoded) samples. Alpha is not premultiplied. In floats white is 1, and highlights may
+ * go beyond it. */
 typedef struct {
     const void *pixels;
     int width, height;
@@ -190,6 +191,15 @@ void er_paths_free(ErPaths *paths);
 typedef bool (*ErWrite)(void *user, const char *text, size_t length);
 /* The paths as an SVG document, in the settings' line colour and width, whatever the locale. */
 ErStatus er_write_svg(const ErDetector *detector, const ErPaths *paths, ErWrite write, void *user);
+
+/* Pixels to a millimetre; zeros where the picture has no size on paper. */
+typedef struct {
+    double across, down;
+} ErResolution;
+
+/* The same document, with its size in millimetres. Its coordinates are still pixels. */
+ErStatus er_write_sized_svg(const ErDetector *detector, const ErPaths *paths, ErResolution resolution, ErWrite write,
+                            void *user);
 
 /* The samples in a pixel of a result: RGBA for lines, RGB for regions, else one. */
 int er_result_channels(ErResult result);

@@ -1,5 +1,6 @@
 #include "traced.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,6 +46,21 @@ static void the_document_is_stroked_and_unfilled(void)
     traced_free(&traced);
 }
 
+static void a_resolution_gives_millimetres(void)
+{
+    Traced traced = traced_as_given(BETWEEN_BANDS, canvas_new(30, 20, 1, 0));
+    const ErPaths *paths = traced_paths(&traced, NULL);
+    CHECK(write_document(&traced, paths, sizeof document.text) == ER_OK);
+    CHECK(strstr(document.text, "width=\"30\" height=\"20\" viewBox"));
+    document.length = 0;
+    CHECK(er_write_sized_svg(traced.detector, paths, (ErResolution){8, 8}, append, &document) == ER_OK);
+    CHECK(strstr(document.text, "width=\"3.75mm\" height=\"2.5mm\" viewBox=\"0 0 30 20\""));
+    const ErResolution wrong[] = {{8, 0}, {-1, -1}, {NAN, 8}, {8, INFINITY}};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
+        CHECK(er_write_sized_svg(traced.detector, paths, wrong[i], append, &document) == ER_INVALID);
+    traced_free(&traced);
+}
+
 static void a_long_document_holds_every_stroke_unless_the_writer_stops(void)
 {
     Random random = {1};
@@ -67,6 +83,7 @@ static void a_long_document_holds_every_stroke_unless_the_writer_stops(void)
 int main(void)
 {
     RUN(the_document_is_stroked_and_unfilled);
+    RUN(a_resolution_gives_millimetres);
     RUN(a_long_document_holds_every_stroke_unless_the_writer_stops);
     return check_summary();
 }
