@@ -49,33 +49,33 @@ gboolean check_still_there(const Call *call, GError **error)
     return call->drawable || reads_visible(call) || refuse(error, _("Select exactly one layer, mask or channel"));
 }
 
-static GimpImage *scratch_image_like(GimpImage *image)
+/* A channel or a mask is grey, and has no profile, whatever its image. */
+static GimpImage *scratch_image_like(GimpImage *image, gboolean for_channel)
 {
-    gboolean grey = gimp_image_get_base_type(image) == GIMP_GRAY;
+    gboolean grey = for_channel || gimp_image_get_base_type(image) == GIMP_GRAY;
     GimpImage *scratch = gimp_image_new_with_precision(gimp_image_get_width(image), gimp_image_get_height(image),
                                                        grey ? GIMP_GRAY : GIMP_RGB, gimp_image_get_precision(image));
     gimp_image_undo_disable(scratch);
     g_autoptr(GObject) profile = (GObject *)gimp_image_get_color_profile(image);
-    if (profile)
+    if (profile && !for_channel)
         gimp_image_set_color_profile(scratch, GIMP_COLOR_PROFILE(profile));
     return scratch;
 }
 
 static gboolean differs_from_its_pixels(GimpDrawable *drawable)
 {
-    if (!GIMP_IS_LAYER(drawable))
-        return FALSE;
     g_autofree GimpDrawableFilter **filters = gimp_drawable_get_filters(drawable);
-    return (filters && filters[0]) || gimp_layer_get_mask(GIMP_LAYER(drawable));
+    return (filters && filters[0]) || (GIMP_IS_LAYER(drawable) && gimp_layer_get_mask(GIMP_LAYER(drawable)));
 }
 
 /* A group gives its layers with their filters and masks, and composes each tile only when it is read. */
-static GimpLayer *wrap_in_group(GimpDrawable *layer, GimpImage *scratch)
+static GimpLayer *wrap_in_group(GimpDrawable *drawable, GimpImage *scratch)
 {
     GimpLayer *group = GIMP_LAYER(gimp_group_layer_new(scratch, NULL));
-    GimpLayer *copy = gimp_layer_new_from_drawable(layer, scratch);
+    GimpLayer *copy = gimp_layer_new_from_drawable(drawable, scratch);
     gimp_image_insert_layer(scratch, group, NULL, 0);
     gimp_image_insert_layer(scratch, copy, group, 0);
+    gimp_item_set_lock_visibility(GIMP_ITEM(copy), FALSE);
     gimp_item_set_visible(GIMP_ITEM(copy), TRUE);
     gimp_layer_set_opacity(copy, 100);
     gimp_layer_set_mode(copy, GIMP_LAYER_MODE_NORMAL);
@@ -88,7 +88,7 @@ static GimpDrawable *seen_drawable(Source *source)
     const Call *call = &source->call;
     if (!reads_visible(call) && !differs_from_its_pixels(call->drawable))
         return call->drawable;
-    source->scratch = scratch_image_like(call->image);
+    source->scratch = scratch_image_like(call->image, !reads_visible(call) && GIMP_IS_CHANNEL(call->drawable));
     if (!reads_visible(call))
         return GIMP_DRAWABLE(wrap_in_group(call->drawable, source->scratch));
     GimpLayer *visible = gimp_layer_new_from_visible(call->image, source->scratch, "");

@@ -1,7 +1,10 @@
 """Any drawable gives the edges of what the user sees of it."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
+from gi.repository import Gio
 from harness import in_gimp
 from images import Gegl, Gimp, add_filter, add_layer, new_image, read, relax, selection_of, strokes_of, write
 from pictures import agreement, shapes, square, with_alpha
@@ -110,6 +113,49 @@ def test_a_layers_mask_shapes_it_unless_disabled():
     assert agreement(read(relax(source)), edges_of(square())) > 0.98
     source.set_apply_mask(False)
     assert read(relax(source)).max() < 128
+
+
+@pytest.mark.parametrize("changed_by", ["mask", "filter"])
+@pytest.mark.parametrize("grouped", [False, True])
+@in_gimp
+def test_a_hidden_layer_is_read_though_its_visibility_is_locked(changed_by, grouped):
+    image, source = new_image(square())
+    if grouped:
+        layer, source = source, group_in(image)
+        image.reorder_item(layer, source, 0)
+    if changed_by == "mask":
+        source.add_mask(source.create_mask(Gimp.AddMaskType.WHITE))
+    else:
+        add_filter(source, "gegl:invert-gamma")
+    assert source.set_visible(False) and source.set_lock_visibility(True)
+    assert agreement(read(relax(source)), edges_of(square())) > 0.98
+    assert source.get_lock_visibility() and not source.get_visible()
+
+
+def version():
+    return Gimp.version()
+
+
+def read_the_filtered_channel(precision):
+    """A script cannot give a channel a filter, so the file was saved from GIMP 3.2's window, after Pixelize."""
+    path = Path(__file__).with_name("filtered-channel.xcf")
+    image = Gimp.file_load(Gimp.RunMode.NONINTERACTIVE, Gio.File.new_for_path(str(path)))
+    if precision != "U8_NON_LINEAR":
+        image.convert_precision(getattr(Gimp.Precision, precision))
+    (channel,) = image.get_channels()
+    twin = new_image(read(channel), precision)[1]
+    plain = read(relax(twin))
+    add_filter(twin, "gegl:pixelize")
+    found = read(relax(channel))
+    assert agreement(found, read(relax(twin))) > 0.98 and agreement(found, plain) < 0.7
+    assert len(channel.get_filters()) == 1
+
+
+@pytest.mark.parametrize("precision", ["U8_NON_LINEAR", "FLOAT_LINEAR"])
+def test_the_live_filters_of_a_channel_count(gimp, precision):
+    if gimp.call(version).startswith("3.0."):
+        pytest.skip("a channel has live filters from GIMP 3.2 on")
+    gimp.call(read_the_filtered_channel, precision)
 
 
 @in_gimp
