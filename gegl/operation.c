@@ -56,6 +56,17 @@ static GeglRectangle whole_picture_at_pad(GeglOperation *operation, const char *
     return whole_picture(operation, area);
 }
 
+/* On export and on merging, GIMP drops the alpha that a filter gives to a layer that has none. Each filter hands on
+ * alpha, so only the start of the chain shows whether the layer has it. */
+static gboolean alpha_would_be_lost(GeglOperation *operation)
+{
+    GeglOperation *first = operation;
+    for (GeglNode *node = operation->node; node; node = gegl_node_get_producer(node, "input", NULL))
+        first = gegl_node_get_gegl_operation(node) ? gegl_node_get_gegl_operation(node) : first;
+    const Babl *format = gegl_operation_get_format(first, "output");
+    return gegl_has_operation("gimp:normal") && format && !babl_format_has_alpha(format);
+}
+
 /* Where there can be no result, the input passes through, so that nothing is lost. */
 static gboolean process(GeglOperation *operation, GeglOperationContext *context, const char *pad,
                         const GeglRectangle *area, int level)
@@ -72,7 +83,8 @@ static gboolean process(GeglOperation *operation, GeglOperationContext *context,
     g_mutex_lock(&self->lock);
     gboolean done =
         bounds && render(&self->renderer, &self->settings, gegl_operation_get_source_format(operation, "input"),
-                         GEGL_BUFFER(input), gegl_operation_context_get_target(context, pad), bounds, &error);
+                         GEGL_BUFFER(input), gegl_operation_context_get_target(context, pad), bounds,
+                         alpha_would_be_lost(operation), &error);
     g_mutex_unlock(&self->lock);
     if (error)
         g_message("relax:edges: %s", error->message);

@@ -45,6 +45,8 @@ void renderer_clear(Renderer *renderer)
     *renderer = (Renderer){0};
 }
 
+enum { NO_GROUND = -1 };
+
 /* A move of pixels out of a buffer or into one, which threads share. */
 typedef struct {
     const Renderer *renderer;
@@ -53,6 +55,7 @@ typedef struct {
     const GeglRectangle *bounds;
     const ErDrawing *drawing;
     ErDepth depth; /* of the drawing */
+    int ground;    /* the grey under its lines, or NO_GROUND */
     atomic_bool changed;
 } Transfer;
 
@@ -88,6 +91,22 @@ static void read_area(const GeglRectangle *area, void *data)
         transfer->changed = true;
 }
 
+/* White paper, or black for an ink that would hardly show on white. */
+static int ground_for(const ErSettings *settings)
+{
+    int ink = (int)er_get(settings, "line-colour");
+    return MIN(ink >> 16, MIN(ink >> 8 & 255, ink & 255)) >= 224 ? 0 : 255;
+}
+
+static void lay_on_ground(uint8_t *pixel, int count, int ground)
+{
+    for (int i = 0; i < count; i++, pixel += 4) {
+        for (int c = 0; c < 3; c++)
+            pixel[c] = (uint8_t)((pixel[c] * pixel[3] + ground * (255 - pixel[3]) + 127) / 255);
+        pixel[3] = 255;
+    }
+}
+
 static void write_area(const GeglRectangle *area, void *data)
 {
     const Transfer *transfer = data;
@@ -96,6 +115,8 @@ static void write_area(const GeglRectangle *area, void *data)
         ErRect tile = place_of(transfer, &tiles->items[0].roi);
         er_read_drawing(transfer->drawing, tile, channels, transfer->depth, tiles->items[0].data,
                         (size_t)tile.width * channels << transfer->depth);
+        if (transfer->ground != NO_GROUND)
+            lay_on_ground(tiles->items[0].data, tiles->length, transfer->ground);
     }
 }
 
@@ -145,13 +166,17 @@ static gboolean make_room(Renderer *renderer, ErImage shape, const ErSettings *s
 }
 
 gboolean render(Renderer *renderer, const ErSettings *settings, const Babl *source, GeglBuffer *input,
-                GeglBuffer *output, const GeglRectangle *bounds, GError **error)
+                GeglBuffer *output, const GeglRectangle *bounds, gboolean opaque, GError **error)
 {
     ErImage shape = shape_of(source);
     shape.width = bounds->width;
     shape.height = bounds->height;
-    Transfer transfer = {renderer, output, format_to_write(source, settings), bounds,
-                         .depth = depth_to_write(source, settings)};
+    Transfer transfer = {renderer,
+                         output,
+                         format_to_write(source, settings),
+                         bounds,
+                         .depth = depth_to_write(source, settings),
+                         .ground = opaque && er_get(settings, "result") == ER_LINES ? ground_for(settings) : NO_GROUND};
     if (!make_room(renderer, shape, settings, babl_format_get_bytes_per_pixel(transfer.format), error))
         return FALSE;
 

@@ -15,9 +15,9 @@ typedef struct {
 const Babl *format_to_read(const Babl *source);
 const Babl *format_to_write(const Babl *source, const ErSettings *settings);
 
-/* Finds the edges in all of `bounds`, and writes them there. */
+/* Finds the edges in all of `bounds`, and writes them there. If `opaque`, lines get a ground to lie on. */
 gboolean render(Renderer *renderer, const ErSettings *settings, const Babl *source, GeglBuffer *input,
-                GeglBuffer *output, const GeglRectangle *bounds, GError **error);
+                GeglBuffer *output, const GeglRectangle *bounds, gboolean opaque, GError **error);
 void renderer_clear(Renderer *renderer);
 
 #endif
