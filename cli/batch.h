@@ -5,6 +5,6 @@
 #include "plan.h"
 
 /* Goes on past a task that fails, and reports it. Returns how many failed. */
-int run_batch(GArray *tasks, const Recipe *recipe, int threads);
+int run_batch(const Plan *plan, const Recipe *recipe, int threads);
 
 #endif

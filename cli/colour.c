@@ -1,5 +1,7 @@
 #include "colour.h"
 
+#include "light.h"
+
 static gboolean is_cmyk(const VipsImage *image)
 {
     return image->Type == VIPS_INTERPRETATION_CMYK && image->Bands >= 4;
@@ -46,8 +48,18 @@ static gboolean needs_profile(VipsImage *image)
     return is_cmyk(image) || changes_colours(profile, length, image->Bands < 3 ? 1 : 3);
 }
 
+static gboolean has_highlights(VipsImage *image)
+{
+    g_autoptr(VipsImage) above = NULL;
+    double any = 0;
+    return image->BandFmt == VIPS_FORMAT_FLOAT && image->Bands <= 4 && !is_cmyk(image) &&
+           !vips_more_const1(image, &above, 1, NULL) && !vips_max(above, &any, NULL) && any > 0;
+}
+
 static gboolean apply_profile(VipsImage **image)
 {
+    if (has_highlights(*image))
+        return apply_profile_unclipped(image);
     VipsImage *next;
     VipsInterpretation deep = is_cmyk(*image)       ? VIPS_INTERPRETATION_CMYK
                               : (*image)->Bands < 3 ? VIPS_INTERPRETATION_GREY16
@@ -77,13 +89,31 @@ static gboolean mix_inks(VipsImage **image)
             (!vips_extract_band(inks, &alpha, 4, NULL) && STEP(image, vips_bandjoin2(*image, alpha, &next, NULL))));
 }
 
+/* libvips would scale the alpha as if it were a colour. Beside signed colours it is unsigned all the same. */
+static gboolean convert_lab(VipsImage **image)
+{
+    g_autoptr(VipsImage) alpha = NULL;
+    VipsImage *next;
+    if ((*image)->Bands > 3) {
+        gboolean is_short = (*image)->BandFmt == VIPS_FORMAT_SHORT;
+        if (vips_extract_band(*image, &alpha, 3, NULL) ||
+            !(is_short ? STEP(&alpha, vips_copy(alpha, &next, "format", VIPS_FORMAT_USHORT, NULL))
+                       : STEP(&alpha, vips_linear1(alpha, &next, 257, 0, NULL)) &&
+                             STEP(&alpha, vips_cast_ushort(alpha, &next, NULL))) ||
+            !STEP(image, vips_extract_band(*image, &next, 0, "n", 3, NULL)))
+            return FALSE;
+    }
+    return STEP(image, vips_colourspace(*image, &next, VIPS_INTERPRETATION_RGB16, NULL)) &&
+           (!alpha || STEP(image, vips_bandjoin2(*image, alpha, &next, NULL)));
+}
+
 static gboolean convert_model(VipsImage **image)
 {
     VipsImage *next;
     if ((*image)->Coding == VIPS_CODING_LABQ)
         return STEP(image, vips_colourspace(*image, &next, VIPS_INTERPRETATION_sRGB, NULL));
     if ((*image)->Type == VIPS_INTERPRETATION_LAB || (*image)->Type == VIPS_INTERPRETATION_LABS)
-        return STEP(image, vips_colourspace(*image, &next, VIPS_INTERPRETATION_RGB16, NULL));
+        return convert_lab(image);
     if (needs_profile(*image))
         return apply_profile(image);
     return !is_cmyk(*image) || mix_inks(image);

@@ -4,18 +4,17 @@
 
 /* Lossy formats get settings that keep thin lines whole. */
 static const Format formats[] = {
-    {"png", ".png[compression=1]", ER_U16, 4},
-    {"tif", ".tif[compression=deflate,predictor=none]", ER_FLOAT, 4},
-    {"tiff", ".tif[compression=deflate,predictor=none]", ER_FLOAT, 4},
-    {"jpg", ".jpg[Q=95]", ER_U8, 3},
-    {"jpeg", ".jpg[Q=95]", ER_U8, 3},
-    {"webp", ".webp[lossless]", ER_U8, 4},
-    {"gif", ".gif[dither=0]", ER_U8, 4},
-
-    {"pgm", ".pgm", ER_U16, 1},
-    {"ppm", ".ppm", ER_U16, 3},
-    {"pnm", ".pnm", ER_U16, 3},
-    {"svg", NULL, ER_U8, 0},
+    {"png", TYPE_PNG, ".png[compression=1]", ER_U16, 4},
+    {"tif", TYPE_TIFF, ".tif[compression=deflate,predictor=none]", ER_FLOAT, 4},
+    {"tiff", TYPE_TIFF, ".tif[compression=deflate,predictor=none]", ER_FLOAT, 4},
+    {"jpg", TYPE_JPEG, ".jpg[Q=95]", ER_U8, 3},
+    {"jpeg", TYPE_JPEG, ".jpg[Q=95]", ER_U8, 3},
+    {"webp", TYPE_WEBP, ".webp[lossless]", ER_U8, 4},
+    {"gif", TYPE_GIF, ".gif[dither=0]", ER_U8, 4},
+    {"pgm", TYPE_PNM, ".pgm", ER_U16, 1},
+    {"ppm", TYPE_PNM, ".ppm", ER_U16, 3},
+    {"pnm", TYPE_PNM, ".pnm", ER_U16, 3},
+    {"svg", TYPE_SVG, NULL, ER_U8, 0},
 };
 
 const Format *find_format(const char *name)

@@ -23,7 +23,7 @@ static double stated_white(VipsImage *image)
     return white > 0 ? white : vips_image_get_format_max(image->BandFmt);
 }
 
-gboolean has_full_range(VipsImage *image)
+static gboolean has_full_range(VipsImage *image)
 {
     return !has_open_range(image) && stated_white(image) == vips_image_get_format_max(image->BandFmt);
 }
@@ -74,7 +74,7 @@ static Levels guess_levels(const GArray *values, gboolean floats)
         return (Levels){0, 1};
     double low = quantile(values, 0.002), high = quantile(values, 0.998);
     gboolean positive = quantile(values, 0.4) > 0;
-    gboolean highlights_at_most = quantile(values, 0.1) <= 1 && quantile(values, 0.5) < 32;
+    gboolean highlights_at_most = (quantile(values, 0.1) <= 1 || high > 255) && quantile(values, 0.5) < 32;
     if (floats && positive && highlights_at_most && high >= 1.0 / 255)
         return (Levels){0, 1};
     if (low > 0 && high >= 32 && high <= 65535 && high - low >= 1)

@@ -1,6 +1,5 @@
 #include "libvips.h"
 
-#include "formats.h"
 #include "memory-check.h"
 #include "report.h"
 
@@ -13,24 +12,16 @@ static void ignore_message(const char *domain, GLogLevelFlags level, const char 
     (void)user;
 }
 
-/* The modules take a third of the start-up. HEIF's is the only trusted one, and we write no format that needs one. */
-static gboolean may_need_modules(char **inputs)
+gboolean start_libvips(int threads, GError **error)
 {
-    for (; inputs && *inputs; inputs++)
-        if (!find_format(extension_of(*inputs)))
-            return TRUE;
-    return !inputs;
-}
-
-gboolean start_libvips(char **inputs, int threads, GError **error)
-{
-    if (!may_need_modules(inputs))
-        g_setenv("VIPSHOME", "/dev/null", TRUE);
     if (VIPS_INIT("edge-relax"))
         return fail_in_libvips(error, "libvips did not start");
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING | G_LOG_LEVEL_INFO, ignore_message, NULL);
     vips_block_untrusted_set(TRUE);
-    vips_operation_block_set("VipsForeignLoadPpm", FALSE);
+    static const char *const allowed[] = {"VipsForeignLoadPpm", "VipsForeignLoadJxl", "VipsForeignLoadJp2k",
+                                          "VipsForeignLoadOpenexr", "VipsForeignLoadRad"};
+    for (size_t i = 0; i < G_N_ELEMENTS(allowed); i++)
+        vips_operation_block_set(allowed[i], FALSE);
     vips_operation_block_set("VipsForeignLoadMatrix", TRUE);
     vips_cache_set_max(0);
     vips_concurrency_set(threads);
@@ -56,4 +47,10 @@ gboolean libvips_step(VipsImage **image, VipsImage **next, int failed)
     g_object_unref(*image);
     *image = *next;
     return TRUE;
+}
+
+gboolean copy_to_memory(VipsImage **image)
+{
+    VipsImage *next = vips_image_copy_memory(*image);
+    return STEP(image, !next);
 }

@@ -4,8 +4,7 @@
 
 #include <vips/vips.h>
 
-/* The inputs' names tell whether its add-on modules are worth their time to load; NULL loads them. */
-gboolean start_libvips(char **inputs, int threads, GError **error);
+gboolean start_libvips(int threads, GError **error);
 
 /* Sets the error to libvips' first message and returns FALSE. All threads share that message. */
 gboolean fail_in_libvips(GError **error, const char *what);
@@ -14,5 +13,8 @@ gboolean fail_in_libvips(GError **error, const char *what);
  *     STEP(&image, vips_invert(image, &next, NULL)) */
 gboolean libvips_step(VipsImage **image, VipsImage **next, int failed);
 #define STEP(image, call) libvips_step(image, &next, call)
+
+/* Leaves an image that is in memory already as it is. */
+gboolean copy_to_memory(VipsImage **image);
 
 #endif

@@ -1,20 +1,21 @@
-/* A picture file, as the pixels that a viewer shows. */
+/* A page of an input, as the pixels that a viewer shows. */
 #ifndef CLI_LOAD_H
 #define CLI_LOAD_H
 
 #include "edge-relax.h"
-#include "libvips.h"
+#include "input.h"
 
 typedef struct {
-    VipsSource *source;
+    Input *input;
+    Page page;
     VipsImage *image;
-    const char *pnm; /* the whole file, if it is a PNM file */
-    size_t pnm_length;
+    gboolean is_linear; /* its samples are light, though no profile says so */
+    ErResolution resolution;
     ErImage pixels; /* once it is decoded */
 } Picture;
 
-/* Reads only the header. The path may be "-" for standard input. */
-gboolean picture_open(Picture *picture, const char *path, GError **error);
+/* Reads only the header. An input's pages are decoded in order, and it outlives them. */
+gboolean picture_open(Picture *picture, Input *input, guint page, GError **error);
 /* The memory that its pixels take, beside the core's. */
 uint64_t picture_bytes(const Picture *picture);
 /* Refuses an open picture that is past the size limit or the memory at hand. */

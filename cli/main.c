@@ -1,5 +1,6 @@
 #include "batch.h"
 #include "help.h"
+#include "interrupts.h"
 #include "libvips.h"
 #include "memory-check.h"
 #include "presets.h"
@@ -53,13 +54,12 @@ static int run(const Options *options, Recipe *recipe)
     g_autoptr(GError) error = NULL;
     if (!make_recipe(options, recipe, &error))
         return stop(WRONG_USAGE, error);
-    g_autoptr(GArray) tasks = options->show_settings ? NULL : plan_tasks(options, recipe, &error);
-    if (error)
+    g_auto(Plan) plan = {0};
+    if (!options->show_settings && !make_plan(options, recipe, &plan, &error))
         return stop(WRONG_USAGE, error);
 
     int threads = options->threads ? options->threads : default_threads();
-    if (!start_libvips(options->drawing ? NULL : options->inputs, threads, &error) ||
-        !count_conditionals(options, recipe, &error))
+    if (!start_libvips(threads, &error) || !count_conditionals(options, recipe, &error))
         return stop(FILE_FAILED, error);
     if (options->show_settings)
         return print_and_free(preset_to_text(&recipe->settings));
@@ -67,9 +67,10 @@ static int run(const Options *options, Recipe *recipe)
     if (recipe->to_folder && !make_folder(options->output, &error))
         return stop(FILE_FAILED, error);
 
-    int failures = run_batch(tasks, recipe, threads);
-    if (failures && tasks->len > 1)
-        report("%d of %u files failed", failures, tasks->len);
+    catch_interrupts();
+    int failures = run_batch(&plan, recipe, threads);
+    if (failures && plan.tasks->len > 1)
+        report("%d of %u files failed", failures, plan.tasks->len);
     return failures ? FILE_FAILED : DONE;
 }
 

@@ -1,26 +1,47 @@
 vips = dependency('vips', version: '>= 8.15', required: get_option('cli'), disabler: true)
+# Libraries that libvips itself is built on.
+file_libraries = [vips]
+foreach name, version : {'gdk-pixbuf-2.0': '2.40', 'lcms2': '2.9', 'libjpeg': '1.5', 'libtiff-4': '4.5', 'zlib': '1.2.9'}
+  file_libraries += dependency(name, version: '>= ' + version, required: get_option('cli'), disabler: true)
+endforeach
 
 self_description = static_library('self-description', 'formats.c', 'help.c', 'options.c', dependencies: [common, vips])
 
 command = executable(
   'edge-relax',
   files(
+    'annotate.c',
     'batch.c',
     'colour.c',
+    'input.c',
+    'interrupts.c',
     'levels.c',
     'libvips.c',
+    'light.c',
     'load.c',
     'main.c',
+    'mark.c',
     'output-file.c',
+    'paths.c',
     'plan.c',
-    'pnm.c',
+    'png-chunks.c',
+    'readers/bmp.c',
+    'readers/exr.c',
+    'readers/general.c',
+    'readers/jpeg.c',
+    'readers/png.c',
+    'readers/pnm-text.c',
+    'readers/pnm.c',
+    'readers/tiff.c',
     'recipe.c',
+    'refused-types.c',
     'report.c',
     'save.c',
+    'task.c',
   ),
   c_args: '-D_GNU_SOURCE',
   link_with: self_description,
-  dependencies: [common, vips],
+  dependencies: [common, file_libraries],
   install: true,
 )
 

@@ -27,7 +27,7 @@ const GOptionEntry command_options[] = {
      "Write the entropy, inconsistency and drift of each iteration as CSV, for one input", "FILE"},
     {"conditionals-from", 0, TEXT(drawing),
      "Count the six conditionals of the crack method in a drawing of dark lines on light paper", "FILE"},
-    {"skip-finished", 0, FLAG(skip_finished), "Skip an input whose output exists and is no older than it", NULL},
+    {"skip-finished", 0, FLAG(skip_finished), "Skip an input whose outputs exist and are no older than it", NULL},
     {"threads", 0, 0, G_OPTION_ARG_INT, &options.threads,
      "Use this many threads. The default is one to each core; the result is the same", "N"},
     {"show-settings", 0, FLAG(show_settings), "Print the settings as a preset file, and stop", NULL},

@@ -1,4 +1,4 @@
-/* A file that appears whole or not at all. */
+/* A file that appears whole or not at all: it is drafted under a hidden name beside its place, and renamed. */
 #ifndef CLI_OUTPUT_FILE_H
 #define CLI_OUTPUT_FILE_H
 
@@ -7,10 +7,9 @@
 
 typedef struct {
     FILE *draft;      /* where to write; it can seek */
-    char *draft_path; /* NULL while the draft has no name */
+    char *draft_path; /* NULL for a pipe or a device, which gets a copy of the draft */
     char *path;
     char *buffer;
-    gboolean is_stream; /* a pipe or a device, which gets a copy of the draft */
 } OutputFile;
 
 /* The path may be "-" for standard output. */
@@ -20,7 +19,7 @@ gboolean output_file_commit(OutputFile *file, GError **error);
 void output_file_close(OutputFile *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OutputFile, output_file_close)
 
-/* The absolute path, with links followed as far as it exists. */
-char *resolve_path(const char *path);
+/* Whether the file could be opened now. */
+gboolean output_file_check(const char *path, GError **error);
 
 #endif

@@ -1,10 +1,22 @@
 #include "plan.h"
 
-#include "output-file.h"
+#include "mark.h"
+#include "paths.h"
 #include "report.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
+
+/* A text that is the same for all the ways to write one name. */
+static char *spelling_of(const char *path)
+{
+    g_autofree char *resolved = resolve_path(path);
+#if defined(G_OS_WIN32) || defined(__APPLE__)
+    return g_utf8_casefold(resolved, -1);
+#else
+    return g_steal_pointer(&resolved);
+#endif
+}
 
 /* A text that is the same for all of a file's names, links among them, whether it exists or not. */
 static char *identity_of(const char *path, int standard_stream)
@@ -14,14 +26,7 @@ static char *identity_of(const char *path, int standard_stream)
     if ((standard ? fstat(standard_stream, &status) : g_stat(path, &status)) == 0 && S_ISREG(status.st_mode) &&
         status.st_ino)
         return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    if (standard)
-        return g_strdup_printf("stream %d", standard_stream);
-    g_autofree char *resolved = resolve_path(path);
-#if defined(G_OS_WIN32) || defined(__APPLE__)
-    return g_utf8_casefold(resolved, -1);
-#else
-    return g_steal_pointer(&resolved);
-#endif
+    return standard ? g_strdup_printf("stream %d", standard_stream) : spelling_of(path);
 }
 
 static gboolean claim_output(GHashTable *read, GHashTable *written, const char *output, const char *source,
@@ -99,22 +104,78 @@ static gboolean is_up_to_date(const char *output, const char *input)
                        g_stat(input, &read) == 0 && made.st_mtime >= read.st_mtime);
 }
 
+gboolean is_finished(const Task *task, const Recipe *recipe, guint pages)
+{
+    for (guint page = 0; page < pages; page++) {
+        g_autofree char *output = output_of_page(task, recipe, page, pages);
+        if (!is_up_to_date(output, task->input))
+            return FALSE;
+    }
+    return is_up_to_date(recipe->measures, task->input);
+}
+
+char *output_of_page(const Task *task, const Recipe *recipe, guint page, guint pages)
+{
+    const char *first = task->output;
+    /* PNM is the one type whose pictures may follow each other. */
+    if (!first || page == 0 || g_str_equal(first, "/dev/null") ||
+        (g_str_equal(first, "-") && recipe->format->type == TYPE_PNM))
+        return g_strdup(first);
+    /* These two may lead to an ordinary file, but nothing belongs beside them. */
+    gboolean is_descriptor = g_str_equal(first, "/dev/stdout") || strstr(first, "/dev/fd/") == first;
+    if (is_descriptor || is_stream(first))
+        return NULL;
+    const char *extension = extension_of(first);
+    int stem = (int)(extension - first) - (*extension != '\0'), digits = g_snprintf(NULL, 0, "%u", pages);
+    return g_strdup_printf("%.*s-page%0*u%s", stem, first, digits, page + 1, first + stem);
+}
+
+gboolean check_name_is_free(const Plan *plan, const Recipe *recipe, const char *output, guint page, GError **error)
+{
+    if (!recipe->to_folder && (page == 0 || g_str_equal(output, "-") || g_str_equal(output, "/dev/null")))
+        return TRUE;
+    g_autofree char *spelling = spelling_of(output);
+    if (page > 0 && g_hash_table_contains(plan->names, spelling))
+        return fail(error, "Its result would replace %s, which is another input or output", output);
+    GStatBuf status;
+    return g_lstat(output, &status) != 0 || bears_mark(output) ||
+           fail(error,
+                "Its result would replace %s, which edge-relax did not write, or which has changed since; move "
+                "that file, or choose another output",
+                output);
+}
+
 static void clear_task(void *task)
 {
     g_free(((Task *)task)->output);
 }
 
-GArray *plan_tasks(const Options *options, const Recipe *recipe, GError **error)
+static void reserve_name(Plan *plan, const char *path)
+{
+    if (path)
+        g_hash_table_add(plan->names, spelling_of(path));
+}
+
+gboolean make_plan(const Options *options, const Recipe *recipe, Plan *plan, GError **error)
 {
     if (!check_shape(options, recipe, error))
-        return NULL;
-    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
-    g_array_set_clear_func(tasks, clear_task);
+        return FALSE;
+    *plan =
+        (Plan){g_array_new(FALSE, FALSE, sizeof(Task)), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_array_set_clear_func(plan->tasks, clear_task);
+    reserve_name(plan, options->drawing);
+    reserve_name(plan, options->measures);
     for (char **input = options->inputs; *input; input++) {
         Task task = {.input = *input, .output = output_for(*input, options, recipe)};
-        task.done =
-            options->skip_finished && is_up_to_date(task.output, *input) && is_up_to_date(options->measures, *input);
-        g_array_append_val(tasks, task);
+        reserve_name(plan, task.input);
+        reserve_name(plan, task.output);
+        g_array_append_val(plan->tasks, task);
     }
-    return check_clashes(options, tasks, error) ? g_steal_pointer(&tasks) : NULL;
+    return check_clashes(options, plan->tasks, error);
+}
+
+void plan_clear(Plan *plan)
+{
+    g_clear_pointer(&plan->tasks, g_array_unref);
+    g_clear_pointer(&plan->names, g_hash_table_unref);
 }

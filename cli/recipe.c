@@ -5,8 +5,6 @@
 #include "report.h"
 #include "values.h"
 
-enum { MOST_THREADS = 1024 };
-
 static gboolean set_parameters(const Options *options, ErSettings *settings, GError **error)
 {
     char **words = (char **)options->parameters->pdata;
@@ -101,7 +99,8 @@ static gboolean check_method(const Options *options, const ErSettings *settings,
 
 gboolean make_recipe(const Options *options, Recipe *recipe, GError **error)
 {
-    *recipe = (Recipe){er_default_settings(), .measures = options->measures, .to_folder = names_folder(options)};
+    *recipe = (Recipe){er_default_settings(), .measures = options->measures, .to_folder = names_folder(options),
+                       .skip_finished = options->skip_finished};
     if (options->threads < 0 || options->threads > MOST_THREADS)
         return fail(error, "--threads takes a whole number from 1 to %d, or 0 for one to each core", MOST_THREADS);
     if (options->preset && !preset_load(options->preset, &recipe->settings, error))
@@ -121,8 +120,13 @@ gboolean count_conditionals(const Options *options, Recipe *recipe, GError **err
 {
     if (!options->drawing)
         return TRUE;
+    g_auto(Input) input = {0};
     g_auto(Picture) drawing = {0};
-    if (!picture_open(&drawing, options->drawing, error) || !picture_check(&drawing, &recipe->settings, error) ||
+    if (!input_open(&input, options->drawing, error))
+        return blame(error, options->drawing);
+    if (input.pages->len > 1)
+        report("Warning: --conditionals-from counts only the first page of %s", options->drawing);
+    if (!picture_open(&drawing, &input, 0, error) || !picture_check(&drawing, &recipe->settings, error) ||
         !picture_decode(&drawing, error))
         return blame(error, options->drawing);
     ErStatus status = er_count_conditionals(&drawing.pixels, &recipe->settings);

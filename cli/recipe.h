@@ -5,13 +5,15 @@
 #include "formats.h"
 #include "options.h"
 
+enum { MOST_THREADS = 1024 };
+
 typedef struct {
     ErSettings settings;
     const Format *format;
     ErDepth depth;
     GArray *points; /* of ErPoint */
     const char *measures;
-    gboolean to_folder;
+    gboolean to_folder, skip_finished;
 } Recipe;
 
 /* An error here is wrong usage. */

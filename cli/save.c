@@ -1,5 +1,6 @@
 #include "save.h"
 
+#include "annotate.h"
 #include "report.h"
 
 #include <errno.h>
@@ -27,16 +28,18 @@ static int read_pixels(VipsRegion *region, void *sequence, void *drawing, void *
 }
 
 /* The encoder pulls the pixels strip by strip, so they are never all in memory. */
-static VipsImage *stream(const ErDrawing *drawing, const VipsImage *source, const Recipe *recipe)
+static VipsImage *stream(const ErDrawing *drawing, const Picture *picture, const Recipe *recipe)
 {
     static const VipsBandFormat formats[] = {VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_FLOAT};
     int channels =
         MIN(er_result_channels((ErResult)er_get(&recipe->settings, "result")), recipe->format->most_channels);
     VipsInterpretation grey = recipe->depth == ER_U16 ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
     g_autoptr(VipsImage) image = vips_image_new();
-    /* With its source's resolution, it prints at the same size. */
-    vips_image_init_fields(image, source->Xsize, source->Ysize, channels, formats[recipe->depth], VIPS_CODING_NONE,
-                           channels == 1 ? grey : VIPS_INTERPRETATION_sRGB, source->Xres, source->Yres);
+    ErResolution resolution = picture->resolution.across > 0 ? picture->resolution : (ErResolution){1, 1};
+    vips_image_init_fields(image, picture->pixels.width, picture->pixels.height, channels, formats[recipe->depth],
+                           VIPS_CODING_NONE, channels == 1 ? grey : VIPS_INTERPRETATION_sRGB, resolution.across,
+                           resolution.down);
+    vips_image_set_string(image, VIPS_META_RESOLUTION_UNIT, picture->resolution.across > 0 ? "in" : "none");
     if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_FATSTRIP, NULL) ||
         vips_image_generate(image, NULL, read_pixels, NULL, (void *)drawing, GINT_TO_POINTER(recipe->depth)))
         return NULL;
@@ -85,7 +88,9 @@ static gboolean encode(VipsImage *image, const Format *format, FILE *file, GErro
     g_signal_connect(target, "seek", G_CALLBACK(seek_in_sink), &sink);
 
     vips_error_clear();
-    int failed = vips_image_write_to_target(image, format->saver, target, "keep", VIPS_FOREIGN_KEEP_NONE, NULL);
+    /* Exif is the only place for a WebP's resolution. */
+    VipsForeignKeep keep = format->type == TYPE_WEBP ? VIPS_FOREIGN_KEEP_EXIF : VIPS_FOREIGN_KEEP_NONE;
+    int failed = vips_image_write_to_target(image, format->saver, target, "keep", keep, NULL);
     if (sink.failure)
         return fail(error, "%s", g_strerror(sink.failure));
     return !failed || fail_in_libvips(error, "The result cannot be written in this format");
@@ -96,22 +101,22 @@ static bool write_text(void *file, const char *text, size_t length)
     return fwrite(text, 1, length, file) == length;
 }
 
-static ErStatus write_svg(const ErDetector *detector, const ErControl *control, FILE *file)
+static ErStatus write_svg(const ErDetector *detector, ErResolution resolution, const ErControl *control, FILE *file)
 {
     ErPaths paths;
     ErStatus status = er_trace_paths(detector, control, &paths);
     if (status != ER_OK)
         return status;
-    status = er_write_svg(detector, &paths, write_text, file);
+    status = er_write_sized_svg(detector, &paths, resolution, write_text, file);
     er_paths_free(&paths);
     return status;
 }
 
-gboolean save_result(const ErDetector *detector, const Picture *picture, const Recipe *recipe, const ErControl *control,
-                     FILE *file, GError **error)
+static gboolean write_result(const ErDetector *detector, const Picture *picture, const Recipe *recipe,
+                             const ErControl *control, FILE *file, GError **error)
 {
     if (er_get(&recipe->settings, "result") == ER_PATHS) {
-        ErStatus status = write_svg(detector, control, file);
+        ErStatus status = write_svg(detector, picture->resolution, control, file);
         return ferror(file) ? fail_with_errno(error) : check_status(status, picture, recipe, error);
     }
 
@@ -120,15 +125,23 @@ gboolean save_result(const ErDetector *detector, const Picture *picture, const R
             er_drawing_new(detector, (const ErPoint *)recipe->points->data, recipe->points->len, control, &drawing),
             picture, recipe, error))
         return FALSE;
-    g_autoptr(VipsImage) image = stream(drawing, picture->image, recipe);
+    g_autoptr(VipsImage) image = stream(drawing, picture, recipe);
     return image ? encode(image, recipe->format, file, error) : fail_in_libvips(error, "The result cannot be read");
 }
 
-void save_measures(const ErDetector *detector, FILE *file)
+gboolean save_result(const ErDetector *detector, const Picture *picture, const Recipe *recipe, const ErControl *control,
+                     FILE *file, GError **error)
+{
+    if (fseeko(file, room_for_annotation(recipe->format->type), SEEK_SET) != 0)
+        return fail_with_errno(error);
+    return write_result(detector, picture, recipe, control, file, error) &&
+           annotate(file, recipe->format->type, picture->resolution, error);
+}
+
+void append_measures(const ErDetector *detector, GString *text)
 {
     const ErMeasures *rows;
     int count = er_measures(detector, &rows);
-    fputs("iteration,entropy,inconsistency,drift\n", file);
     for (int i = 0; i < count; i++)
-        fprintf(file, "%d,%.9g,%.9g,%.9g\n", i, rows[i].entropy, rows[i].inconsistency, rows[i].drift);
+        g_string_append_printf(text, "%d,%.9g,%.9g,%.9g\n", i, rows[i].entropy, rows[i].inconsistency, rows[i].drift);
 }

@@ -9,8 +9,10 @@
 
 gboolean save_result(const ErDetector *detector, const Picture *picture, const Recipe *recipe, const ErControl *control,
                      FILE *file, GError **error);
-/* A failure shows in ferror(). */
-void save_measures(const ErDetector *detector, FILE *file);
+
+#define MEASURES_HEADING "iteration,entropy,inconsistency,drift\n"
+/* Adds the rows that go under it. */
+void append_measures(const ErDetector *detector, GString *text);
 
 /* Turns the core's status into an error. */
 gboolean check_status(ErStatus status, const Picture *picture, const Recipe *recipe, GError **error);

@@ -1,6 +1,6 @@
 /* A libFuzzer target for the two texts that the front ends parse themselves: presets and PNM files. */
-#include "pnm.h"
 #include "presets.h"
+#include "readers/pnm-text.h"
 
 #include <stdlib.h>
 
@@ -20,8 +20,8 @@ static void try_as_preset(const char *text, size_t length)
 static void try_as_pnm(const char *data, size_t length)
 {
     PnmText text = {data, data + length};
-    PnmHeader header = pnm_read_header(&(PnmText){data, data + length});
-    if (!pnm_is_whole(&text) || header.kind != '1')
+    PnmHeader header = pnm_read_header(&text);
+    if (!pnm_skip_picture(&(PnmText){data, data + length}) || header.kind != '1')
         return;
     size_t count = (size_t)header.width * header.height;
     g_autofree guint8 *bits = g_malloc(count);

@@ -1,4 +1,4 @@
-#include "pnm.h"
+#include "pnm-text.h"
 
 /* Passes spaces and comments, and says whether anything follows them. */
 static gboolean skip_blanks(PnmText *text)
@@ -24,31 +24,38 @@ static int read_number(PnmText *text, size_t most_digits)
 
 PnmHeader pnm_read_header(PnmText *text)
 {
-    PnmHeader header = {.kind = text->at[1]};
+    PnmHeader header = {.kind = text->at[1], .white = 1};
     text->at += 2;
     header.width = read_number(text, G_MAXSIZE);
     header.height = read_number(text, G_MAXSIZE);
+    if (g_ascii_tolower(header.kind) == 'f')
+        skip_blanks(text); /* to its scale */
+    else if (header.kind != '1' && header.kind != '4')
+        header.white = read_number(text, G_MAXSIZE);
+    /* Like libvips, this takes binary samples to start on the next line. */
+    for (gboolean in_line = header.kind > '3'; in_line && text->at < text->end; text->at++)
+        in_line = *text->at != '\n';
     return header;
 }
 
-gboolean pnm_is_whole(PnmText *text)
+gboolean pnm_skip_picture(PnmText *text)
 {
     PnmHeader header = pnm_read_header(text);
     char kind = header.kind;
-    int width = header.width, height = header.height;
-    if (width < 1 || height < 1)
+    if (header.width < 1 || header.height < 1 || header.white < 1)
         return FALSE;
-    if (kind == '4')
-        return text->end - text->at > (width + (gint64)7) / 8 * height;
-    if (kind != '1' && kind != '2' && kind != '3')
-        return TRUE;
-    if (kind != '1' && read_number(text, G_MAXSIZE) < 1)
-        return FALSE;
-
-    PnmText rest = *text;
-    for (guint64 left = (guint64)width * height * (kind == '3' ? 3 : 1); left; left--)
-        if (read_number(&rest, kind == '1' ? 1 : G_MAXSIZE) < 0)
+    guint64 samples = (guint64)header.width * header.height * (kind == '3' || kind == '6' || kind == 'F' ? 3 : 1);
+    if (kind > '3') {
+        int size = kind > '6' || header.white > G_MAXUINT16 ? 4 : header.white > G_MAXUINT8 ? 2 : 1;
+        guint64 bytes = kind == '4' ? (header.width + (guint64)7) / 8 * header.height : samples * size;
+        if (bytes > (guint64)(text->end - text->at))
             return FALSE;
+        text->at += bytes;
+    }
+    for (; kind <= '3' && samples; samples--)
+        if (read_number(text, kind == '1' ? 1 : G_MAXSIZE) < 0)
+            return FALSE;
+    skip_blanks(text);
     return TRUE;
 }
 
