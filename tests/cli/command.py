@@ -1,12 +1,14 @@
 """Runs the command, and makes pictures for it."""
 
 import os
+import re
+import struct
 import subprocess
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageCms
 
 BUILD = Path(os.environ["EDGE_RELAX_BUILD"]).resolve()
 SOURCE = Path(__file__).resolve().parents[2]
@@ -15,7 +17,10 @@ COMMAND = BUILD / "cli/edge-relax"
 
 def attempt(*arguments, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 600, "check": False, **options}
-    return subprocess.run([COMMAND, *map(str, arguments)], **options)
+    done = subprocess.run([COMMAND, *map(str, arguments)], **options)
+    # Debian's libjxl prints its own notes on a damaged file.
+    done.stderr = done.stderr and re.sub(rb"(?m)^\./lib/jxl/.*\n", b"", done.stderr)
+    return done
 
 
 def run(*arguments, **options):
@@ -51,6 +56,47 @@ def write(path, pixels, **options):
     return path
 
 
+def write_exr(path, light, layer=""):
+    """Uncompressed scan lines of half floats, for which Debian's Python has no writer."""
+    height, width, bands = light.shape
+    names = sorted("RGBA"[:bands])
+    window = struct.pack("<4i", 0, 0, width - 1, height - 1)
+    channels = b"".join(f"{layer}{name}\0".encode() + struct.pack("<4i", 1, 0, 1, 1) for name in names) + b"\0"
+    attributes = {
+        "channels chlist": channels, "compression compression": b"\0", "dataWindow box2i": window, "displayWindow box2i": window,
+        "lineOrder lineOrder": b"\0", "pixelAspectRatio float": struct.pack("<f", 1), "screenWindowCenter v2f": bytes(8),
+        "screenWindowWidth float": struct.pack("<f", 1),
+    }  # fmt: skip
+    header = b"\x76\x2f\x31\x01\2\0\0\0"
+    for key, value in attributes.items():
+        header += f"{key} ".replace(" ", "\0").encode() + struct.pack("<i", len(value)) + value
+    planes = light[..., ["RGBA".index(name) for name in names]].transpose(0, 2, 1).astype("<f2")
+    rows = [struct.pack("<2i", y, row.nbytes) + row.tobytes() for y, row in enumerate(planes)]
+    offsets = len(header) + 1 + 8 * height + len(rows[0]) * np.arange(height, dtype="<u8")
+    Path(path).write_bytes(header + b"\0" + offsets.tobytes() + b"".join(rows))
+    return path
+
+
+def vips(*arguments):
+    subprocess.run(["vips", *arguments], check=True)
+
+
+def srgb_profile():
+    return ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+
+
+def linear_profile():
+    profile = bytearray(srgb_profile())
+    (offset,) = struct.unpack_from(">I", profile, profile.index(b"rTRC") + 4)
+    profile[offset : offset + 12] = b"curv" + bytes(8)  # the three channels share this curve
+    return bytes(profile)
+
+
+def light_of(tones):
+    """Linear light, from sRGB tones whose white is 1."""
+    return np.where(tones > 0.04045, ((tones + 0.055) / 1.055) ** 2.4, tones / 12.92)
+
+
 def edges(path, *options):
     run(path, "-o", "edges.png", *options)
     return read("edges.png")
@@ -71,6 +117,12 @@ def scene(width=150, height=100):
 
 def grey_scene():
     return scene()[..., 0].copy()
+
+
+def window_scene():
+    """Floats, and their 8-bit twin: the scene twice, at ordinary brightness and far above white."""
+    tones = scene(240, 160).astype(np.float32) / 255
+    return np.hstack([tones, 2 + 6 * tones]), np.hstack([scene(240, 160) // 2, 140 + scene(240, 160) // 2])
 
 
 def noisy(pixels, seed=1, sigma=6):

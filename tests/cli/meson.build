@@ -2,22 +2,21 @@
 static_library('fuzz-texts', 'fuzz-texts.c', include_directories: '../../cli', dependencies: common)
 executable('library-example', '../../docs/library-example.c', dependencies: core)
 
-names = []
-if command.found()
-  names += ['batches', 'faults', 'files', 'manuals', 'usage']
-  names += operation.found() ? ['operation'] : []
-  names += operation.found() and plug_in.found() ? ['filter_dialog', 'in_gimp', 'install'] : []
-endif
-
-harness = meson.project_source_root() / 'tests' / 'gimp'
-foreach name : pytest.found() ? names : []
-  test(
-    name,
-    pytest,
-    args: [pytest_arguments, files(f'test_@name@.py')],
-    env: pytest_environment + {'PYTHONPATH': pytest_environment['PYTHONPATH'] + ':' + harness},
-    protocol: 'tap',
-    suite: 'cli',
-    timeout: 1800,
-  )
+foreach name, needs : {
+  'batches': {},
+  'faults': {},
+  'files': {},
+  'highlights': {},
+  'manuals': {},
+  'pages': {},
+  'replacing': {},
+  'resolution': {},
+  'skipping': {},
+  'usage': {},
+  'operation': has_operation,
+  'in_gimp': has_operation + has_gimp,
+  'install': has_operation + has_gimp,
+  'filter_dialog': has_operation + has_gimp + has_display,
+}
+  python_suites += {'name': name, 'suite': 'cli', 'files': files(f'test_@name@.py'), 'needs': has_command + needs}
 endforeach

@@ -61,13 +61,12 @@ def test_a_long_batch_keeps_no_file_open():
 
 def test_finished_files_are_skipped(inputs):
     run(*inputs[:3], "-o", "out")
-    Path("out/shot 0.v2.png").write_text("finished")
-    Path("out/shot 1.v2.png").write_text("older than its input")
+    finished = os.stat("out/shot 0.v2.png")
+    write(inputs[1], scene(90, 40))
     os.utime("out/shot 1.v2.png", (0, 0))
     run(*inputs, "-o", "out", "--skip-finished")
-    assert Path("out/shot 0.v2.png").read_text() == "finished"
-    Path("out/shot 0.v2.png").unlink()
-    assert_all_done(inputs[1:])
+    assert os.path.samestat(os.stat("out/shot 0.v2.png"), finished)
+    assert_all_done(inputs)
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import COMMAND, assert_same, attempt, contents, edges, noisy, read, refusal, run, scene, write
+import tifffile
+from command import COMMAND, assert_same, attempt, contents, edges, noisy, read, refusal, run, scene, write, write_exr
 
 FORMATS = ["a.png", "a.png[interlace]", "a.jpg", "a.jpg[interlace]", "a.tif", "a.tif[tile,compression=deflate]", "a.webp",
-           "a.gif", "a.ppm", "a.pgm", "a.pbm", "a.pfm", "a.ppm[ascii]", "a.pbm[ascii]"]  # fmt: skip
+           "a.gif", "a.ppm", "a.pgm", "a.pbm", "a.pfm", "a.ppm[ascii]", "a.pbm[ascii]",
+           "a.bmp", "a.jxl", "a.jp2", "a.hdr", "a.exr"]  # fmt: skip
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +26,10 @@ def earlier_output(private_folder):
 
 
 def saved_as(name):
-    subprocess.run(["vips", "copy", "in.png", name], check=True)
+    if name == "a.exr":
+        write_exr(name, read("in.png") / 255)
+    else:
+        subprocess.run(["vips", "copy", "in.png", name], check=True)
     return Path(name.split("[")[0])
 
 
@@ -60,8 +65,6 @@ def test_scrambled_files_give_a_picture_or_one_line(name):
         (b"", "empty"),
         (b"Dear reader,\n", "not a PNG"),
         (b"2 2\n1 2\n3 4\n", "not a PNG"),
-        (b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>', "not a PNG"),
-        (b"%PDF-1.4\n" + bytes(100), "not a PNG"),
         (b"P6\n0 0\n255\n", "damaged"),
         (b"P6\n-4 4\n255\n", "damaged"),
     ],
@@ -74,9 +77,66 @@ def test_foreign_files(name, data, cause):
     assert cause in message
 
 
-@pytest.mark.parametrize("name", ["a.v", "a.jp2", "a.jxl", "a.fits", "a.bmp"])
-def test_untrusted_loaders_are_blocked(name):
-    assert "not a PNG" in refusal(1, saved_as(name), "-o", "out.png")
+@pytest.mark.parametrize("name", ["a.v", "a.csv", "a.sgi", "a.pcx"])
+def test_the_other_untrusted_loaders_are_blocked(name):
+    path = saved_as(name) if name in ("a.v", "a.csv") else write(name, scene())
+    assert "not a PNG" in refusal(1, path, "-o", "out.png")
+
+
+def test_an_input_without_an_end():
+    assert "not a PNG" in refusal(1, "/dev/zero", "-o", "out.png", **limited(resource.RLIMIT_CPU, 20))
+
+
+def assert_named(path, kind):
+    for message in refusal(1, path, "-o", "out.png"), refusal(1, "-", "-o", "-", input=Path(path).read_bytes()):
+        assert kind in message
+        assert "damaged" not in message
+
+
+@pytest.mark.parametrize(("name", "kind"), [("a.pdf", "PDF"), ("a.eps", "PostScript")])
+def test_a_refused_document_is_named(name, kind):
+    assert_named(Path(write(name, scene())).rename("document"), kind)
+
+
+@pytest.mark.parametrize(
+    ("start", "kind"),
+    [(b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>', "SVG"),
+     (b'\xef\xbb\xbf<?xml version="1.0"?>\n<!-- by me -->\n<svg/>', "SVG"), (b"8BPS\0\1", "PSD"), (b"gimp xcf v011", "XCF"),
+     (b"II*\0\x10\0\0\0CR\2\0", "camera raw"), (b"\0\0\0\x18ftypcrx ", "camera raw"), (b"FUJIFILMCCD-RAW ", "camera raw"),
+     (b"IIRO\x08\0\0\0", "camera raw"), (b"IIU\0\x18\0\0\0", "camera raw")],
+    ids=lambda value: value if isinstance(value, str) else "",
+)  # fmt: skip
+def test_a_refused_type_is_named(start, kind):
+    Path("foreign.png").write_bytes(start + b" " * 200)
+    assert_named("foreign.png", kind)
+
+
+@pytest.mark.parametrize("version", [[(50706, 1, 4, (1, 4, 0, 0), True)], []], ids=["dng", "nef"])
+def test_the_thumbnail_of_a_raw_file_is_not_taken_for_the_picture(version):
+    with tifffile.TiffWriter("shot.tif") as tiff:
+        tiff.write(scene(30, 20), subfiletype=1, subifds=1, extratags=version)
+        tiff.write(scene()[..., 0].astype(np.uint16) * 16, photometric="cfa")
+    assert_named("shot.tif", "camera raw")
+
+
+@pytest.mark.parametrize("bits", [10, 12, 14, 64])
+def test_a_depth_that_cannot_be_read_is_named(bits):
+    tifffile.imwrite("a.tif", scene().astype("f8" if bits == 64 else "u2"), photometric="rgb")
+    with tifffile.TiffFile("a.tif", mode="r+") as tiff:
+        tiff.pages[0].tags["BitsPerSample"].overwrite((bits,) * 3)
+    assert_named("a.tif", f"{bits} bits")
+
+
+def test_an_openexr_file_of_named_layers_is_not_read_as_black():
+    assert_named(write_exr("a.exr", scene() / 255, layer="View.Combined."), "named layers")
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"subsampling": 0}])
+@pytest.mark.parametrize("lacking", [3, 10, 60, "the last scan"])
+def test_a_jpeg_that_lacks_more_than_its_end_marker(options, lacking):
+    whole = Path(write("a.jpg", noisy(scene()), quality=92, **options)).read_bytes()
+    Path("a.jpg").write_bytes(whole[: whole.rindex(b"\xff\xda")] if lacking == "the last scan" else whole[:-lacking])
+    assert "damaged" in refusal(1, "a.jpg", "-o", "out.png")
 
 
 def test_paths_that_lead_nowhere():
@@ -120,16 +180,19 @@ def is_writing(process):
         return False
 
 
-@pytest.mark.parametrize("kind", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("kind", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_a_kill_while_writing(kind):
     write("big.ppm", noisy(scene(1800, 1200), sigma=30))
     before = contents()
     arguments = [COMMAND, "big.ppm", "-o", "out.png", "--method", "crack", "--iterations", "0", "--depth", "16"]
-    with subprocess.Popen(arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with subprocess.Popen(arguments, preexec_fn=lambda: kind == signal.SIGKILL or signal.signal(kind, signal.SIG_DFL)) as process:
         while process.poll() is None and not is_writing(process):
             pass
         process.send_signal(kind)
     assert process.returncode == -kind
+    if kind == signal.SIGKILL:
+        (draft,) = Path().glob(".edge-relax-*")
+        draft.unlink()
     assert contents() == before
 
 
@@ -151,9 +214,10 @@ def png_header(width, height):
 
 
 @pytest.mark.parametrize("size", [(40000, 40000), (65536, 65536), (9000000, 9000000)])
-@pytest.mark.parametrize("extension", ["png", "ppm"])
+@pytest.mark.parametrize("extension", ["png", "ppm", "bmp"])
 def test_the_size_limit(size, extension):
-    Path(f"huge.{extension}").write_bytes(png_header(*size) if extension == "png" else b"P6 %d %d 255\n123" % size)
+    bmp = b"BM" + struct.pack("<4I2i2H24x", 60, 0, 54, 40, *size, 1, 24)
+    Path(f"huge.{extension}").write_bytes({"png": png_header(*size), "ppm": b"P6 %d %d 255\n123" % size, "bmp": bmp}[extension])
     message = refusal(1, f"huge.{extension}", "-o", "out.png", **limited(resource.RLIMIT_CPU, 5))
     assert "limit of 1000 megapixels" in message
     assert "would need" in message

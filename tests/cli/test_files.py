@@ -1,28 +1,39 @@
 """Files as people save them: each gives the edges of its clean twin."""
 
-import struct
-import subprocess
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 import tifffile
-from command import agreement, assert_same, edges, edges_of, grey_scene, noisy, read, run, scene, write
-from PIL import Image, ImageCms, ImageOps
+from command import (
+    agreement,
+    assert_same,
+    edges,
+    edges_of,
+    grey_scene,
+    light_of,
+    linear_profile,
+    noisy,
+    read,
+    run,
+    scene,
+    srgb_profile,
+    vips,
+    write,
+    write_exr,
+)
+from PIL import Image, ImageOps
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*are stored as RGB")
-
-
-def vips(*arguments):
-    subprocess.run(["vips", *arguments], check=True)
 
 
 @pytest.mark.parametrize(
     "name",
     [
         "a.png[interlace]", "a.webp[lossless]", "a.tif[tile,tile-width=32,tile-height=32]", "a.tif[compression=lzw]",
-        "a.tif[bigtiff,compression=deflate]", "a.tif[tile,pyramid]", "a.ppm", "a.ppm[ascii]",
+        "a.tif[bigtiff,compression=deflate]", "a.tif[tile,pyramid]", "a.ppm", "a.ppm[ascii]", "a.bmp", "a.jxl[lossless]",
+        "a.jp2[lossless]", "a.j2k[lossless]",
     ],
 )  # fmt: skip
 def test_lossless_formats(name):
@@ -30,10 +41,40 @@ def test_lossless_formats(name):
     assert_same(edges(name.split("[")[0]), edges("in.png"))
 
 
-def test_avif_needs_a_module_of_libvips():
-    vips("copy", write("clean.png", scene()), "a.avif[Q=95]")
-    vips("copy", "a.avif", "decoded.png")
-    assert_same(edges("a.avif"), edges("decoded.png"))
+@pytest.mark.parametrize("name", ["a.avif", "a.jxl", "a.jp2", "a.bmp", "a.hdr", "a.webp"])
+def test_the_type_goes_by_the_content(name):
+    vips("copy", write("clean.png", scene()), name)
+    Path("misnamed.jpg").write_bytes(Path(name).read_bytes())
+    assert_same(edges("misnamed.jpg"), edges(name))
+    assert agreement(edges(name), edges("clean.png")) > 0.9
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "RGB", "RGBA"])
+def test_bmp(mode):
+    picture = Image.fromarray(scene(151, 100)).convert(mode, dither=Image.Dither.NONE)
+    picture.save("a.bmp")
+    assert_same(edges("a.bmp", "--result", "regions"), edges_of(np.asarray(picture.convert("RGB")), "--result", "regions"))
+
+
+@pytest.mark.parametrize("name", ["a.jp2[lossless]", "a.jxl[lossless]"])
+def test_sixteen_bits_in_the_newer_jpegs(name):
+    cv2.imwrite("deep.png", read("in.png").astype(np.uint16) * 250)
+    vips("copy", "deep.png", name)
+    assert_same(edges(name.split("[")[0]), edges("deep.png"))
+
+
+@pytest.mark.parametrize("name", ["a.exr", "a.hdr"])
+def test_files_of_linear_light(name):
+    light = light_of(scene() / 255)
+    write_exr(name, light) if name == "a.exr" else cv2.imwrite(name, light[..., ::-1].astype("f4"))
+    assert abs(mean_colours(name) - mean_colours(write("clean.png", scene()))).max() <= 3
+    assert run("-", "-o", "-", input=Path(name).read_bytes()) == run(name, "-o", "-")
+
+
+def test_the_alpha_of_openexr_is_premultiplied():
+    alpha = np.full((100, 150, 1), 128, np.uint8)
+    write_exr("a.exr", np.dstack([light_of(scene() / 255), np.ones_like(alpha)]) * alpha / 255)
+    assert abs(mean_colours("a.exr") - mean_colours(write("clean.png", np.dstack([scene(), alpha])))).max() <= 1
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.gif", "a.tif"])
@@ -69,12 +110,6 @@ def test_pnm_names_its_own_white(white, kind):
     samples = (scene().astype(int) * white // 255).astype(kind)
     Path("a.ppm").write_bytes(b"P6\n# a comment\n150 100\n%d\n" % white + samples.tobytes())
     assert_same(edges("a.ppm", "--result", "regions"), edges_of(scene(), "--result", "regions"))
-
-
-def test_pnm_of_several_pictures_gives_the_first():
-    header = b"P6 150 100 255\n"
-    Path("a.ppm").write_bytes(header + scene().tobytes() + header + scene()[::-1].tobytes())
-    assert_same(edges("a.ppm"), edges_of(scene()))
 
 
 def test_a_plain_bitmap_needs_no_spaces():
@@ -128,13 +163,6 @@ def test_floats_up_to_255_that_fade_to_nothing():
     assert agreement(edges("a.tif"), edges_of(np.rint(soft).astype(np.uint8))) > 0.98
 
 
-def test_highlights_above_one_are_white():
-    pixels = scene().astype(np.float32) / 255
-    pixels[(scene() == scene()[0, 0]).all(2)] = 3
-    tifffile.imwrite("a.tif", pixels)
-    assert_same(edges("a.tif"), edges_of(np.rint(np.minimum(pixels, 1) * 255).astype(np.uint8)))
-
-
 def test_tiff_planes_and_extra_bands():
     tifffile.imwrite("planes.tif", scene().transpose(2, 0, 1), photometric="rgb", planarconfig="separate")
     tifffile.imwrite("five.tif", np.dstack([scene(), scene()[::-1, :, :2]]), photometric="rgb", extrasamples=[0, 0])
@@ -142,10 +170,36 @@ def test_tiff_planes_and_extra_bands():
     assert_same(edges("five.tif"), edges_of(scene()))
 
 
-@pytest.mark.parametrize("name", ["a.tif", "a.gif", "a.webp", "a.png"])
-def test_several_pages_give_the_first(name):
-    write(name, scene(), save_all=True, append_images=[Image.fromarray(scene()[::-1])], lossless=True)
-    assert_same(edges(name), edges_of(scene()))
+@pytest.mark.parametrize("kinds", [[0], [2], [0, 2], [2, 0], [0, 0, 2]], ids=str)
+@pytest.mark.parametrize("model", ["minisblack", "rgb", "separated"])
+@pytest.mark.parametrize("kind", ["u1", "u2"])
+def test_only_a_band_that_is_called_alpha_is_alpha(kinds, model, kind):
+    alpha, spare = np.uint8(grey_scene()[::-1] > 100) * 255, np.zeros((100, 150), np.uint8)
+    shown = grey_scene() if model == "minisblack" else scene()
+    stored = np.dstack([255 - shown, spare]) if model == "separated" else shown
+    bands = np.dstack([stored, *(alpha if extra else spare for extra in kinds)]).astype(kind) * (257 if kind == "u2" else 1)
+    tifffile.imwrite("a.tif", bands, photometric=model, extrasamples=kinds, planarconfig="contig")
+    assert_same(edges("a.tif"), edges_of(np.dstack([shown, alpha]) if 2 in kinds else shown))
+
+
+@pytest.mark.parametrize("extra", [0, 2], ids=["spare", "alpha"])
+@pytest.mark.parametrize("bits", [8, 16])
+def test_lab_with_a_fourth_band(extra, bits):
+    alpha = np.where(grey_scene()[::-1] > 100, 255, 60).astype(np.uint8)
+    lab = cv2.cvtColor(scene().astype("f4") / 255, cv2.COLOR_RGB2Lab) * (2.55, 1, 1)
+    scale = (257, 256, 256, 257) if bits == 16 else 1
+    bands = np.rint(np.dstack([lab, alpha]) * scale).astype(int).astype(f"u{bits // 8}")
+    tifffile.imwrite("a.tif", bands, photometric="cielab", extrasamples=[extra])
+    twin = write("clean.png", np.dstack([scene(), alpha]) if extra else scene())
+    assert agreement(edges("a.tif"), edges(twin)) > 0.9
+    assert abs(mean_colours("a.tif") - mean_colours(twin)).max() <= 6
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"subsampling": 0}, {"restart_marker_rows": 1}])
+@pytest.mark.parametrize("lacking", [1, 2])
+def test_a_jpeg_that_lacks_only_its_end_marker(options, lacking):
+    Path("cut.jpg").write_bytes(Path(write("a.jpg", noisy(scene()), **options)).read_bytes()[:-lacking])
+    assert_same(edges("cut.jpg"), edges("a.jpg"))
 
 
 @pytest.mark.parametrize("options", [{}, {"progressive": True}, {"subsampling": 0}])
@@ -175,20 +229,9 @@ def test_profiles_are_applied(profile, name, tolerance):
     assert abs(mean_colours(path) - mean_colours("clean.png")).max() <= tolerance
 
 
-def srgb_profile():
-    return ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-
-
-def linear_profile():
-    profile = bytearray(srgb_profile())
-    (offset,) = struct.unpack_from(">I", profile, profile.index(b"rTRC") + 4)
-    profile[offset : offset + 12] = b"curv" + bytes(8)  # the three channels share this curve
-    return bytes(profile)
-
-
 @pytest.mark.parametrize("kind", ["f4", "u2"])
 def test_linear_light_gives_its_perceptual_twin(kind):
-    light = ((scene() / 255 + 0.055) / 1.055) ** 2.4 * (1 if kind == "f4" else 65535)
+    light = light_of(scene() / 255) * (1 if kind == "f4" else 65535)
     tifffile.imwrite("a.tif", light.astype(kind), extratags=[(34675, 7, None, linear_profile(), True)])
     assert abs(mean_colours("a.tif") - mean_colours(write("clean.png", scene()))).max() <= 1
 

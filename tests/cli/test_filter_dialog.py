@@ -1,10 +1,9 @@
 """The live filter's entry in the menu, and the dialog that GIMP makes for it."""
 
 import images
-import numpy as np
-from command import edges_of, link_operation, scene
+from command import assert_same, edges_of, link_operation, read, scene
 from desktop import Desktop, descendants, find, name_of
-from gi.repository import Gimp
+from gi.repository import Gimp, Gio
 from harness import wait_for
 
 
@@ -18,7 +17,13 @@ def filters_and_view():
     return names, images.read(Gimp.Layer.new_from_visible(image, image, "seen"))
 
 
-def test_from_the_menu_to_a_layer_filter(tmp_path):
+def exported(path):
+    (image,) = Gimp.get_images()
+    assert Gimp.file_save(Gimp.RunMode.NONINTERACTIVE, image, Gio.File.new_for_path(str(path)), None)
+    return path
+
+
+def test_from_the_menu_to_lines_that_survive_export(tmp_path):
     link_operation(tmp_path / "home/.local/share")
     with Desktop(tmp_path) as desktop, desktop.start_gimp() as gimp:
         gimp.call(show_scene)
@@ -37,10 +42,11 @@ def test_from_the_menu_to_a_layer_filter(tmp_path):
         before = sliders()
         choose("Probability", 1)
         wait_for(lambda: sliders() > before, "the settings of the lines")
-        choose("Lines", 0)
         find(dialog, "button", "OK").do_action(0)
         wait_for(lambda: not desktop.windows("^Live Edge Relaxation"), "the dialog to close")
         names, view = gimp.call(filters_and_view)
         assert names == ["relax:edges"]
-        np.testing.assert_array_equal(view, edges_of(scene()))
+        wanted = edges_of(scene(), "--result", "lines", "--background", "paper")[..., 0]
+        assert_same(view, wanted)
+        assert_same(read(gimp.call(exported, tmp_path / "exported.png"))[..., 0], wanted)
         assert "relax" not in gimp.log.read_text().lower()

@@ -7,8 +7,8 @@ import cv2
 import images
 import numpy as np
 import pytest
-from command import agreement, assert_same, edges, grey_scene, link_operation, noisy, read, run, scene, write
-from gi.repository import Gegl, Gimp, Gio
+from command import agreement, assert_same, edges, grey_scene, link_operation, noisy, read, run, scene, window_scene, write
+from gi.repository import Babl, Gegl, Gimp, Gio
 from harness import Session, in_gimp
 
 RESULTS = [
@@ -60,14 +60,64 @@ def test_the_merged_filter_at_each_precision(precision, grey):
     assert_same(images.read(layer, dtype="uint16"), wanted)
 
 
+def reopened(image, path):
+    assert Gimp.file_save(Gimp.RunMode.NONINTERACTIVE, image, Gio.File.new_for_path(str(path)), None)
+    return Gimp.file_load(Gimp.RunMode.NONINTERACTIVE, Gio.File.new_for_path(str(path)))
+
+
+@pytest.mark.parametrize("way", ["export", "reopen and export", "merge", "merge at once", "flatten"])
+@pytest.mark.parametrize("source", ["rgb", "grey", "float", "under another filter"])
 @in_gimp
-def test_lines_on_a_layer_without_alpha_can_be_seen():
+def test_lines_on_a_layer_without_alpha_survive(way, source, tmp_path):
+    pixels = grey_scene() if source == "grey" else scene()
+    image, layer = images.new_image(pixels, "FLOAT_LINEAR" if source == "float" else "U8_NON_LINEAR")
+    wanted = made_by_plug_in(layer, result="lines", background="paper")
+    if source == "under another filter":
+        images.add_filter(layer, "gegl:brightness-contrast")
+    images.add_filter(layer, "relax:edges", merge=way == "merge at once", result="lines")
+    shown = seen(image, 2)
+    if way == "reopen and export":
+        image = reopened(image, tmp_path / "saved.xcf")
+    if way == "merge":
+        layer.merge_filters()
+    if way == "flatten":
+        image.flatten()
+    kept = seen(reopened(image, tmp_path / "exported.png"), 2)
+    assert agreement(255 - kept[..., 0], 255 - wanted) > 0.95
+    assert abs(kept.astype(int) - shown).max() <= 1
+
+
+@in_gimp
+def test_white_lines_on_a_layer_without_alpha_lie_on_black():
+    _, layer = images.new_image(scene())
+    wanted = made_by_plug_in(layer, 4, result="lines")[..., 3]
+    images.add_filter(layer, "relax:edges", merge=True, result="lines", **{"line-colour": Gegl.Color.new("white")})
+    assert_same(images.read(layer, 3)[..., 0], wanted)
+
+
+@in_gimp
+def test_lines_are_on_transparency_once_the_layer_has_alpha():
     image, layer = images.new_image(scene())
-    images.add_layer(image, np.full((100, 150, 3), 255, np.uint8), "paper")
-    image.raise_item_to_top(layer)
-    wanted = made_by_plug_in(layer)
-    images.add_filter(layer, "relax:edges", result="lines", **{"line-width": 2.0})
-    assert agreement(255 - seen(image), wanted) > 0.95
+    wanted = made_by_plug_in(layer, 4, result="lines")
+    images.add_filter(layer, "relax:edges", result="lines")
+    assert seen(image, 4)[..., 3].all()
+    layer.add_alpha()
+    assert_same(seen(image, 4)[..., 3], wanted[..., 3])
+
+
+@pytest.mark.parametrize("precision", ["FLOAT_NON_LINEAR", "FLOAT_LINEAR", "HALF_LINEAR"])
+@pytest.mark.parametrize("route", ["layer", "visible", "masked", "filter"])
+@in_gimp
+def test_highlights_keep_their_edges(precision, route):
+    tones, twin = window_scene()
+    wanted = made_by_plug_in(images.new_image(twin)[1])
+    image, layer = images.new_image(tones, precision)
+    if route == "masked":
+        layer.add_mask(layer.create_mask(Gimp.AddMaskType.WHITE))
+    if route == "filter":
+        images.add_filter(layer, "relax:edges")
+    found = seen(image) if route == "filter" else made_by_plug_in(layer, **({"source": route} if route == "visible" else {}))
+    assert agreement(found, wanted) > 0.9
 
 
 @in_gimp
@@ -99,17 +149,35 @@ def save_and_reopen(path):
         "iterations": 9,
     }
     images.add_filter(layer, "relax:edges", **settings, **{"line-colour": Gegl.Color.new("#ff8000")})
-    assert Gimp.file_save(Gimp.RunMode.NONINTERACTIVE, image, Gio.File.new_for_path(path), None)
-    reopened = Gimp.file_load(Gimp.RunMode.NONINTERACTIVE, Gio.File.new_for_path(path))
-    (effect,) = reopened.get_layers()[0].get_filters()
+    again = reopened(image, path)
+    (effect,) = again.get_layers()[0].get_filters()
     assert effect.get_operation_name() == "relax:edges"
     assert {name: effect.get_config().get_property(name) for name in settings} == settings
-    assert_same(seen(reopened, 3), seen(image, 3))
-    assert (seen(reopened, 3)[..., 0] == 255).all()
+    assert_same(seen(again, 3), seen(image, 3))
+    assert (seen(again, 3)[..., 0] == 255).all()
 
 
 def test_the_filter_survives_saving_and_reopening(gimp, tmp_path):
     gimp.call(save_and_reopen, str(tmp_path / "saved.xcf"))
+
+
+def as_in_a_preset(value):
+    if isinstance(value, Gegl.Color):
+        return "#" + value.get_bytes(Babl.format("R'G'B' u8")).get_data().hex()
+    return ("no", "yes")[value] if isinstance(value, bool) else value if isinstance(value, str) else f"{value:g}"
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("saved").glob("*.xcf")), ids=lambda path: path.name)
+@in_gimp
+def test_the_filters_that_every_release_saved_open_whole(path, tmp_path):
+    """The hidden layer's filter has the settings of that release's preset. The other's is the manual's example."""
+    preset = (path.parents[1] / "presets" / f"{path.stem}.preset").read_text().splitlines()[1:]
+    saved = dict(line.split("=") for line in preset if not line.startswith("path-tolerance"))
+    image = Gimp.file_load(Gimp.RunMode.NONINTERACTIVE, Gio.File.new_for_path(str(path)))
+    (effect,) = image.get_layer_by_name("every setting").get_filters()
+    assert {name: as_in_a_preset(effect.get_config().get_property(name)) for name in saved} == saved
+    wanted = made_by_plug_in(images.new_image(scene())[1], result="lines", background="paper", **{"line-width": 2.0})
+    assert_same(seen(reopened(image, tmp_path / "exported.png")), wanted)
 
 
 def open_and_relax(path, channels, settings):

@@ -97,11 +97,6 @@ def test_deep_probabilities(name, depth):
     assert_same(levels >> 8, edges("in.png", *options))
 
 
-def test_the_resolution_is_kept():
-    run(write("scan.png", scene(), dpi=(600, 600)), "-o", "out.png", "--result", "lines")
-    assert Image.open("out.png").info["dpi"] == pytest.approx((600, 600), abs=0.1)
-
-
 def test_lines():
     clean = write("clean.png", scene())
     lines = edges(clean, "--result", "lines", "--line-colour", "#FF8000", "--line-width", 2)

@@ -1,12 +1,6 @@
-if pytest.found() and command.found()
-  test(
-    'quality',
-    pytest,
-    args: [pytest_arguments, files('test_contours.py', 'test_papers.py')],
-    env: pytest_environment,
-    depends: command,
-    protocol: 'tap',
-    suite: 'cli',
-    timeout: 600,
-  )
-endif
+python_suites += {
+  'name': 'quality',
+  'suite': 'cli',
+  'files': files('test_contours.py', 'test_papers.py', 'test_photographs.py'),
+  'needs': has_command,
+}
