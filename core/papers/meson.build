@@ -1,27 +1,5 @@
-core_sources += files(
-  'arrows.c',
-  'calibration.c',
-  'conditionals.c',
-  'congruency.c',
-  'contrast.c',
-  'crack.c',
-  'dictionary.c',
-  'discrete.c',
-  'field.c',
-  'gradient.c',
-  'labellings.c',
-  'linking.c',
-  'pairwise.c',
-  'relaxation.c',
-  'ridges.c',
-  'thinning.c',
-  'tiles.c',
-)
-kernel_sources += files(
-  'arrows-kernels.c',
-  'contrast-kernels.c',
-  'crack-kernels.c',
-  'gradient-kernels.c',
-  'relaxation-kernels.c',
-  'ridges-kernels.c',
-)
+# The other three include from base, and never from each other.
+subdir('base')
+subdir('detectors')
+subdir('hancock-kittler')
+subdir('hanson-riseman-glazer')

@@ -1,5 +1,5 @@
 /* Hancock and Kittler's dictionary, and the three rules on their labels against the literal formulas. */
-#include "papers/arrows.h"
+#include "papers/hancock-kittler/arrows.h"
 #include "trial.h"
 
 #include <math.h>

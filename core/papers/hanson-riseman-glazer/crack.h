@@ -2,7 +2,7 @@
 #ifndef ER_CRACK_H
 #define ER_CRACK_H
 
-#include "relaxation.h"
+#include "papers/base/relaxation.h"
 
 /* In the order of the choices of `rule`. */
 typedef enum { ER_FORMULATION_B, ER_FORMULATION_A, ER_BASIC_RULE } ErCrackFormula;

@@ -1,6 +1,6 @@
 /* The evidence of `crack`, tile by tile. */
 #include "crack.h"
-#include "gradient.h"
+#include "papers/base/gradient.h"
 
 #include <string.h>
 

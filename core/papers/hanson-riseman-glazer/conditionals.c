@@ -1,7 +1,7 @@
 /* The conditionals of `crack`, counted from a line drawing as the 1980 paper proposes (II.6).
  * The strokes are thinned, and each of their pixels stands for a vertex: a crack joins two that lie side by side. */
 #include "crack.h"
-#include "ridges.h"
+#include "papers/base/thinning.h"
 
 #include <stdlib.h>
 

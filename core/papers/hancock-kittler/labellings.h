@@ -2,7 +2,7 @@
 #ifndef ER_LABELLINGS_H
 #define ER_LABELLINGS_H
 
-#include "field.h"
+#include "papers/base/field.h"
 
 /* An arrow runs along its edge. Contrast to the right gives the upright two, and contrast below the level two. */
 enum { ER_NO_EDGE, ER_ARROW_DOWN, ER_ARROW_UP, ER_ARROW_LEFT, ER_ARROW_RIGHT, ER_LABELS, ER_ARROWS = ER_LABELS - 1 };

@@ -1,9 +1,9 @@
-/* The methods that Hancock and Kittler compare theirs with. Each keeps some pixels of the gradient, then labels them.
- */
+/* The detectors that Hancock and Kittler compare with. Each keeps some pixels of the gradient, then labels them. */
 #ifndef ER_RIDGES_H
 #define ER_RIDGES_H
 
-#include "gradient.h"
+#include "papers/base/gradient.h"
+#include "papers/base/thinning.h"
 
 /* The strength of a contrast of 1. */
 enum { ER_FULL_STRENGTH = 1 << 14 };
@@ -28,11 +28,7 @@ typedef struct {
 
 ER_DECLARE_KERNELS(ErRidgeKernels, er_ridge_kernels);
 
-enum { ER_BLANK, ER_WEAK, ER_EDGE };
-
 /* Marks as edges the strengths above `high`, and those above `low` that are 8-connected to them. */
 ErStatus er_link(const ErRidges *ridges, uint16_t low, uint16_t high, ErJob *job, double share, uint8_t *marks);
-/* Hilditch's thinning of the marks. */
-ErStatus er_thin_marks(int width, int height, ErJob *job, double share, uint8_t *marks);
 
 #endif

@@ -2,7 +2,7 @@
 #include "arithmetic.h"
 #include "arrows.h"
 #include "congruency.h"
-#include "tiles.h"
+#include "papers/base/tiles.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-/* Hilditch's thinning, one pass of one tile at a time. */
-#include "ridges.h"
+/* One pass of one tile at a time. */
+#include "thinning.h"
 #include "tiles.h"
 
 #include <stdatomic.h>

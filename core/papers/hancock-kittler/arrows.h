@@ -3,9 +3,9 @@
 #ifndef ER_ARROWS_H
 #define ER_ARROWS_H
 
-#include "gradient.h"
 #include "labellings.h"
-#include "relaxation.h"
+#include "papers/base/gradient.h"
+#include "papers/base/relaxation.h"
 
 typedef struct {
     ErContrasts *evidence;
