@@ -165,9 +165,24 @@ static void claim_row(const ErGradientTile *tile, int row, float scale, uint16_t
     }
 }
 
+static void move_to_corners(ErGradientTile *tile)
+{
+    for (int row = 0; row < tile->area.height + 2 * RIM - 1; row++) {
+        float *x = tile->x[row], *y = tile->y[row], *size = tile->size[row];
+        for (int i = 0, end = tile->area.width + 2 * RIM - 1; i < end; i++) {
+            Vector sum = centre_gradient(x + i + ROW + 1, y + i + ROW + 1);
+            x[i] = sum.x / 4;
+            y[i] = sum.y / 4;
+            size[i] = sqrtf(x[i] * x[i] + y[i] * y[i]);
+        }
+    }
+}
+
 static void spacek(const void *data, ErGradientTile *tile)
 {
     const ErRidges *ridges = data;
+    if (ridges->centred)
+        move_to_corners(tile);
     for (int y = RIM - 1; y <= RIM + tile->area.height; y++)
         fit_row(tile, y, tile->spare[y]);
     for (int row = 0; row < tile->area.height; row++) {

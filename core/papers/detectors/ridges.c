@@ -8,23 +8,25 @@ static const ErRidgeKernels *kernels(const ErJob *job)
     return ER_PICK_KERNELS(job->cpu, er_ridge_kernels);
 }
 
-static ErStatus gather(const ErStages *stages, ErStencil stencil, ErUseGradient keep, ErJob *job, void **evidence)
+static ErStatus gather(const ErStages *stages, ErStencil own, ErUseGradient keep, ErJob *job, void **evidence)
 {
     const ErPicture *picture = stages->picture;
     ErRidges *ridges = *evidence = er_allocate(1, sizeof *ridges);
     if (!ridges)
         return ER_NO_MEMORY;
     ErCalibration calibration = er_calibrate(picture, stages->options);
-    ErGradientFilter filter = er_gradient_filter(stencil, calibration.smoothing);
-    ErGradientFilter sobel = er_gradient_filter(ER_SOBEL, calibration.smoothing);
-    size_t pixels = (size_t)picture->width * picture->height;
+    ErStencil stencil = er_chosen_stencil(stages->options, own);
     bool between_pixels = keep == kernels(job)->spacek;
+    ErGradientFilter filter = er_gradient_filter(stencil, calibration.smoothing);
+    ErGradientFilter strength = between_pixels ? er_corner_sum_filter(stencil, calibration.smoothing) : filter;
+    size_t pixels = (size_t)picture->width * picture->height;
     *ridges = (ErRidges){.width = picture->width,
                          .height = picture->height,
                          .strengths = er_allocate(pixels, sizeof *ridges->strengths),
                          .offsets = between_pixels ? er_allocate(pixels, 1) : NULL,
-                         .noise = calibration.noise * sobel.deviation,
-                         .corner_scale = filter.step / sobel.step,
+                         .noise = calibration.noise * strength.deviation,
+                         .centred = er_is_centred(stencil),
+                         .corner_scale = filter.step / strength.step,
                          .faintest = calibration.faintest};
     if (!ridges->strengths || (between_pixels && !ridges->offsets))
         return ER_NO_MEMORY;

@@ -17,7 +17,8 @@ typedef struct {
     uint8_t *offsets;    /* of the maximum from the pixel's centre; only Spacek's method has them */
     float noise;         /* the deviation of a component of the gradient, as a contrast */
     float faintest;
-    float corner_scale; /* from the sum of the gradients at a pixel's corners, which is Sobel's, to a contrast */
+    bool centred;       /* see er_is_centred() */
+    float corner_scale; /* from the sum of the gradients at a pixel's corners to a contrast */
 } ErRidges;
 
 /* Each takes an ErRidges. */
