@@ -12,9 +12,9 @@ static const ReadyPreset presets[] = {
     {{"scanned-drawing", N_("Scanned drawing"), N_("A clean line along the middle of each pen or pencil stroke")},
      "method=centre-lines\nresult=lines\nline-width=2\n"},
     {{"hanson-riseman-glazer", N_("Hanson, Riseman and Glazer"), N_("Relaxation of crack edges, as in the paper")},
-     "method=crack\nsmoothing=0\n"},
+     "method=crack\nsensitivity=25\nsmoothing=0\n"},
     {{"hancock-kittler", N_("Hancock and Kittler"), N_("Dictionary relaxation without smoothing, as in the paper")},
-     "method=dictionary\nsmoothing=0\n"},
+     "method=dictionary\nsmoothing=0\ngradient=sobel\n"},
 };
 
 const ReadyPreset *ready_preset(int index)

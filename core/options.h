@@ -4,6 +4,7 @@
 
 #include "job.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields follow the table. */
 typedef struct {
 #define PARAMETER(type, field, ...) type field;
 #include "parameters.def"

@@ -1,9 +1,21 @@
 papers_support = declare_dependency(
-  link_with: static_library('papers-support', 'trial.c', dependencies: test_support),
+  link_with: static_library('papers-support', 'labels.c', 'trial.c', dependencies: test_support),
   dependencies: test_support,
 )
 
-foreach name : ['arrows', 'cases', 'crack-numbers', 'crack-options', 'crack-plain', 'gradient', 'measures', 'ridges']
+papers_tests = [
+  'cases',
+  'crack-numbers',
+  'crack-options',
+  'crack-plain',
+  'dictionary',
+  'discrete',
+  'gradient',
+  'measures',
+  'pairwise',
+  'ridges',
+]
+foreach name : papers_tests
   test(
     'papers-' + name,
     executable('test-papers-' + name, 'test-' + name + '.c', dependencies: papers_support),

@@ -1,23 +1,23 @@
-/* Pictures that have broken other edge detectors, through each of the papers' methods at its defaults. */
+/* Pictures that have broken other edge detectors, through each of the papers' methods, rules and gradients. */
 #include "trial.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static const char *method;
+static const char *method, *variant = "";
+static ErSettings usual;
 
 static bool is(const char *name)
 {
-    return strcmp(method, name) == 0;
+    return strcmp(method, name) == 0 || strcmp(variant, name) == 0;
 }
 
 /* Frees the picture. */
 static Canvas edges_of(Canvas canvas)
 {
     ErImage image = canvas_image(&canvas);
-    ErSettings settings = settings_for(method);
-    Canvas edges = detect_edges(&image, &settings, NULL);
+    Canvas edges = detect_edges(&image, &usual, NULL);
     canvas_free(&canvas);
     return edges;
 }
@@ -77,9 +77,10 @@ static void colours_of_equal_luma_are_told_apart(void)
     check_square_outline(canvas);
 }
 
+/* The sides of the wider stripe share a window. The dictionary forbids that, and annealing finds it out. */
 static void a_thin_stripe_keeps_both_sides(void)
 {
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < (is("geman") ? 2 : 4); i++) {
         int width = 1 + i / 2, upright = i % 2;
         Canvas canvas = canvas_new(30, 30, 1, 200);
         canvas_paint(&canvas, shape_rectangle,
@@ -94,6 +95,8 @@ static void a_thin_stripe_keeps_both_sides(void)
 /* Cracks on one diagonal show in two pixels of a row. The 1980 rule leaves gaps in anti-aliased steps. */
 static void a_step_at_any_angle_is_one_pixel_thick(void)
 {
+    /* Spacek's surface takes the two first differences to lie in one place. */
+    bool misplaced = is("spacek") && is("differences");
     for (int degrees = 0; degrees < 360; degrees += 5) {
         double angle = degrees * 3.14159265358979 / 180;
         Canvas canvas = canvas_new(48, 48, 1, 30);
@@ -112,7 +115,7 @@ static void a_step_at_any_angle_is_one_pixel_thick(void)
             const uint8_t *at = canvas_at(&edges, i % 47, i / 47);
             blocks += (at[0] & at[1] & at[48] & at[49]) >> 7;
         }
-        if (!(CHECK(gaps == 0 && blocks == 0) && CHECK_WITHIN(total, 28, is("crack") ? 56 : 36)))
+        if (!(CHECK(gaps == 0 && blocks == 0) && CHECK_WITHIN(total, 28, is("crack") || misplaced ? 56 : 36)))
             printf("# at %d degrees\n", degrees);
         canvas_free(&edges);
     }
@@ -153,7 +156,7 @@ static void a_spiral_that_fills_the_picture_is_found_whole(void)
     CHECK_WITHIN(count_edges_of(canvas) / (2.0 * SIDE * SIDE / PITCH), 0.84, 1.15);
 }
 
-/* As written, the 1980 method marks noise and every level of a ramp. */
+/* As written, the 1980 method marks noise and every level of a ramp. The widest gradient feels a ramp most. */
 static void noise_and_shading_are_not_edges(void)
 {
     Random random = {2};
@@ -163,10 +166,10 @@ static void noise_and_shading_are_not_edges(void)
             canvas.pixels[i] = (uint8_t)(80 + (i % 150 + i / 150) / 3);
         canvas_add_noise(&canvas, noise, &random);
         ErImage image = canvas_image(&canvas);
-        ErSettings settings = settings_for(method);
+        ErSettings settings = usual;
         set(&settings, "noise-units", 1);
         Canvas edges = detect_edges(&image, &settings, NULL);
-        CHECK_WITHIN(count_edge_pixels(&edges), 0, 0.002 * 150 * 150);
+        CHECK_WITHIN(count_edge_pixels(&edges), 0, (is("step") ? 0.004 : 0.002) * 150 * 150);
         canvas_free(&edges);
         canvas_free(&canvas);
     }
@@ -175,7 +178,7 @@ static void noise_and_shading_are_not_edges(void)
 static int count_with(const Canvas *canvas, const char *name, double value)
 {
     ErImage image = canvas_image(canvas);
-    ErSettings settings = settings_for(method);
+    ErSettings settings = usual;
     set(&settings, "noise-units", 1);
     set(&settings, name, value);
     Canvas edges = detect_edges(&image, &settings, NULL);
@@ -198,29 +201,55 @@ static void sensitivity_finds_more_and_overrides_take_effect(void)
 static void run_case(const char *name, void (*test)(void))
 {
     char title[120];
-    snprintf(title, sizeof title, "%s: %s", method, name);
+    snprintf(title, sizeof title, "%s%s%s: %s", method, *variant ? ", " : "", variant, name);
     check_run(title, test);
 }
 
 #define RUN_CASE(test) run_case(#test, test)
 
+static void run_cases(void)
+{
+    RUN_CASE(a_square_has_one_closed_outline);
+    RUN_CASE(a_black_shape_on_transparency_has_its_silhouette);
+    if (!is("crack"))
+        RUN_CASE(colours_of_equal_luma_are_told_apart);
+    RUN_CASE(a_thin_stripe_keeps_both_sides);
+    RUN_CASE(a_step_at_any_angle_is_one_pixel_thick);
+    RUN_CASE(a_flat_picture_of_any_size_has_no_edge);
+    RUN_CASE(a_step_in_a_strip_one_pixel_wide_is_found);
+    /* The widest gradient joins the bands of edges so close. */
+    if (!(is("skeleton") && is("step")))
+        RUN_CASE(a_spiral_that_fills_the_picture_is_found_whole);
+    RUN_CASE(noise_and_shading_are_not_edges);
+    RUN_CASE(sensitivity_finds_more_and_overrides_take_effect);
+}
+
+/* Each choice but the first, which is the method's usual one. */
+static void run_variants(const char *name)
+{
+    const ErParameter *parameter = er_parameter(er_find_parameter(name));
+    for (int i = 1; er_parameter_applies(parameter, &usual) && parameter->choice(i); i++) {
+        variant = parameter->choice(i)->name;
+        set(&usual, name, i);
+        /* The paper shows that these two fail. */
+        if (!is("a") && !is("basic"))
+            run_cases();
+    }
+    variant = "";
+    set(&usual, name, 0);
+}
+
 int main(void)
 {
+    static const char *const choosers[] = {"rule", "pairwise-rule", "discrete-rule", "gradient"};
     for (int i = 0; er_method_info(i); i++) {
         if (!er_method_info(i)->from_papers)
             continue;
         method = er_method_info(i)->choice.name;
-        RUN_CASE(a_square_has_one_closed_outline);
-        RUN_CASE(a_black_shape_on_transparency_has_its_silhouette);
-        if (!is("crack"))
-            RUN_CASE(colours_of_equal_luma_are_told_apart);
-        RUN_CASE(a_thin_stripe_keeps_both_sides);
-        RUN_CASE(a_step_at_any_angle_is_one_pixel_thick);
-        RUN_CASE(a_flat_picture_of_any_size_has_no_edge);
-        RUN_CASE(a_step_in_a_strip_one_pixel_wide_is_found);
-        RUN_CASE(a_spiral_that_fills_the_picture_is_found_whole);
-        RUN_CASE(noise_and_shading_are_not_edges);
-        RUN_CASE(sensitivity_finds_more_and_overrides_take_effect);
+        usual = settings_for(method);
+        run_cases();
+        for (int k = 0; k < ER_COUNT(choosers); k++)
+            run_variants(choosers[k]);
     }
     return check_summary();
 }

@@ -3,10 +3,12 @@
 
 enum { SIZE = 12, MIDDLE = 5 };
 
+/* With the conditionals of figure 12. */
 static ErSettings crack_by(const char *rule)
 {
     ErSettings settings = settings_for("crack");
-    REQUIRE(er_choose(&settings, "rule", rule) == ER_OK);
+    choose(&settings, "rule", rule);
+    set(&settings, "sensitivity", 25);
     return settings;
 }
 
@@ -119,10 +121,10 @@ static void figure_13_diffuses_a_loop(void)
 
 static void sensitivity_drives_v01_unless_that_is_set(void)
 {
-    static const double v01s[] = {0, 0.25, 0.67};
+    static const double v01s[] = {0, 0.25, 0.5, 0.585, 0.67};
     Trial trial = loop_of(crack_by("basic"), 0.5);
-    for (int i = 0; i < 3; i++) {
-        set(&trial.settings, "sensitivity", 50 * i);
+    for (int i = 0; i < ER_COUNT(v01s); i++) {
+        set(&trial.settings, "sensitivity", 25 * i);
         CHECK_NEAR(relax_once(&trial, ER_RIGHT, MIDDLE, 2), v01s[i] / 2, 0.0003);
     }
     set(&trial.settings, "v01", 0.4);

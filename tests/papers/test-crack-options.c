@@ -41,7 +41,8 @@ static double support_between(const uint8_t *other_rows, const char *option, dou
     for (int y = 0; y < 3; y++)
         memcpy(canvas_at(&canvas, 0, y), y == 1 ? (uint8_t[]){40, 40, 100, 100, 100} : other_rows, 5);
     ErSettings settings = settings_for("crack");
-    REQUIRE(er_choose(&settings, "rule", "basic") == ER_OK);
+    choose(&settings, "rule", "basic");
+    set(&settings, "v01", 0.25);
     set(&settings, option, weight);
     Trial trial = trial_of_canvas(&canvas, settings);
     memset(trial.evidence->codes[ER_BELOW], 0, sizeof(ErCode) * 15);

@@ -98,14 +98,28 @@ static double neighbour(Crack crack, int side, int dx, int dy)
     return probability_at(crack.trial, crack.field, side, crack.x + dx, crack.y + dy);
 }
 
+static void edges_at_end(Crack crack, int end, double *edges)
+{
+    edges[0] = neighbour(crack, ER_RIGHT, end - 1, 0);
+    edges[1] = neighbour(crack, ER_RIGHT, end - 1, 1);
+    edges[2] = neighbour(crack, ER_BELOW, 2 * end - 1, 0);
+}
+
+/* A parallel crack's probability, if it has the same sign. */
+static double rival(Crack crack, int step)
+{
+    int other = sign_at(crack.trial, crack.side, crack.x + step * !crack.side, crack.y + step * crack.side);
+    return other * sign_at(crack.trial, crack.side, crack.x, crack.y) > 0 ? neighbour(crack, ER_BELOW, 0, step) : 0;
+}
+
 /* Equation 3: the sum over the 64 states of the six other edges. */
 static double plain_support(Crack crack, const double *conditionals)
 {
     static const int contexts[3][3] = {{ER_V00, ER_V01, ER_V02}, {ER_V01, ER_V11, ER_V12}, {ER_V02, ER_V12, ER_V22}};
     double ends[2][3] = {0}, f = 0;
     for (int end = 0; end < 2; end++) {
-        double edges[] = {neighbour(crack, ER_RIGHT, end - 1, 0), neighbour(crack, ER_RIGHT, end - 1, 1),
-                          neighbour(crack, ER_BELOW, 2 * end - 1, 0)};
+        double edges[3];
+        edges_at_end(crack, end, edges);
         for (int state = 0; state < 8; state++) {
             double chance = 1;
             int count = 0;
@@ -123,17 +137,12 @@ static double plain_support(Crack crack, const double *conditionals)
 
 static double plain_context(Crack crack, const ErOptions *options)
 {
-    double p = neighbour(crack, ER_BELOW, 0, 0), off = 1;
+    double p = neighbour(crack, ER_BELOW, 0, 0), off = (1 - rival(crack, -1)) * (1 - rival(crack, 1));
     double f = options->rule == ER_FORMULATION_A
                    ? p * plain_support(crack, (double[]){0, 1, 0, 1, 1, 1}) +
                          (1 - p) * plain_support(crack, (double[]){0, 0, 0, 1, 1, 0})
                    : plain_support(crack, (double[]){options->v00, options->v01, options->v02, options->v11,
                                                      options->v12, options->v22});
-    for (int step = -1; step <= 1; step += 2) {
-        int other = sign_at(crack.trial, crack.side, crack.x + step * !crack.side, crack.y + step * crack.side);
-        if (other * sign_at(crack.trial, crack.side, crack.x, crack.y) > 0)
-            off *= 1 - neighbour(crack, ER_BELOW, 0, step);
-    }
     return f * (options->suppression_factor * (1 - off) + off);
 }
 
@@ -200,11 +209,58 @@ static void fused_iterations_match_across_tiles_and_passes(void)
     }
 }
 
+/* The vertex type of the greatest confidence, or -1 where two tie. */
+static int pragers_vertex(Crack crack, int end)
+{
+    double edges[3];
+    edges_at_end(crack, end, edges);
+    double a = fmax(fmax(edges[0], edges[1]), edges[2]), c = fmin(fmin(edges[0], edges[1]), edges[2]);
+    double b = edges[0] + edges[1] + edges[2] - a - c, m = fmax(a, 0.4);
+    double confidences[] = {(m - a) * (m - b) * (m - c), a * (m - b) * (m - c), a * b * (m - c), a * b * c};
+    int best = 0, ties = 0;
+    for (int type = 1; type < 4; type++)
+        best = confidences[type] > confidences[best] ? type : best;
+    for (int type = 0; type < 4; type++)
+        ties += confidences[type] > 0.999 * confidences[best];
+    return ties == 1 ? best : -1;
+}
+
+static void pragers_rule_steps_by_the_likeliest_vertex_types(void)
+{
+    static const int steps[4][4] = {{-1, 0, -1, -1}, {0, 1, 1, 1}, {-1, 1, 0, 0}, {-1, 1, 0, 0}};
+    for (int i = 0; i < 6; i++) {
+        Canvas canvas = noisy_discs(50, 40, 5, i);
+        ErSettings settings = settings_for("crack");
+        choose(&settings, "rule", "prager");
+        set(&settings, "suppress", i % 2);
+        Trial trial = trial_of_canvas(&canvas, settings);
+        trial.control.cpu = ER_BASELINE + i % 3;
+        ErField *before = trial_relax(&trial, i), *after = trial_relax(&trial, i + 1);
+        int wrong = 0, checked = 0;
+        for (int k = 0; k < 49 * 39 * ER_SIDES; k++) {
+            Crack crack = {&trial, before, k % ER_SIDES, k / ER_SIDES % 49, k / ER_SIDES / 49};
+            int one = pragers_vertex(crack, 0), other = pragers_vertex(crack, 1);
+            if (one < 0 || other < 0)
+                continue;
+            double p = neighbour(crack, ER_BELOW, 0, 0);
+            int step = i % 2 && fmax(rival(crack, -1), rival(crack, 1)) > p ? -1 : steps[one][other];
+            wrong += probability_at(&trial, after, crack.side, crack.x, crack.y) != ER_CLAMP(p + step / 8.0, 0, 1);
+            checked++;
+        }
+        CHECK(wrong == 0 && checked > 3000);
+        er_field_free(before);
+        er_field_free(after);
+        trial_free(&trial);
+        canvas_free(&canvas);
+    }
+}
+
 int main(void)
 {
     RUN(initial_probabilities_match_for_every_window);
     RUN(runs_of_any_length_cross_tiles);
     RUN(every_rule_matches_for_random_conditionals);
+    RUN(pragers_rule_steps_by_the_likeliest_vertex_types);
     RUN(fused_iterations_match_across_tiles_and_passes);
     return check_summary();
 }

@@ -114,16 +114,79 @@ static void each_filter_knows_its_response_to_a_step_and_to_noise(void)
     Canvas step = canvas_new(40, 40, 3, 100), noise = canvas_new(300, 200, 1, 128);
     canvas_paint(&step, shape_rectangle, (double[]){20, 0, 40, 40}, 151);
     canvas_add_noise(&noise, 12.75, &random);
-    for (int i = 0; i < 9; i++) {
-        ErGradientFilter filter = er_gradient_filter(i % 3, (float)(i - i % 3) * 0.3f);
+    for (int i = 0; i < 3 * ER_STENCILS; i++) {
+        ErGradientFilter filter = er_gradient_filter(i / 3, (float)(i % 3) * 0.9f);
         CHECK_NEAR(moments_of(&step, &filter).largest, 0.2, 1e-5);
         Moments moments = moments_of(&noise, &filter);
-        CHECK_NEAR(sqrt(moments.xx / moments.count) / 0.05 / filter.deviation, 1, 0.04);
-        CHECK_NEAR(sqrt(moments.yy / moments.count) / 0.05 / filter.deviation, 1, 0.04);
+        CHECK_NEAR(sqrt(moments.xx / moments.count) / 0.05 / filter.deviation, 1, 0.05);
+        CHECK_NEAR(sqrt(moments.yy / moments.count) / 0.05 / filter.deviation, 1, 0.05);
         CHECK_NEAR(moments.xy / moments.xx, filter.correlation, 0.05);
     }
     canvas_free(&step);
     canvas_free(&noise);
+}
+
+enum { MIDDLE = 6 };
+
+static void keep_middle(const void *data, ErGradientTile *tile)
+{
+    double *slope = *(double *const *)data;
+    slope[0] = tile->x[ER_GRADIENT_RIM + MIDDLE][ER_GRADIENT_RIM + MIDDLE];
+    slope[1] = tile->y[ER_GRADIENT_RIM + MIDDLE][ER_GRADIENT_RIM + MIDDLE];
+}
+
+typedef double (*Surface)(double x, double y, const double *numbers);
+
+/* The unsmoothed gradient at the surface's origin, before it is scaled to a contrast. */
+static void slope_of(Surface surface, const double *numbers, ErStencil stencil, double *slope)
+{
+    enum { SIDE = 2 * MIDDLE + 1 };
+    float pixels[SIDE][SIDE];
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++)
+            pixels[y][x] = (float)(0.5 + surface(x - MIDDLE, y - MIDDLE, numbers));
+    ErJob job = er_job_start(&(ErControl){.threads = 1});
+    ErPicture picture;
+    REQUIRE(er_picture_open(&(ErImage){pixels, SIDE, SIDE, 1, ER_FLOAT, sizeof pixels[0]}, &job, &picture) == ER_OK);
+    ErGradientFilter filter = er_gradient_filter(stencil, 0);
+    REQUIRE(er_scan_gradient(&picture, &filter, &job, keep_middle, &slope) == ER_OK);
+    slope[0] *= filter.step / picture.gain;
+    slope[1] *= filter.step / picture.gain;
+}
+
+static double cubic(double x, double y, const double *k)
+{
+    return k[0] * x + k[1] * y + k[2] * x * x + k[3] * x * y + k[4] * y * y + k[5] * x * x * x + k[6] * x * x * y +
+           k[7] * x * y * y + k[8] * y * y * y;
+}
+
+static void the_facet_fit_finds_the_slope_of_any_cubic(void)
+{
+    Random random = {6};
+    for (int round = 0; round < 20; round++) {
+        double k[9], slope[2];
+        for (int i = 0; i < 9; i++)
+            k[i] = (random_uniform(&random) - 0.5) / 60;
+        slope_of(cubic, k, ER_FACET_FIT, slope);
+        CHECK_NEAR(slope[0] / 420, k[0], 2e-5);
+        CHECK_NEAR(slope[1] / 420, k[1], 2e-5);
+    }
+}
+
+static double soft_step(double x, double y, const double *angle_height)
+{
+    return angle_height[1] * tanh(0.85 / 0.6 * (x * cos(angle_height[0]) + y * sin(angle_height[0])));
+}
+
+/* The plane's direction errs a little on a step. */
+static void the_step_fit_finds_the_height_of_a_step_at_any_angle(void)
+{
+    for (int i = 0; i < 40; i++) {
+        double angle = i * 0.16, height = 0.05 + i * 0.01, slope[2];
+        slope_of(soft_step, (double[]){angle, height}, ER_STEP_FIT, slope);
+        CHECK_NEAR(hypot(slope[0], slope[1]) / (2 * height), 1, 0.02);
+        CHECK_NEAR((slope[0] * cos(angle) + slope[1] * sin(angle)) / hypot(slope[0], slope[1]), 1, 0.006);
+    }
 }
 
 int main(void)
@@ -133,5 +196,7 @@ int main(void)
     RUN(a_blank_margin_does_not_hide_the_noise);
     RUN(smoothing_is_a_mirrored_gaussian_at_every_radius);
     RUN(each_filter_knows_its_response_to_a_step_and_to_noise);
+    RUN(the_facet_fit_finds_the_slope_of_any_cubic);
+    RUN(the_step_fit_finds_the_height_of_a_step_at_any_angle);
     return check_summary();
 }

@@ -151,8 +151,11 @@ static void thinning_keeps_every_piece_and_hole(void)
 static void spacek_places_an_edge_within_a_tenth_of_a_pixel(void)
 {
     ErSettings settings = settings_for("spacek");
-    for (int i = 0; i < 20; i++) {
-        double place = 10 + i * 0.05, slope = i % 4 * 0.2, moment = 0, sum = 0;
+    for (int i = 0; i < 20 * 4; i++) {
+        /* The two first differences lie in different places, and are left out. */
+        int gradient = 2 + i / 20;
+        set(&settings, "gradient", gradient);
+        double place = 10 + i % 20 * 0.05, slope = i % 4 * 0.2, moment = 0, sum = 0;
         Canvas canvas = canvas_new(21, 21, 1, 0);
         for (int y = 0; y < 21; y++)
             for (int x = 0; x < 21; x++)
@@ -188,6 +191,25 @@ static void hysteresis_follows_a_fading_edge_and_a_threshold_does_not(void)
     canvas_free(&canvas);
 }
 
+static void every_gradient_measures_a_step_by_its_contrast(void)
+{
+    static const char *const methods[] = {"canny", "maxima", "spacek", "skeleton"};
+    Canvas canvas = canvas_new(30, 20, 1, 100);
+    canvas_paint(&canvas, shape_rectangle, (double[]){15, 0, 30, 20}, 150);
+    for (int i = 0; i < 4 * 2 * ER_STENCILS; i++) {
+        ErSettings settings = settings_for(methods[i % 4]);
+        bool passes = i / 4 % 2;
+        int gradient = 1 + i / 8;
+        set(&settings, "gradient", gradient);
+        set(&settings, "threshold", passes ? 49 : 51);
+        Canvas edges = edges_of(&canvas, &settings);
+        CHECK(*canvas_at(&edges, 14, 10) + *canvas_at(&edges, 15, 10) >= 255 * passes);
+        CHECK_WITHIN(count_edge_pixels(&edges), 0, 20 * passes);
+        canvas_free(&edges);
+    }
+    canvas_free(&canvas);
+}
+
 int main(void)
 {
     RUN(suppression_keeps_the_maxima_along_the_gradient);
@@ -195,5 +217,6 @@ int main(void)
     RUN(thinning_keeps_every_piece_and_hole);
     RUN(spacek_places_an_edge_within_a_tenth_of_a_pixel);
     RUN(hysteresis_follows_a_fading_edge_and_a_threshold_does_not);
+    RUN(every_gradient_measures_a_step_by_its_contrast);
     return check_summary();
 }

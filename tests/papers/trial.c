@@ -89,6 +89,11 @@ void set(ErSettings *settings, const char *name, double value)
     REQUIRE(er_set(settings, name, value) == ER_OK);
 }
 
+void choose(ErSettings *settings, const char *name, const char *choice)
+{
+    REQUIRE(er_choose(settings, name, choice) == ER_OK);
+}
+
 Canvas noisy_discs(int width, int height, double noise, uint64_t seed)
 {
     Random random = {seed};

@@ -32,6 +32,7 @@ int sign_at(const Trial *trial, int side, int x, int y);
 double relax_once(Trial *trial, int side, int x, int y);
 
 void set(ErSettings *settings, const char *name, double value);
+void choose(ErSettings *settings, const char *name, const char *choice);
 /* Overlapping discs, in noise. */
 Canvas noisy_discs(int width, int height, double noise, uint64_t seed);
 /* A grey canvas's level from 0 to 1, where its border repeats. */

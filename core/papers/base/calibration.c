@@ -112,11 +112,15 @@ ErCalibration er_calibrate(const ErPicture *picture, const ErOptions *options)
     return (ErCalibration){noise, options->smoothing == ER_AUTOMATIC ? smoothing : (float)options->smoothing, faintest};
 }
 
+float er_strictness(const ErOptions *options)
+{
+    return 4 * er_decay((float)options->sensitivity * ER_LN_2 / 25);
+}
+
 float er_threshold(const ErStages *stages, float usual)
 {
     const ErOptions *options = stages->options;
     if (options->threshold != ER_AUTOMATIC)
         return (float)options->threshold / 255 * stages->picture->gain;
-    /* Four times the usual at 0, and a quarter at 100. */
-    return usual * 4 * er_decay((float)options->sensitivity * 0.69314718f / 25);
+    return usual * er_strictness(options);
 }

@@ -13,6 +13,11 @@ typedef struct {
 
 ErCalibration er_calibrate(const ErPicture *picture, const ErOptions *options);
 
+#define ER_LN_2 0.69314718f
+
+/* A threshold's factor: 4 at a sensitivity of 0, 1 at 50, and a quarter at 100. */
+float er_strictness(const ErOptions *options);
+
 /* The contrast that a method takes for an edge: the options' own, or else `usual` moved by the sensitivity. */
 float er_threshold(const ErStages *stages, float usual);
 

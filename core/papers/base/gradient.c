@@ -44,13 +44,15 @@ static void calm_line(const ErGaussian *gaussian, int place, int size, float *al
 
 static void calm_borders(const Scan *scan, ErGradientTile *tile)
 {
-    const ErGaussian *gaussian = &scan->filter->gaussian;
+    /* The fits smooth much by themselves. */
+    const ErGradientFilter *filter = scan->filter;
+    ErGaussian gaussian = er_reach(filter->stencil) > 1 ? er_gaussian(filter->spread) : filter->gaussian;
     int columns = tile->area.width + 2 * ER_GRADIENT_RIM, rows = tile->area.height + 2 * ER_GRADIENT_RIM;
     for (int y = 0; y < rows; y++)
-        calm_line(gaussian, tile->area.y - ER_GRADIENT_RIM + y, scan->picture->height, tile->x[y], tile->y[y],
+        calm_line(&gaussian, tile->area.y - ER_GRADIENT_RIM + y, scan->picture->height, tile->x[y], tile->y[y],
                   tile->size[y], columns, 1);
     for (int x = 0; x < columns; x++)
-        calm_line(gaussian, tile->area.x - ER_GRADIENT_RIM + x, scan->picture->width, &tile->y[0][x], &tile->x[0][x],
+        calm_line(&gaussian, tile->area.x - ER_GRADIENT_RIM + x, scan->picture->width, &tile->y[0][x], &tile->x[0][x],
                   &tile->size[0][x], rows, ER_GRADIENT_COLUMNS);
 }
 

@@ -33,8 +33,9 @@ static void read_raw_row(ErSmoother *smoother, float *luma, int channel_stride)
     const ErPicture *picture = smoother->picture;
     int radius = smoother->gaussian->radius, x = smoother->x - radius, count = smoother->count + 2 * radius;
     int y = mirror(smoother->y - radius + smoother->rows_read++, picture->height);
-    float *blue = smoother->channels > 1 ? luma + channel_stride : NULL;
-    er_picture_colour(picture, x, y, count, luma, blue, blue ? blue + channel_stride : NULL);
+    bool colour = smoother->channels > 1;
+    er_picture_colour(picture, x, y, count, luma, colour ? luma + channel_stride : NULL,
+                      colour ? luma + 2 * channel_stride : NULL);
     for (int channel = 0; channel < smoother->channels; channel++)
         mirror_ends(luma + channel * channel_stride, x, count, picture->width);
 }

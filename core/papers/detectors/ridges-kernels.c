@@ -17,30 +17,45 @@ ER_INLINE bool is_peak(float behind, float here, float ahead)
     return (here > behind * TIE) & (here * TIE >= ahead);
 }
 
-ER_INLINE bool is_maximum(bool interpolate, float x, float y, const float *size)
+/* A pixel's gradient, and through it those around. */
+typedef struct {
+    const float *x, *y, *size;
+    bool centred;
+} Pixel;
+
+/* Without a centre, the two sides of a hairline are neighbours. They face away from each other, and do not compete. */
+ER_INLINE float rival(Pixel own, int step)
 {
-    float major = ER_MAX(fabsf(x), fabsf(y)), minor = ER_MIN(fabsf(x), fabsf(y));
+    return own.centred ? own.size[step] : er_if(own.x[0] * own.x[step] + own.y[0] * own.y[step] > 0, own.size[step]);
+}
+
+ER_INLINE bool is_maximum(bool interpolate, Pixel own)
+{
+    float x = own.x[0], y = own.y[0], major = ER_MAX(fabsf(x), fabsf(y)), minor = ER_MIN(fabsf(x), fabsf(y));
     bool upright = fabsf(x) >= fabsf(y), falling = x * y > 0;
-    float ahead = er_either(upright, size[1], size[ROW]), behind = er_either(upright, size[-1], size[-ROW]);
-    float far_ahead = er_either(falling, size[ROW + 1], er_either(upright, size[1 - ROW], size[ROW - 1]));
-    float far_behind = er_either(falling, size[-ROW - 1], er_either(upright, size[ROW - 1], size[1 - ROW]));
+    float ahead = er_either(upright, rival(own, 1), rival(own, ROW));
+    float behind = er_either(upright, rival(own, -1), rival(own, -ROW));
+    float upper_right = rival(own, 1 - ROW), lower_left = rival(own, ROW - 1);
+    float far_ahead = er_either(falling, rival(own, ROW + 1), er_either(upright, upper_right, lower_left));
+    float far_behind = er_either(falling, rival(own, -ROW - 1), er_either(upright, lower_left, upper_right));
     /* Canny interpolates along the gradient; the plain test takes the nearest of four directions. */
     float far = interpolate ? minor : er_if(minor > 0.41421356f * major, major), near = major - far;
-    return is_peak(near * behind + far * far_behind, major * size[0], near * ahead + far * far_ahead);
+    return is_peak(near * behind + far * far_behind, major * own.size[0], near * ahead + far * far_ahead);
 }
 
 /* A maximum along a diagonal may lie below its neighbours in both its row and its column. */
 enum { NOT_MAXIMUM, SHOULDER, CREST };
 
-ER_INLINE void rank_row(bool interpolate, const ErGradientTile *tile, int row, float *restrict ranks)
+ER_INLINE void rank_row(bool interpolate, bool centred, const ErGradientTile *tile, int row, float *restrict ranks)
 {
     const float *x = tile->x[row], *y = tile->y[row], *size = tile->size[row];
     for (int i = RIM - 1, end = RIM + tile->area.width + 1; i < end; i++) {
+        Pixel own = {x + i, y + i, size + i, centred};
         bool falls = er_falls_steeply(x[i], y[i]);
-        float above = size[i - ROW], below = size[i + ROW];
-        bool in_row = is_peak(size[i - 1], size[i], size[i + 1]);
+        float above = rival(own, -ROW), below = rival(own, ROW);
+        bool in_row = is_peak(rival(own, -1), size[i], rival(own, 1));
         bool in_column = is_peak(er_either(falls, below, above), size[i], er_either(falls, above, below));
-        ranks[i] = er_if(is_maximum(interpolate, x[i], y[i], size + i), er_either(in_row | in_column, CREST, SHOULDER));
+        ranks[i] = er_if(is_maximum(interpolate, own), er_either(in_row | in_column, CREST, SHOULDER));
     }
 }
 
@@ -62,7 +77,10 @@ static size_t row_start(const ErRidges *ridges, const ErGradientTile *tile, int 
 ER_INLINE void keep_maxima(bool interpolate, const ErRidges *ridges, ErGradientTile *tile)
 {
     for (int y = RIM - 1; y <= RIM + tile->area.height; y++)
-        rank_row(interpolate, tile, y, tile->spare[y]);
+        if (ridges->centred)
+            rank_row(interpolate, true, tile, y, tile->spare[y]);
+        else
+            rank_row(interpolate, false, tile, y, tile->spare[y]);
     for (int row = 0; row < tile->area.height; row++)
         keep_row(tile->spare[RIM + row] + RIM, tile->size[RIM + row] + RIM, tile->area.width,
                  ridges->strengths + row_start(ridges, tile, row));

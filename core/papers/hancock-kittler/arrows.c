@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-ErStatus er_gather_arrows(const ErStages *stages, bool thin, ErJob *job, void **evidence)
+ErStatus er_gather_arrows(const ErStages *stages, const ErArrowNeeds *needs, ErJob *job, void **evidence)
 {
     ErStatus status = er_contrasts_new(stages->picture, false, evidence);
     if (status != ER_OK)
@@ -15,17 +15,18 @@ ErStatus er_gather_arrows(const ErStages *stages, bool thin, ErJob *job, void **
     ErGradientFilter filter =
         er_gradient_filter(er_chosen_stencil(stages->options, ER_FIRST_DIFFERENCES), calibration.smoothing);
 
-    /* The threshold is the contrast of an upright step that is as likely an edge as not. */
-    float deviations = sqrtf(2 * 0.69314718f * (1 - filter.correlation * filter.correlation));
-    /* Smoothed noise runs in streaks that the dictionary takes for chains, so it must count for more. */
-    float streaks = 1 + 1.5f * ER_MIN(filter.spread, 1);
-    float usual = ER_MAX(calibration.noise * filter.deviation * deviations * streaks, calibration.faintest / 2);
-    float deviation = ER_MAX(er_threshold(stages, usual), 1e-4f) / deviations;
+    float unshared = 1 - filter.correlation * filter.correlation;
+    float median = calibration.noise * filter.deviation * sqrtf(2 * ER_LN_2 * unshared);
+    float margin = needs->margin + needs->streaks * ER_MIN(filter.spread, needs->widest);
+    float threshold = ER_MAX(er_threshold(stages, ER_MAX(median * margin, calibration.faintest / 2)), 1e-4f);
+    float deviation = threshold / sqrtf(2 * needs->balance * unshared);
     ErNoiseModel model = {.evidence = *evidence,
                           .variance = deviation * deviation,
                           .correlation = filter.correlation,
-                          .sharpening = er_sharpening(filter.spread) * (thin ? 10.0f : 1.0f),
-                          .diagonal = thin ? 0.7f : 1};
+                          .largest = needs->largest,
+                          .sharpening = er_sharpening(filter.spread) * needs->sharpening,
+                          .diagonal = needs->diagonal,
+                          .weak_flanks = needs->weak_flanks};
     return er_scan_gradient(stages->picture, &filter, job, ER_PICK_KERNELS(job->cpu, er_arrow_kernels)->label, &model);
 }
 

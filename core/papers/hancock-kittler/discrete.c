@@ -1,7 +1,9 @@
 /* Hancock and Kittler's discrete relaxation. Labels change one at a time, in a fixed order. */
+#include "annealing.h"
 #include "arithmetic.h"
 #include "arrows.h"
 #include "congruency.h"
+#include "papers/base/relaxation.h"
 #include "papers/base/tiles.h"
 
 #include <stdlib.h>
@@ -12,17 +14,25 @@ enum { TILE_WIDTH = 256, TILE_HEIGHT = 64, RIM = 2, ROW = TILE_WIDTH + 2 * RIM, 
 /* The odds of a label of probability zero are below this, and all others above. */
 enum { IMPOSSIBLE = -20 * ER_LOG_ONE };
 
+/* In the order of the choices of `discrete-rule`. */
+enum { HANCOCK_KITTLER, GEMAN };
+
+/* An iteration with annealing visits each pixel so many times. */
+enum { ANNEALING_SWEEPS = 12 };
+
 /* The worth of a digit at each place of a window. */
 static const int DIGITS[ER_WINDOW] = {1, 5, 25, 125, 625, 3125, 15625, 78125, 390625};
 
 typedef struct {
+    const ErOptions *options;
     const ErContrasts *evidence;
     const ErRelaxationKernels *kernels;
     ErField *field;
     ErTiling tiling;
     ErCongruency *congruency;
-    float arrow_gain; /* the prior of no edge over that of an arrow */
-    int lone_odds;    /* the odds that an arrow needs with no other within two pixels */
+    int iteration;
+    float arrow_gain;
+    int lone_odds; /* the odds that an arrow needs with no other within two pixels */
     bool measure;
     ErTally tally;
 } Sweep;
@@ -124,18 +134,26 @@ static void weigh_row(const Sweep *sweep, size_t at, int count, Odds *restrict o
     }
 }
 
-ER_INLINE void relabel(const Sweep *sweep, size_t at, const int16_t *log_odds, uint8_t *label, int32_t *own)
+typedef struct {
+    int sweep;
+    float temperature; /* 0 takes the best label */
+} Heat;
+
+ER_INLINE void relabel(const Sweep *sweep, Heat heat, size_t at, const int16_t *log_odds, uint8_t *label, int32_t *own)
 {
     int old = *label, best = ER_NO_EDGE, best_score = score_context(sweep->congruency, own, -old);
+    int labels[1 + ER_SIDES] = {ER_NO_EDGE}, scores[1 + ER_SIDES] = {best_score}, count = 1;
     for (int side = 0; side < ER_SIDES; side++) {
         if (log_odds[side] <= IMPOSSIBLE)
             continue;
-        int arrow = er_arrow(side, sweep->evidence->codes[side][at] < 0);
-        int score = log_odds[side] + score_context(sweep->congruency, own, arrow - old);
+        int arrow = labels[count] = er_arrow(side, sweep->evidence->codes[side][at] < 0);
+        int score = scores[count++] = log_odds[side] + score_context(sweep->congruency, own, arrow - old);
         bool better = score > best_score;
         best = better ? arrow : best;
         best_score = better ? score : best_score;
     }
+    if (heat.temperature > 0)
+        best = labels[er_sample(scores, count, heat.temperature, er_chance(sweep->options->seed, heat.sweep, at))];
     if (best == old)
         return;
     for (int place = 0; place < ER_WINDOW; place++)
@@ -143,10 +161,12 @@ ER_INLINE void relabel(const Sweep *sweep, size_t at, const int16_t *log_odds, u
     *label = (uint8_t)best;
 }
 
-static void relabel_row(const Sweep *sweep, size_t at, int count, uint8_t *labels, int32_t *windows)
+ER_INLINE void relabel_row(const Sweep *sweep, Heat heat, size_t at, int count, uint8_t *labels, int32_t *windows)
 {
     Odds odds;
     weigh_row(sweep, at, count, &odds);
+    /* A lone arrow that falls further short than this is drawn less than once in 3000 times. */
+    int lone_odds = sweep->lone_odds - (int)(8 * ER_LOG_ONE * heat.temperature);
     int columns[TILE_WIDTH], possible = 0;
     for (int x = 0; x < count; x++) {
         columns[possible] = x;
@@ -156,8 +176,8 @@ static void relabel_row(const Sweep *sweep, size_t at, int count, uint8_t *label
         int x = columns[i];
         int32_t *own = windows + x;
         bool alone = !(own[-ROW - 1] | own[-ROW + 1] | own[ROW - 1] | own[ROW + 1]);
-        if (!alone | (ER_MAX(odds.log_odds[x][ER_RIGHT], odds.log_odds[x][ER_BELOW]) > sweep->lone_odds))
-            relabel(sweep, at + x, odds.log_odds[x], labels + x, own);
+        if (!alone | (ER_MAX(odds.log_odds[x][ER_RIGHT], odds.log_odds[x][ER_BELOW]) > lone_odds))
+            relabel(sweep, heat, at + x, odds.log_odds[x], labels + x, own);
     }
 }
 
@@ -173,6 +193,20 @@ static void store_row(const Sweep *sweep, const uint8_t *labels, size_t at, int 
     }
 }
 
+ER_INLINE void relabel_rows(const Sweep *sweep, Heat heat, ErRect tile, Buffers *buffers)
+{
+    for (int y = 0; y < tile.height; y++)
+        relabel_row(sweep, heat, (size_t)(tile.y + y) * sweep->evidence->width + tile.x, tile.width,
+                    buffers->labels[RIM + y] + RIM, buffers->windows[RIM + y] + RIM);
+}
+
+static void anneal(const Sweep *sweep, ErRect tile, Buffers *buffers)
+{
+    int done = (sweep->iteration - 1) * ANNEALING_SWEEPS, last = sweep->options->iterations * ANNEALING_SWEEPS;
+    for (int k = done + 1; k <= done + ANNEALING_SWEEPS; k++)
+        relabel_rows(sweep, (Heat){k, er_temperature(k, last)}, tile, buffers);
+}
+
 static ErStatus relabel_tile(void *data, int index, void *scratch)
 {
     Sweep *sweep = data;
@@ -181,10 +215,13 @@ static ErStatus relabel_tile(void *data, int index, void *scratch)
     load_labels(sweep, tile, buffers);
     for (int row = 1; row <= tile.height + 2; row++)
         number_windows(buffers->labels[row - 1], tile.width + 2, buffers->windows[row]);
+    if (sweep->options->discrete_rule == GEMAN)
+        anneal(sweep, tile, buffers);
+    else
+        relabel_rows(sweep, (Heat){0}, tile, buffers);
     int64_t sums[ER_MEASURES] = {0};
     for (int y = 0; y < tile.height; y++) {
         size_t at = (size_t)(tile.y + y) * sweep->evidence->width + tile.x;
-        relabel_row(sweep, at, tile.width, buffers->labels[RIM + y] + RIM, buffers->windows[RIM + y] + RIM);
         store_row(sweep, buffers->labels[RIM + y] + RIM, at, tile.width, sums);
     }
     er_add_to_tally(&sweep->tally, sums);
@@ -215,7 +252,9 @@ static float error_probability(const ErOptions *options, int iteration)
 
 static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 {
-    return er_gather_arrows(stages, false, job, evidence);
+    static const ErArrowNeeds needs = {
+        .balance = ER_LN_2, .largest = 5, .margin = 1, .streaks = 1.5f, .widest = 1, .sharpening = 1, .diagonal = 1};
+    return er_gather_arrows(stages, &needs, job, evidence);
 }
 
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
@@ -226,14 +265,15 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
 
     ErDictionary dictionary;
     er_compile_dictionary(&dictionary);
-    Sweep sweep = {.evidence = stages->evidence,
+    Sweep sweep = {.options = options,
+                   .evidence = stages->evidence,
                    .kernels = ER_PICK_KERNELS(job->cpu, er_relaxation_kernels),
                    .field = *edges,
                    .tiling = er_tiling(stages->picture->width, stages->picture->height, TILE_WIDTH, TILE_HEIGHT),
-                   .arrow_gain = (float)(er_label_frequency(&dictionary, ER_CENTRE, ER_NO_EDGE) /
-                                         er_label_frequency(&dictionary, ER_CENTRE, ER_ARROW_DOWN)),
+                   .arrow_gain = er_arrow_gain(&dictionary),
                    .measure = history->rows || options->settle > 0};
     for (int iteration = 1; status == ER_OK && iteration < history->count; iteration++) {
+        sweep.iteration = iteration;
         status = run_sweep(&sweep, &dictionary, error_probability(options, iteration), job, share);
         if (er_record_tally(stages, &sweep.tally, iteration, history))
             history->count = iteration + 1;

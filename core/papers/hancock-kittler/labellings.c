@@ -55,10 +55,27 @@ void er_compile_dictionary(ErDictionary *dictionary)
                 extend_chain(dictionary, window, place % 3, place / 3, step);
 }
 
+bool er_in_line(int arrow, int place, int other)
+{
+    bool linked = false;
+    for (int step = 0; step < DIRECTIONS; step++) {
+        int reached = ER_CENTRE + 3 * STEP_Y[step] + STEP_X[step];
+        linked |= (reached == place || reached == ER_WINDOW - 1 - place) && is_gentle(ARROW_DIRECTION[arrow], step) &&
+                  is_gentle(step, ARROW_DIRECTION[other]);
+    }
+    return linked;
+}
+
 double er_label_frequency(const ErDictionary *dictionary, int place, int label)
 {
     int count = 0;
     for (int i = 0; i < dictionary->count; i++)
         count += dictionary->entries[i][place] == label;
     return (double)count / dictionary->count;
+}
+
+float er_arrow_gain(const ErDictionary *dictionary)
+{
+    return (float)(er_label_frequency(dictionary, ER_CENTRE, ER_NO_EDGE) /
+                   er_label_frequency(dictionary, ER_CENTRE, ER_ARROW_DOWN));
 }

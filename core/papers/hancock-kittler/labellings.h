@@ -20,7 +20,11 @@ typedef struct {
 } ErDictionary;
 
 void er_compile_dictionary(ErDictionary *dictionary);
+/* Whether an arrow at the centre and another at a place can follow each other in a chain. */
+bool er_in_line(int arrow, int place, int other);
 /* The share of the entries that have the label at that place. */
 double er_label_frequency(const ErDictionary *dictionary, int place, int label);
+/* The prior of no edge over that of an arrow: their frequencies at the centre. */
+float er_arrow_gain(const ErDictionary *dictionary);
 
 #endif

@@ -1,4 +1,4 @@
-/* One iteration of the 1980 method (II.8, III and IV). */
+/* One iteration of the 1980 method (II.8, III and IV), or of Prager's. */
 #include "arithmetic.h"
 #include "crack.h"
 
@@ -128,11 +128,35 @@ ER_INLINE ErLevel normalise(float p, float f)
     return er_level(present / (present + absent));
 }
 
+/* Prager's likeliest count of the edges at an end. It is that of those with over half the strongest one's level. */
+ER_INLINE int16_t count_edges(const ErCrackRule *rule, bool traits, const ErRows *rows, int side, int first, int x)
+{
+    ErLevel a = continuation(rule, traits, rows, side, first, x);
+    ErLevel b = continuation(rule, traits, rows, side, first + 1, x);
+    ErLevel c = continuation(rule, traits, rows, side, first + 2, x);
+    ErLevel stronger = ER_MIN(a, b), strongest = ER_MIN(stronger, c), half = (ErLevel)(strongest / 2);
+    ErLevel least = ER_MIN(half, rule->faintest);
+    return (int16_t)((a < least) + (b < least) + (c < least));
+}
+
+/* Links and junctions rise by a step. Lone edges and spurs fall, as does an edge beside a stronger parallel one. */
+ER_INLINE ErLevel prager(const ErCrackRule *rule, bool traits, const ErRows *rows, int side, int x)
+{
+    int16_t a = count_edges(rule, traits, rows, side, 0, x), b = count_edges(rule, traits, rows, side, 3, x);
+    int16_t fewer = ER_MIN(a, b), more = ER_MAX(a, b);
+    ErLevel level = rows->state[1]->p[side][x], before = rival(rows, side, 6, x), after = rival(rows, side, 7, x);
+    bool beaten = (rule->suppressed != 0) & ((before < level) | (after < level));
+    bool falls = beaten | ((fewer == 0) & (more != 1)), rises = !beaten & (fewer == 1);
+    int moved = level + (rises - falls) * ER_PRAGERS_STEP;
+    return (ErLevel)ER_CLAMP(moved, ER_CERTAIN, 0);
+}
+
 ER_INLINE void step_side(ErCrackRule rule, ErCrackFormula formula, bool traits, ErRows rows, int side, int first,
                          int count, ErLevel *restrict out)
 {
     for (int x = first; x < first + count * ER_BLOCK; x++)
-        out[x] = (ErLevel)(2 * context(&rule, formula, traits, &rows, side, x));
+        out[x] = (ErLevel)(formula == ER_PRAGERS_RULE ? prager(&rule, traits, &rows, side, x)
+                                                      : 2 * context(&rule, formula, traits, &rows, side, x));
     /* Two short loops overlap their work better than one long one. */
     for (int x = first; formula == ER_FORMULATION_B && x < first + count * ER_BLOCK; x++)
         out[x] = normalise(rows.state[1]->p[side][x], out[x]);
@@ -162,6 +186,8 @@ static void step(const void *constants, const ErRows *rows, const ErBlocks *bloc
             step_as(rule, ER_FORMULATION_B, rows, first, count, out);
         else if (rule->formula == ER_FORMULATION_A)
             step_as(rule, ER_FORMULATION_A, rows, first, count, out);
+        else if (rule->formula == ER_PRAGERS_RULE)
+            step_as(rule, ER_PRAGERS_RULE, rows, first, count, out);
         else
             step_as(rule, ER_BASIC_RULE, rows, first, count, out);
     }

@@ -1,14 +1,21 @@
 #include "crack.h"
+#include "papers/base/calibration.h"
 
 #include <math.h>
 
-/* The paper's series of V01 is .25, .5 and .67. */
+/* The paper's series of .25, .5 and .67 lies at sensitivities of 25, 50 and 100. */
 static double line_end_conditional(const ErOptions *options)
 {
     if (options->v01 != ER_AUTOMATIC)
         return options->v01;
     double place = options->sensitivity / 50;
-    return place <= 1 ? 0.25 * place : 0.25 + (0.67 - 0.25) * (place - 1);
+    return place <= 1 ? 0.5 * place : 0.5 + (0.67 - 0.5) * (place - 1);
+}
+
+/* In noise units, noise itself reaches 0.4. */
+static ErLevel faintest_support(const ErOptions *options)
+{
+    return er_level(ER_MIN((options->noise_units ? 0.4f : 0.2f) * er_strictness(options), 0.9f));
 }
 
 static int16_t coefficient(long value)
@@ -41,7 +48,8 @@ static ErCrackRule crack_rule(const ErOptions *options)
                          .form_if_absent = form_of(if_absent),
                          .suppressed = er_level(options->suppress ? 1 - (float)options->suppression_factor : 0),
                          .width_support = (float)options->width_support,
-                         .region_support = (float)options->region_support};
+                         .region_support = (float)options->region_support,
+                         .faintest = faintest_support(options)};
 }
 
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)

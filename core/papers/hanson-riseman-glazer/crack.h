@@ -5,12 +5,12 @@
 #include "papers/base/relaxation.h"
 
 /* In the order of the choices of `rule`. */
-typedef enum { ER_FORMULATION_B, ER_FORMULATION_A, ER_BASIC_RULE } ErCrackFormula;
+typedef enum { ER_FORMULATION_B, ER_FORMULATION_A, ER_BASIC_RULE, ER_PRAGERS_RULE } ErCrackFormula;
 
 /* The classes of a crack's context, by the other edges at its two ends: none, one, or more. */
 enum { ER_V00, ER_V01, ER_V02, ER_V11, ER_V12, ER_V22, ER_CONTEXTS };
 
-enum { ER_FULL_SUPPORT = 1 << 14 };
+enum { ER_FULL_SUPPORT = 1 << 14, ER_PRAGERS_STEP = ER_CERTAIN / 8 };
 
 /* Equation 6 as a polynomial in the chances of none and of one at each end, of ER_FULL_SUPPORT. */
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     ErCrackForm form, form_if_absent; /* only Formulation A has the second */
     ErLevel suppressed;               /* 1 - C */
     float width_support, region_support;
+    ErLevel faintest; /* in Prager's rule, an edge no stronger than this supports nothing */
 } ErCrackRule;
 
 /* A run of more cracks than this is shading, and is not collected into a boundary. */
