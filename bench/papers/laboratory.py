@@ -1,6 +1,7 @@
 """What the experiments share: running the command, scoring its edges, and laying out figures and tables."""
 import io
 import shlex
+import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 from skimage import color, data
 
 Panel = tuple[str, np.ndarray]
-Scene = tuple[np.ndarray, np.ndarray]
+Scene = tuple[np.ndarray, np.ndarray]  # a picture and its true boundary
 
 GAP, CAPTION = 6, 20
 
@@ -32,7 +33,7 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
     print(f"{title}\n")
     for row in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(row)} |")
-    print()
+    print(flush=True)
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,10 @@ class Laboratory:
     program: str
     folder: Path
     seeds: range
+    search_seeds: range  # settings are chosen on these, and scored on the others
 
     def detector(self, options: str) -> detectors.Detector:
-        return detectors.command(f"{shlex.quote(self.program)} {{in}} -o {{out}} {options}")
+        return detectors.command(f"{shlex.quote(self.program)} {{in}} -o {{out}} --threads 1 {options}")
 
     def panel(self, caption: str, pixels: np.ndarray, options: str) -> Panel:
         """The probabilities, dark on white."""
@@ -54,10 +56,16 @@ class Laboratory:
             self.detector(f"{options} --measures {shlex.quote(str(table))}")(pixels)
             return np.genfromtxt(table, delimiter=",", names=True)
 
+    def settings(self, *options: str) -> dict[str, str]:
+        shown = subprocess.run([self.program, *options, "--show-settings"], capture_output=True, text=True, check=True)
+        return dict(line.split("=") for line in shown.stdout.splitlines() if "=" in line)
+
+    def edges(self, pixels: np.ndarray, options: str) -> np.ndarray:
+        return self.detector(options)(pixels) >= 0.5
+
     def f_score(self, scenes: Iterable[Scene], options: str) -> float:
         """As the yardstick scores its scenes."""
-        detect = self.detector(options)
-        counts = [boundaries.counts(detect(pixels) >= 0.5, [boundaries.outline(level)], 2.0) for pixels, level in scenes]
+        counts = [boundaries.counts(self.edges(pixels, options), [truth], 2.0) for pixels, truth in scenes]
         return float(boundaries.prf(np.sum(counts, 0))[2])
 
     def save_panels(self, name: str, rows: Sequence[Sequence[Panel]], side: int) -> None:
