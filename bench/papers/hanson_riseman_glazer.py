@@ -19,8 +19,8 @@ RULES = {
 }
 SHOWN = (0, 2, 5, 20)
 CHANGES = (
-    "", "--v01 0.5", "--v01 0.67", "--contrast-scale 1", "--contrast-scale 0.25", "--collect no --suppress no", "--suppress no",
-    "--collect no", "--restart 10", "--width-support 1", "--region-support 1", "--rule prager --sensitivity 50",
+    "", "--v01 0.5", "--v01 0.6", "--v01 0.67", "--contrast-scale 1", "--contrast-scale 0.25", "--collect no --suppress no",
+    "--suppress no", "--collect no", "--restart 10", "--width-support 1", "--region-support 1", "--rule prager --sensitivity 50",
 )
 
 

@@ -121,7 +121,7 @@ static void figure_13_diffuses_a_loop(void)
 
 static void sensitivity_drives_v01_unless_that_is_set(void)
 {
-    static const double v01s[] = {0, 0.25, 0.5, 0.585, 0.67};
+    static const double v01s[] = {0, 0.25, 0.6, 0.67, 0.75};
     Trial trial = loop_of(crack_by("basic"), 0.5);
     for (int i = 0; i < ER_COUNT(v01s); i++) {
         set(&trial.settings, "sensitivity", 25 * i);

@@ -15,7 +15,6 @@ VARIANTS = [
     "pairwise --pairwise-rule peleg",
     "pairwise --pairwise-rule berthod-faugeras",
     "discrete --discrete-rule geman",
-    "crack --rule prager --noise-units yes",
     "canny --gradient facet",
     "dictionary --gradient step",
 ]
@@ -30,7 +29,7 @@ def f_score(options, family):
 
 
 def test_crack_outlines_and_seals_clean_scenes():
-    _, _, f, sealed = scores.on_scenes(detector("--method crack"), ["clean"], range(10, 14))["clean"]
+    _, _, f, sealed = scores.on_scenes(detector("--method crack"), ["clean"], range(10, 18))["clean"]
     assert f >= 0.98 and sealed >= 0.9
 
 
@@ -63,6 +62,7 @@ def test_relaxation_improves_on_its_evidence(method):
     assert f_score(f"--method {method}", "noisy") > f_score(f"--method {method} --iterations 0", "noisy") + 0.01
 
 
-def test_noise_units_mend_crack_on_noisy_scenes():
-    assert f_score("--method crack", "noisy") < 0.2
-    assert f_score("--method crack --noise-units yes", "noisy") >= 0.95
+@pytest.mark.parametrize("rule", ["b", "prager"])
+def test_noise_units_mend_crack_on_noisy_scenes(rule):
+    assert f_score(f"--method crack --rule {rule}", "noisy") < 0.2
+    assert f_score(f"--method crack --rule {rule} --noise-units yes", "noisy") >= 0.95

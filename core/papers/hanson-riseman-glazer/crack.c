@@ -3,13 +3,15 @@
 
 #include <math.h>
 
-/* The paper's series of .25, .5 and .67 lies at sensitivities of 25, 50 and 100. */
+/* The paper tries .25, .5 and .67. Anti-aliased outlines mostly hold at .5, and reliably at .6. */
 static double line_end_conditional(const ErOptions *options)
 {
     if (options->v01 != ER_AUTOMATIC)
         return options->v01;
-    double place = options->sensitivity / 50;
-    return place <= 1 ? 0.5 * place : 0.5 + (0.67 - 0.5) * (place - 1);
+    static const double by_quarter[] = {0, 0.25, 0.6, 0.67, 0.75};
+    int quarter = ER_MIN((int)(options->sensitivity / 25), 3);
+    return by_quarter[quarter] +
+           (by_quarter[quarter + 1] - by_quarter[quarter]) * (options->sensitivity / 25 - quarter);
 }
 
 /* In noise units, noise itself reaches 0.4. */
