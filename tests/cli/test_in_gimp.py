@@ -14,6 +14,7 @@ from harness import Session, in_gimp
 RESULTS = [
     (1, {}),
     (1, {"method": "crack", "iterations": 2}),
+    (1, {"method": "discrete", "gradient": "2x2", "discrete-rule": "geman", "seed": 7}),
     (4, {"result": "lines", "line-width": 2.0}),
     (3, {"result": "regions"}),
 ]
