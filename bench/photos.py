@@ -7,13 +7,18 @@ from PIL import Image
 from scipy.io import loadmat
 
 
-def photos(data: Path, split: str) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
-    files = sorted((data / "images" / split).glob("*.jpg"))
+def photos(data: Path, split: str, truth: str = "things") -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
+    """Each photograph with its drawings: several people's outlines of "things", or one tracing of all its "edges"."""
+    files = sorted((data / "images" / split).glob("*.[jp][pn]g"))
     if not files:
         raise SystemExit(f"no photographs in {data / 'images' / split}")
     for file in files:
-        drawings = loadmat(data / "groundTruth" / split / f"{file.stem}.mat")["groundTruth"][0]
-        yield np.asarray(Image.open(file)), [drawing["Boundaries"][0, 0] > 0 for drawing in drawings]
+        if truth == "edges":
+            drawings = [np.asarray(Image.open(data / "edges" / split / f"{file.stem}.png"))]
+        else:
+            people = loadmat(data / "groundTruth" / split / f"{file.stem}.mat")["groundTruth"][0]
+            drawings = [person["Boundaries"][0, 0] for person in people]
+        yield np.asarray(Image.open(file).convert("RGB")), [drawing > 0 for drawing in drawings]
 
 
 def enlarged(pixels: np.ndarray, factor: int) -> np.ndarray:

@@ -5,7 +5,7 @@
 static const ReadyPreset presets[] = {
     {{"photo-outlines", N_("Photo outlines"), N_("Fine black lines around the shapes in a photograph")},
      "result=lines\nsensitivity=60\nline-width=1.5\nmin-length=10\n"},
-    {{"colouring-page", N_("Colouring page"), N_("Bold, closed outlines of the main shapes, on white paper")},
+    {{"colouring-page", N_("Colouring page"), N_("Bold outlines of the main shapes and features, on white paper")},
      "result=lines\nline-width=3\nbackground=paper\nmin-length=30\n"},
     {{"flat-colours", N_("Flat colours"), N_("Each closed area of a drawing in a colour of its own, ready to repaint")},
      "method=centre-lines\nresult=regions\nregion-colours=distinct\n"},

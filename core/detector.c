@@ -74,9 +74,11 @@ uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
     ErOptions options;
     if (width < 1 || height < 1 || er_unpack_settings(settings, &options) != ER_OK)
         return 0;
-    int bytes = er_method(options.method)->bytes_per_pixel;
+    const ErMethod *method = er_method(options.method);
+    int bytes = method->bytes_per_pixel;
     bytes += options.result == ER_PROBABILITY ? 0 : RESULT_BYTES_PER_PIXEL;
-    return (uint64_t)width * height * bytes + SCRATCH_BYTES;
+    return (uint64_t)width * height * bytes + SCRATCH_BYTES +
+           (method->more_bytes ? method->more_bytes(width, height, &options) : 0);
 }
 
 static ErStages stages_of(const ErDetector *detector)

@@ -23,7 +23,8 @@ static ErCpu best_cpu(void)
 #ifdef ER_X86_LEVELS
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
         return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi")
+                       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
+                       __builtin_cpu_supports("avx512vnni")
                    ? ER_AVX512
                    : ER_AVX2;
 #endif
@@ -38,6 +39,11 @@ ErJob er_job_start(const ErControl *control)
     if (job.control.cpu != ER_ANY_CPU)
         job.cpu = ER_MIN(job.cpu, job.control.cpu);
     return job;
+}
+
+ErJob er_job_within_task(ErCpu cpu)
+{
+    return (ErJob){.threads = 1, .cpu = cpu};
 }
 
 static ErStatus report(const ErJob *job, double share)
@@ -107,6 +113,19 @@ ErRect er_tile(const ErTiling *tiling, int index)
     int x = index % tiling->across * tiling->tile_width, y = index / tiling->across * tiling->tile_height;
     return (ErRect){x, y, ER_MIN(tiling->tile_width, tiling->width - x),
                     ER_MIN(tiling->tile_height, tiling->height - y)};
+}
+
+ErRect er_tile_with_halo(const ErTiling *tiling, int index, int halo)
+{
+    ErRect tile = er_tile(tiling, index);
+    int x = ER_MAX(tile.x - halo, 0), y = ER_MAX(tile.y - halo, 0);
+    return (ErRect){x, y, ER_MIN(tile.x + tile.width + halo, tiling->width) - x,
+                    ER_MIN(tile.y + tile.height + halo, tiling->height) - y};
+}
+
+int er_tile_at(const ErTiling *tiling, int x, int y)
+{
+    return y / tiling->tile_height * tiling->across + x / tiling->tile_width;
 }
 
 /* Faulting a large plane in by small pages takes longer than most kernels that fill it. */

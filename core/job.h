@@ -26,6 +26,8 @@ typedef struct {
 } ErJob;
 
 ErJob er_job_start(const ErControl *control);
+/* For a task that calls code which takes a job: it has one thread, and reports nothing. */
+ErJob er_job_within_task(ErCpu cpu);
 
 /* For serial work: adds a share of the current stage to the progress, and gives ER_CANCELLED if asked to stop.
  * Call it at least every 100 ms, and never from a task. */
@@ -47,6 +49,10 @@ typedef struct {
 
 ErTiling er_tiling(int width, int height, int tile_width, int tile_height);
 ErRect er_tile(const ErTiling *tiling, int index);
+/* The halo stops at the picture's border. */
+ErRect er_tile_with_halo(const ErTiling *tiling, int index, int halo);
+/* The index of the tile that holds a pixel. */
+int er_tile_at(const ErTiling *tiling, int x, int y);
 
 /* All of the core's memory comes from these three, and goes back through free(). NULL means none is left. */
 void *er_allocate(size_t count, size_t size);

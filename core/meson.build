@@ -7,6 +7,7 @@ kernel_sources = files('picture-kernels.c')
 
 subdir('centre-lines')
 subdir('contours')
+subdir('network')
 subdir('papers')
 subdir('results')
 
@@ -20,7 +21,7 @@ if host_machine.cpu_family() == 'x86_64'
   if host_machine.system() == 'windows' and cc.get_id() == 'gcc'
     avx2 += '-Wa,-muse-unaligned-vector-move'
   endif
-  avx512 = avx2 + ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mprefer-vector-width=512']
+  avx512 = avx2 + ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vnni', '-mprefer-vector-width=512']
   foreach level, level_arguments : {'avx2': avx2, 'avx512': avx512}
     vector_kernels += static_library(
       'kernels-' + level,

@@ -26,6 +26,7 @@ typedef struct {
     ErMethodInfo info;
     ErStage sensitivity_stage;
     int bytes_per_pixel; /* at its peak; docs/architecture.md has the pictures that take more */
+    uint64_t (*more_bytes)(int width, int height, const ErOptions *options); /* beside those; may be NULL */
 
     /* Each stage spends a share of 1 of the job. The state that it stores is freed even if it then fails. */
     ErStatus (*gather)(const ErStages *stages, ErJob *job, void **evidence);

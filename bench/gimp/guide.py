@@ -112,6 +112,7 @@ def do_jobs(studio: Studio) -> None:
     with studio.job(data.coffee(), clear_selected) as dialog:
         dialog.choose("Result", "Selection")
         dialog.expand()
+        dialog.choose("Kind of picture", "Photograph")
         dialog.set("Smallest region", 1000)
         dialog.settle()
         _, _, width, height = box_of(dialog.preview)

@@ -1,98 +1,155 @@
 #include "evidence.h"
 
-#include "arithmetic.h"
-#include "context.h"
+#include "calming.h"
+#include "sight.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static const float LEVEL = 1.0f / 255;
+/* People trace a picture as it looks at about 850 by 565 pixels. A slight reduction would only blur it. */
+enum { OVERVIEW_PIXELS = 480000, MOST_UNREDUCED_PIXELS = 1050000 };
 
-/* A photograph's boundaries are found at half the resolution of its finest detail, which is texture.
- * Artwork keeps every pixel until its edges are several wide. */
-static int own_scale(const ErSurvey *survey)
+/* The network runs on a tile and a halo around it. The overview is one tile, unless `scale` makes it large. */
+enum { OVERVIEW_TILE = ER_WIDEST_CALMED, OVERVIEW_HALO = 96, CLOSE_UP_TILE = 192, CLOSE_UP_HALO = 16 };
+
+/* The overview's last output, and the close-up's two. */
+enum { PRINT_NEARBY = 3, PRINT = 0, SIDES_OF_PRINT = 1 };
+
+/* A tile gets a close-up if print is likely somewhere in it, which then counts wherever print is possible. */
+enum { LIKELY_PRINT = ER_EVEN_ODDS, PERHAPS_PRINT = ER_EVEN_ODDS - 24 };
+
+double er_overview_step(int width, int height, int scale)
 {
-    if (survey->photograph)
-        return survey->enlargement < 1.5f ? 2 : (int)(2 * survey->enlargement + 0.5f);
-    return ER_MAX((int)(survey->blur / 1.25f), 1);
+    double pixels = (double)width * height;
+    /* A single row or column has no inner corner to draw enlarged lines through. */
+    if (width == 1 || height == 1)
+        return 1;
+    if (scale != ER_AUTOMATIC)
+        return scale;
+    return pixels > MOST_UNREDUCED_PIXELS ? sqrt(pixels / OVERVIEW_PIXELS) : 1;
 }
 
-static void weigh_noise(const ErSurvey *survey, const ErOptions *options, ErEvidence *evidence)
+static ErView reduced(const ErPicture *picture, double step)
 {
-    /* Rounding to levels is noise too, and shows as bands in a gradient. */
-    float rounding = 0.3f * ER_MAX(evidence->working.picture->quantum, LEVEL);
-    float luma = ER_MAX(survey->noise[0], rounding);
-    for (int c = 0; c < ER_COLOURS; c++)
-        evidence->weights[c] = evidence->photograph ? 1 : ER_MAX(luma / ER_MAX(survey->noise[c], luma), 0.4f);
-    evidence->noise = luma;
-    if (options->noise != ER_AUTOMATIC)
-        evidence->noise = ER_MAX((float)options->noise * LEVEL / (float)evidence->working.scale, rounding);
-    evidence->contrast = ER_MAX(survey->contrast, LEVEL);
+    return (ErView){picture, (int)ER_MAX(picture->width / step + 0.5, 1), (int)ER_MAX(picture->height / step + 0.5, 1)};
 }
 
-/* Returns the gain of white noise in a difference between neighbours. */
-static float make_taps(ErEvidence *evidence)
+/* The network judges noise for itself. A stated level scales contrast, so that such noise is slight. */
+static float gain_for(double noise)
 {
-    float sigma = evidence->smoothing, *taps = evidence->taps;
-    evidence->radius = sigma < 0.36f ? 0 : sigma < 1 ? 2 : sigma < 1.9f ? 4 : ER_MOST_SMOOTHING_RADIUS;
-    er_gaussian_taps(sigma, evidence->radius, taps);
-    float along = 0, across = 0;
-    for (int i = evidence->radius; i >= 0; i--) {
-        float step = taps[i] - (i < evidence->radius ? taps[i + 1] : 0);
-        along += (i ? 2.0f : 1.0f) * taps[i] * taps[i];
-        across += 2 * step * step;
+    return noise == ER_AUTOMATIC ? 1 : (float)(4 / ER_MAX(noise, 2));
+}
+
+/* Gives whether there is any. */
+static bool find_printed_tiles(const ErCracks *nearby, const ErEvidence *evidence)
+{
+    const ErTiling *tiling = &evidence->tiling;
+    bool any = false;
+    for (int y = 0; y < nearby->height; y++)
+        for (int x = 0; x < nearby->width; x++)
+            if (er_crack_row(nearby, y, false)[x] >= LIKELY_PRINT)
+                any = evidence->printed[er_tile_at(tiling, (int)((int64_t)x * tiling->width / nearby->width),
+                                                   (int)((int64_t)y * tiling->height / nearby->height))] = true;
+    return any;
+}
+
+static ErStatus take_overview(const ErSight *sight, const ErQuestion *questions, int count, ErJob *job, double share)
+{
+    uint8_t *scratch = er_allocate(er_sight_scratch(sight), 1);
+    ErStatus status = scratch ? ER_OK : ER_NO_MEMORY;
+    for (int i = 0; status == ER_OK && i < sight->tiling.count; i++)
+        status = er_look_at_tile(sight, i, questions, count, job, share / sight->tiling.count, scratch);
+    free(scratch);
+    return status;
+}
+
+typedef struct {
+    ErSight sight;
+    ErQuestion question;
+    const ErCracks *print_nearby;
+    const bool *printed;
+} CloseUp;
+
+/* From close by, the dots of a halftone and the veins of a leaf look like print too. */
+static void keep_near_print(const ErCracks *nearby, const ErCracks *odds, ErRect tile)
+{
+    int columns[CLOSE_UP_TILE];
+    for (int x = 0; x < tile.width; x++)
+        columns[x] = (int)((int64_t)(tile.x + x) * nearby->width / odds->width);
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        const uint8_t *near = er_crack_row(nearby, (int)((int64_t)y * nearby->height / odds->height), false);
+        uint8_t *right = er_crack_row(odds, y, false) + tile.x, *below = er_crack_row(odds, y, true) + tile.x;
+        for (int x = 0; x < tile.width; x++)
+            if (near[columns[x]] < PERHAPS_PRINT)
+                right[x] = below[x] = 0;
     }
-    return sqrtf(along * across);
 }
 
-/* The contrast that must stand out of the noise. Faint edges may lie beside the strongest, or have escaped the
- * survey; but where strong ones abound, as in lettering, their fine detail matters more. */
-static float contrast_to_keep(const ErSurvey *survey)
+static ErStatus look_closely(void *data, int index, void *scratch)
 {
-    float faint = ER_CLAMP(survey->contrast, 12 * LEVEL, 40 * LEVEL);
-    return ER_MAX(faint, ER_MAX(0.6f * survey->contrast, 1.2f * survey->common_contrast));
+    const CloseUp *close_up = data;
+    ErJob alone = er_job_within_task(close_up->sight.view.picture->cpu);
+    if (!close_up->printed[index])
+        return ER_OK;
+    ErStatus status = er_look_at_tile(&close_up->sight, index, &close_up->question, 1, &alone, 0, scratch);
+    keep_near_print(close_up->print_nearby, close_up->question.odds, er_tile(&close_up->sight.tiling, index));
+    return status;
 }
 
-static void choose_smoothing(const ErSurvey *survey, ErEvidence *evidence)
+static ErStatus take_close_up(const ErPicture *picture, const ErOptions *options, const ErCracks *print_nearby,
+                              ErJob *job, double share, ErEvidence *evidence)
 {
-    float clumping = survey->clumping, share = evidence->noise / contrast_to_keep(survey);
-    float for_noise = 3.7f * (1 - clumping) * share, for_clumps = 9 * clumping * share;
-    float sigma = evidence->photograph ? ER_MAX(for_noise, 0.7f)
-                                       : ER_MAX(0.25f + for_noise + for_clumps, 0.7f * (evidence->blur - 0.5f));
-    evidence->smoothing = ER_MIN(sigma, 2.8f);
-    float gain = make_taps(evidence);
-    evidence->unit = evidence->photograph ? LEVEL : evidence->noise * gain;
+    evidence->tiling = er_tiling(picture->width, picture->height, CLOSE_UP_TILE, CLOSE_UP_TILE);
+    evidence->printed = er_allocate_zeroed(evidence->tiling.count, sizeof(bool));
+    if (!evidence->printed)
+        return ER_NO_MEMORY;
+    if (!find_printed_tiles(print_nearby, evidence))
+        return ER_OK;
+    CloseUp close_up = {{reduced(picture, 1), evidence->tiling, CLOSE_UP_HALO, &er_close_up_weights,
+                         gain_for(options->noise), false, options->kind == ER_KIND_ARTWORK},
+                        {options->kind == ER_KIND_ARTWORK ? SIDES_OF_PRINT : PRINT, &evidence->close_up},
+                        print_nearby,
+                        evidence->printed};
+    ErStatus status = er_cracks_new(picture->width, picture->height, &evidence->close_up);
+    if (status != ER_OK)
+        return status;
+    return er_parallel(job, share, evidence->tiling.count, er_sight_scratch(&close_up.sight), look_closely, &close_up);
 }
 
 ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, ErJob *job, ErEvidence *evidence)
 {
-    ErSurvey survey;
+    ErView view = reduced(picture, er_overview_step(picture->width, picture->height, options->scale));
+    ErSight sight = {view,
+                     er_tiling(view.width, view.height, OVERVIEW_TILE, OVERVIEW_TILE),
+                     OVERVIEW_HALO,
+                     &er_overview_weights,
+                     gain_for(options->noise),
+                     true,
+                     options->kind == ER_KIND_ARTWORK};
+    bool closely = options->scale == ER_AUTOMATIC && options->kind != ER_KIND_PHOTOGRAPH &&
+                   (view.width < picture->width || view.height < picture->height);
     *evidence = (ErEvidence){0};
-    ErStatus status = er_working_open(picture, 1, job, 0, &evidence->working);
-    if (status == ER_OK)
-        status = er_survey(&evidence->working, job, &survey);
-    if (status != ER_OK)
-        return status;
-    if (options->kind != ER_ANY_KIND)
-        survey.photograph = options->kind == ER_PHOTOGRAPH;
-    int scale = options->scale == ER_AUTOMATIC ? own_scale(&survey) : options->scale;
-    evidence->photograph = survey.photograph;
-    evidence->blur = ER_MAX(survey.blur / (float)scale, 0.5f);
+    ErCracks print_nearby = {0};
+    const ErQuestion questions[] = {{options->kind, &evidence->overview}, {PRINT_NEARBY, &print_nearby}};
 
-    /* Noise and contrast are wanted as they are at that scale. */
-    status = er_working_open(picture, scale, job, 0.25, &evidence->working);
-    if (status == ER_OK && scale > 1)
-        status = er_survey(&evidence->working, job, &survey);
-    if (status != ER_OK)
-        return status;
-    weigh_noise(&survey, options, evidence);
-    choose_smoothing(&survey, evidence);
-    return evidence->photograph ? er_find_context(&evidence->working, job, 0.75, &evidence->context) : ER_OK;
+    ErStatus status = er_cracks_new(view.width, view.height, &evidence->overview);
+    if (status == ER_OK && closely)
+        status = er_cracks_new(view.width, view.height, &print_nearby);
+    if (status == ER_OK)
+        status = take_overview(&sight, questions, 1 + closely, job, closely ? 0.6 : 1);
+    /* Artwork is print throughout, even where its areas are too small for the overview to show. */
+    if (status == ER_OK && closely && options->kind == ER_KIND_ARTWORK)
+        memset(print_nearby.rows, UINT8_MAX, 2 * (size_t)view.width * view.height);
+    if (status == ER_OK && closely)
+        status = take_close_up(picture, options, &print_nearby, job, 0.4, evidence);
+    free(print_nearby.rows);
+    return status;
 }
 
 void er_evidence_clear(ErEvidence *evidence)
 {
-    free(evidence->working.reduced.values);
-    free(evidence->context.values);
-    *evidence = (ErEvidence){0};
+    free(evidence->overview.rows);
+    free(evidence->close_up.rows);
+    free(evidence->printed);
 }

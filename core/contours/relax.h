@@ -1,61 +1,46 @@
-/* The relaxation of `contours`. Each iteration judges every arc anew, and then removes those below rising odds.
- * The first few run in tiles, which leaves a small graph for the rest. */
+/* Relaxation of arcs by what meets them at each end, after Hanson, Riseman and Glazer. docs/contours.md has the rule.
+ */
 #ifndef ER_CONTOURS_RELAX_H
 #define ER_CONTOURS_RELAX_H
 
-#include "basins.h"
+#include "graph.h"
 #include "method.h"
 
-enum { ER_TILE_ITERATIONS = 5, ER_ITERATIONS = 20 };
-
-/* Regions up to this size can be removed in passing; a larger limit takes passes of its own. */
-enum { ER_SPECK = 16 };
-
-/* The odds below which each iteration removes arcs. An arc removed below ER_FAINTEST_ODDS never shows. */
-extern const float er_removal_odds[ER_ITERATIONS];
-#define ER_FAINTEST_ODDS (-1.2f)
-
-/* What is left of a tile's graph, with the cracks along its right and lower sides. */
+/* Costs are in the evidence's units, sixteenths of a log-odds on one crack. */
 typedef struct {
-    void *block;
-    int region_count, arc_count, junction_count;
-    ErRegion *regions;
-    ErArc *arcs;
-    ErJunction *junctions;
-    float (*seams[2])[ER_ARC_SUMS];
-    int first_node;
-    ErMeasures measures[ER_TILE_ITERATIONS + 1];
-} ErTileGraph;
+    int threshold; /* the log-odds that neither help nor harm an arc, at the default sensitivity */
+    int loose_end; /* the cost of a line's stopping in the open */
+    int junction;  /* the cost of each arc beyond two at a vertex */
+} ErRelaxationRule;
 
-/* The regions at every level: each working pixel's node, as its label plus its tile's first, and the tree. */
+enum { ER_CONTOUR_ITERATIONS = 20 };
+
+/* Sets the arcs' strengths. `history` may be NULL. */
+ErStatus er_relax_arcs(const ErContourGraph *graph, const ErRelaxationRule *rule, int iterations, ErJob *job,
+                       double share, ErHistory *history);
+
+/* The graph is relaxed at this many thresholds side by side, so that sensitivity only has to choose among them. */
+enum { ER_THRESHOLDS = 16 };
+
+/* At each threshold, how much better it is that an arc be present than absent. */
 typedef struct {
-    ErTiling tiling;
-    ErTileGraph *tiles;
-    uint16_t *labels;
-    ErTreeNode *tree;
-} ErHierarchy;
-
-static inline int32_t er_node_at(const ErHierarchy *hierarchy, int x, int y)
-{
-    return hierarchy->tiles[y / ER_TILE * hierarchy->tiling.across + x / ER_TILE].first_node +
-           hierarchy->labels[(size_t)y * hierarchy->tiling.width + x];
-}
+    int16_t at[ER_THRESHOLDS];
+} ErSupport;
 
 typedef struct {
-    const ErEvidence *evidence;
-    const ErArcModel *model;
-    int iterations; /* after these, arcs keep their odds */
-    float min_area; /* in working pixels */
-    ErCpu cpu;
-    ErMeasures *measures; /* a row for the evidence and each iteration, or NULL */
+    const ErContourGraph *graph;
+    const ErRelaxationRule *rule;
+    const int16_t *loose_ends; /* the cost of one at each vertex */
+    const ErSupport *evidence; /* for each arc */
+    const ErSupport *support;  /* for each end of an arc, from the vertex there */
+    ErSupport *next_support;
 } ErRelaxation;
 
-/* The caller clears the hierarchy, on failure too. */
-ErStatus er_relax_tiles(const ErRelaxation *relaxation, ErJob *job, double share, ErHierarchy *hierarchy);
-ErStatus er_relax_whole(const ErRelaxation *relaxation, ErJob *job, double share, ErHierarchy *hierarchy);
-void er_hierarchy_clear(ErHierarchy *hierarchy);
+typedef struct {
+    /* Gives whether any support changed. */
+    bool (*update)(const ErRelaxation *relaxation, int first_vertex, int end_vertex);
+} ErRelaxKernels;
 
-/* Adds the graph's share of the measures. Inconsistency is against the probabilities last shared as support. */
-void er_measure_graph(const ErRegionGraph *graph, const ErEvidence *evidence, ErMeasures *measures);
+ER_DECLARE_KERNELS(ErRelaxKernels, er_relax_kernels);
 
 #endif

@@ -1,15 +1,22 @@
 samples = static_library('samples', 'samples.c', dependencies: test_support)
 
-core_tests = {'job': [], 'settings': [], 'properties': [], 'contours': []}
+core_tests = {'job': [], 'settings': [], 'properties': [], 'network': [], 'tracing': [], 'contours': []}
 allocator_wrappers = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
 if cc.has_link_argument(allocator_wrappers)
   core_tests += {'faults': allocator_wrappers}
 endif
 
+# A few cases on large pictures would take minutes under an emulator or a sanitizer.
+slowness = [
+  '-DEMULATED=@0@'.format(meson.is_cross_build().to_int()),
+  '-DSLOWED=@0@'.format((meson.is_cross_build() or get_option('b_sanitize') != 'none').to_int()),
+]
+
 foreach name, link_arguments : core_tests
   program = executable(
     'test-' + name,
     'test-' + name + '.c',
+    c_args: slowness,
     dependencies: test_support,
     link_with: samples,
     link_args: link_arguments,

@@ -1,7 +1,6 @@
 #include "samples.h"
 
 #include "check.h"
-#include "contours/survey.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +23,7 @@ Canvas random_artwork(int width, int height, int channels, Random *random)
 }
 
 /* Small leaves fall on large ones, each with a grain of its own. */
-static Canvas fallen_leaves(int width, int height, Random *random)
+Canvas random_photograph(int width, int height, Random *random)
 {
     Canvas canvas = canvas_new(width, height, 3, 0);
     for (int leaf = 0; leaf < width * height / 25; leaf++) {
@@ -46,28 +45,13 @@ static Canvas fallen_leaves(int width, int height, Random *random)
     return canvas;
 }
 
-static bool passes_for_a_photograph(const Canvas *canvas)
+Canvas large_print(void)
 {
-    ErImage image = canvas_image(canvas);
-    ErJob job = er_job_start(NULL);
-    ErPicture picture;
-    ErWorking working;
-    ErSurvey survey;
-    REQUIRE(er_picture_open(&image, &job, &picture) == ER_OK &&
-            er_working_open(&picture, 1, &job, 0, &working) == ER_OK);
-    REQUIRE(er_survey(&working, &job, &survey) == ER_OK);
-    return survey.photograph;
-}
-
-Canvas random_photograph(int width, int height, Random *random)
-{
-    for (int tries = 0;; tries++) {
-        REQUIRE(tries < 50);
-        Canvas canvas = fallen_leaves(width, height, random);
-        if (passes_for_a_photograph(&canvas))
-            return canvas;
-        canvas_free(&canvas);
-    }
+    Canvas canvas = canvas_new(1300, 820, 1, 250);
+    for (int y = 150; y < 230; y++)
+        for (int x = 160; x < 420; x++)
+            *canvas_at(&canvas, x, y) = x % 20 < 12 && y % 30 < 22 && (x % 20 < 4 || y % 30 < 4) ? 20 : 250;
+    return canvas;
 }
 
 static double random_value(const ErParameter *parameter, Random *random)
@@ -96,7 +80,7 @@ ErSettings random_settings(int method, Random *random)
     return settings;
 }
 
-static bool hash_text(void *digest, const char *text, size_t length)
+bool hash_text(void *digest, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++)
         *(uint64_t *)digest = (*(uint64_t *)digest ^ (uint8_t)text[i]) * 0x100000001B3U;

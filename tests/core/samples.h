@@ -6,13 +6,18 @@
 
 /* Shapes on a plain ground, under noise or none. */
 Canvas random_artwork(int width, int height, int channels, Random *random);
-/* Shapes with texture at every size, which `contours` takes for a photograph. */
+/* Shapes with texture at every size. */
 Canvas random_photograph(int width, int height, Random *random);
+/* Just large enough that `contours` sees it both reduced and closely. */
+Canvas large_print(void);
 ErSettings random_settings(int method, Random *random);
 
 /* Detects, makes the settings' result, and hashes that and the probabilities. */
 ErStatus digest_of(ErDetector *detector, const ErImage *image, const ErSettings *settings, const ErControl *control,
                    uint64_t *digest);
 uint64_t fresh_digest(const ErImage *image, const ErSettings *settings, const ErControl *control);
+
+/* Adds some bytes to a uint64_t digest. It is an ErWrite. */
+bool hash_text(void *digest, const char *text, size_t length);
 
 #endif

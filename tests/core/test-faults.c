@@ -82,8 +82,8 @@ static void fail_each_in_turn(const ErImage *image, const ErSettings *settings, 
 static void fail_everywhere(ErStatus fault)
 {
     Random random = {7};
-    Canvas photograph = random_photograph(96, 72, &random), artwork = canvas_new(48, 40, 2, 255);
-    canvas_paint(&artwork, shape_disc, (double[]){20, 20, 12}, 30);
+    Canvas photograph = random_photograph(58, 42, &random), artwork = canvas_new(42, 26, 2, 255);
+    canvas_paint(&artwork, shape_disc, (double[]){20, 13, 9}, 30);
     ErImage images[] = {canvas_image(&photograph), canvas_image(&artwork)};
     /* As 16 bits, the picture stage allocates too. */
     images[1].channels = 1;
@@ -113,9 +113,20 @@ static void every_report_may_cancel(void)
     fail_everywhere(ER_CANCELLED);
 }
 
+static void so_may_those_of_a_close_up(void)
+{
+    Canvas canvas = large_print();
+    ErImage image = canvas_image(&canvas);
+    ErSettings settings = er_default_settings();
+    fail_each_in_turn(&image, &settings, ER_NO_MEMORY);
+    canvas_free(&canvas);
+}
+
 int main(void)
 {
     RUN(every_allocation_may_fail);
+    if (!SLOWED)
+        RUN(so_may_those_of_a_close_up);
     RUN(every_report_may_cancel);
     return check_summary();
 }

@@ -41,6 +41,16 @@ static void threads_and_cpu_levels_give_the_same_bits(void)
     canvas_free(&large);
 }
 
+static void a_close_up_gives_the_same_bits_too(void)
+{
+    Canvas canvas = large_print();
+    ErImage image = canvas_image(&canvas);
+    ErSettings settings = er_default_settings();
+    check_same(fresh_digest(&image, &settings, &(ErControl){.threads = 1, .cpu = ER_AVX2}),
+               fresh_digest(&image, &settings, &(ErControl){.threads = 3}), &settings);
+    canvas_free(&canvas);
+}
+
 /* Each parameter in turn, so that one given the wrong stage or methods shows. */
 static void a_reused_detector_gives_what_a_new_one_does(void)
 {
@@ -146,6 +156,8 @@ static void flat_pictures_have_no_edges(void)
 int main(void)
 {
     RUN(threads_and_cpu_levels_give_the_same_bits);
+    if (!EMULATED)
+        RUN(a_close_up_gives_the_same_bits_too);
     RUN(a_reused_detector_gives_what_a_new_one_does);
     RUN(every_depth_gives_the_same_bits);
     RUN(hidden_colour_counts_for_nothing);

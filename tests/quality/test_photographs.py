@@ -55,10 +55,9 @@ def score(tone, *options):
     return boundaries.prf(counts)
 
 
-@pytest.mark.parametrize(("tone", "least_recall", "least_f"), [("colour", 0.83, 0.8), ("grey", 0.4, 0.5)])
-def test_things_are_outlined_and_their_ground_is_not(tone, least_recall, least_f):
-    _, recall, f = score(tone)
-    assert recall >= least_recall and f >= least_f
+@pytest.mark.parametrize(("tone", "least_recall"), [("colour", 0.9), ("grey", 0.65)])
+def test_things_are_outlined(tone, least_recall):
+    assert score(tone)[1] >= least_recall
 
 
 @pytest.mark.parametrize(("tone", "least_f"), [("colour", 0.83), ("grey", 0.52)])

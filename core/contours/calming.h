@@ -1,0 +1,16 @@
+/* Two touches that make the network's evidence steadier to trace. */
+#ifndef ER_CONTOURS_CALMING_H
+#define ER_CONTOURS_CALMING_H
+
+#include "cracks.h"
+
+enum { ER_WIDEST_CALMED = 1408 };
+
+/* Blurs the log-odds where they are low, as their ripples there are chance. Sure lines stay as sharp as they are. */
+void er_smooth_doubt(const ErCracks *odds, ErRect tile);
+
+/* A line through the middle of its pixels would waver between the cracks on their two sides. Moving all evidence on by
+ * an eighth of a pixel settles it on the side that shows in those pixels. */
+void er_break_ties(const ErCracks *odds, ErRect tile);
+
+#endif

@@ -1,0 +1,107 @@
+/* Each pixel drains through its lowest crack. The cracks that are left form the watershed, with trees that hang from
+ * it along every ridge. Pruning those back to the crests leaves lines one crack wide, which never lose a junction. */
+#include "candidates.h"
+
+#include <string.h>
+
+enum { STRIDE = ER_CANDIDATE_STRIDE, MARGIN = 2, TILE_WIDTH = 256, TILE_HEIGHT = 64 };
+enum { PLANE = STRIDE * (TILE_HEIGHT + 2 * MARGIN), PIXELS_BETWEEN_REPORTS = 1 << 20 };
+
+/* A link and its crest, heading east. */
+enum { LINK = 1 + ER_CREST };
+
+typedef struct {
+    const ErCracks *odds;
+    ErCandidateRule rule;
+    const ErCandidates *candidates;
+    ErTiling tiling;
+    ErCpu cpu;
+} Search;
+
+static void read_plane(const Search *search, ErRect tile, bool below, int16_t *restrict plane)
+{
+    ErRect area = search->candidates->area;
+    int first = ER_MAX(-MARGIN, -tile.x), end = ER_MIN(tile.width + MARGIN, area.width - !below - tile.x);
+    for (int y = -MARGIN; y < tile.height + MARGIN; y++) {
+        for (int x = -MARGIN; x < STRIDE - MARGIN; x++)
+            plane[y * STRIDE + x] = ER_BORDER_ODDS;
+        if (tile.y + y < 0 || tile.y + y >= area.height - below)
+            continue;
+        const uint8_t *row = er_crack_row(search->odds, area.y + tile.y + y, below) + area.x + tile.x;
+        for (int x = first; x < end; x++)
+            plane[y * STRIDE + x] = row[x];
+    }
+}
+
+static ErStatus find_links(void *data, int index, void *scratch)
+{
+    const Search *search = data;
+    ErRect tile = er_tile(&search->tiling, index);
+    int16_t *right = (int16_t *)scratch + MARGIN * (STRIDE + 1), *below = right + PLANE;
+    read_plane(search, tile, false, right);
+    read_plane(search, tile, true, below);
+    for (int y = 0; y < tile.height; y++)
+        ER_PICK_KERNELS(search->cpu, er_candidate_kernels)
+            ->find_links(right + y * STRIDE, below + y * STRIDE, tile.width, search->rule,
+                         search->candidates->corners + (size_t)(tile.y + y) * search->tiling.width + tile.x);
+    return ER_OK;
+}
+
+/* A link west or north is the neighbour's link east or south. */
+static void mirror_links(uint8_t *restrict row, const uint8_t *restrict above, int count)
+{
+    uint8_t copy[TILE_WIDTH];
+    for (int x = 1; x < count; x += TILE_WIDTH) {
+        int length = ER_MIN(TILE_WIDTH, count - x);
+        memcpy(copy, row + x - 1, length);
+        for (int i = 0; i < length; i++)
+            row[x + i] |= (copy[i] & LINK) << 2;
+    }
+    for (int x = 0; x < count && above; x++)
+        row[x] |= (above[x] & LINK << 1) << 2;
+}
+
+ErCorner er_unlink(const ErCandidates *candidates, ErCorner corner, int heading)
+{
+    ErCorner far = er_corner_towards(corner, heading);
+    *er_links_at(candidates, corner) &= ~(LINK << heading);
+    *er_links_at(candidates, far) &= ~(LINK << (heading ^ 2));
+    return far;
+}
+
+static bool is_bare_end(unsigned links)
+{
+    return links && links <= ER_LINKS && !(links & (links - 1));
+}
+
+static void prune_row(const ErCandidates *candidates, int y)
+{
+    const uint8_t *row = er_links_at(candidates, (ErCorner){candidates->area.x, y});
+    for (int x = 0; x <= candidates->area.width; x++) {
+        ErCorner corner = {candidates->area.x + x, y};
+        for (unsigned links = row[x]; is_bare_end(links) && !er_on_border(candidates->area, corner);
+             links = *er_links_at(candidates, corner))
+            corner = er_unlink(candidates, corner, er_first_heading(links));
+    }
+}
+
+ErStatus er_find_candidates(const ErCracks *odds, ErRect area, ErCandidateRule rule, ErJob *job, double share,
+                            ErCandidates *candidates)
+{
+    int width = area.width + 1, height = area.height + 1;
+    *candidates = (ErCandidates){area, er_allocate(height, width)};
+    if (!candidates->corners)
+        return ER_NO_MEMORY;
+    Search search = {odds, rule, candidates, er_tiling(width, height, TILE_WIDTH, TILE_HEIGHT), job->cpu};
+    ErStatus status = er_parallel(job, share, search.tiling.count, sizeof(int16_t[2][PLANE]), find_links, &search);
+    for (int y = 0; status == ER_OK && y < height; y++) {
+        uint8_t *row = candidates->corners + (size_t)y * width;
+        mirror_links(row, y ? row - width : NULL, width);
+    }
+    for (int y = 0; status == ER_OK && y < height; y++) {
+        prune_row(candidates, area.y + y);
+        if (y % (PIXELS_BETWEEN_REPORTS / width + 1) == 0)
+            status = er_job_advance(job, 0);
+    }
+    return status;
+}

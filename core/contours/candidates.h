@@ -1,0 +1,67 @@
+/* The cracks that may carry a line: the evidence's watershed, which is closed, and its crests, which may end anywhere.
+ */
+#ifndef ER_CONTOURS_CANDIDATES_H
+#define ER_CONTOURS_CANDIDATES_H
+
+#include "cracks.h"
+
+/* Directions go east, south, west, north. */
+enum { ER_HEADINGS = 4, ER_LINKS = 15, ER_CREST = 16 };
+
+/* A byte for each corner of an area. Bit d says that a candidate leaves it in direction d, and bit 4 + d that this
+ * one is a crest. */
+typedef struct {
+    ErRect area;
+    uint8_t *corners;
+} ErCandidates;
+
+static inline uint8_t *er_links_at(const ErCandidates *candidates, ErCorner corner)
+{
+    const ErRect *area = &candidates->area;
+    return candidates->corners + (size_t)(corner.y - area->y) * (area->width + 1) + corner.x - area->x;
+}
+
+static inline ErCorner er_corner_towards(ErCorner corner, int heading)
+{
+    return (ErCorner){corner.x + (heading == 0) - (heading == 2), corner.y + (heading == 1) - (heading == 3)};
+}
+
+static inline bool er_on_border(ErRect area, ErCorner corner)
+{
+    return corner.x == area.x || corner.y == area.y || corner.x == area.x + area.width ||
+           corner.y == area.y + area.height;
+}
+
+static inline int er_first_heading(unsigned links)
+{
+    return links & 1 ? 0 : links & 2 ? 1 : links & 4 ? 2 : 3;
+}
+
+static inline int er_link_count(unsigned links)
+{
+    return (int)((links & 1) + (links >> 1 & 1) + (links >> 2 & 1) + (links >> 3 & 1));
+}
+
+/* Removes a link from both its corners, and gives the far one. */
+ErCorner er_unlink(const ErCandidates *candidates, ErCorner corner, int heading);
+
+typedef struct {
+    int floor;   /* lower log-odds are no candidate */
+    int certain; /* these or higher are a crest, whatever lies beside them */
+} ErCandidateRule;
+
+/* Free the corners even if this fails. */
+ErStatus er_find_candidates(const ErCracks *odds, ErRect area, ErCandidateRule rule, ErJob *job, double share,
+                            ErCandidates *candidates);
+
+/* No pixel drains through the border of the area, as nothing is that high. */
+enum { ER_BORDER_ODDS = 256, ER_CANDIDATE_STRIDE = 272 };
+
+typedef struct {
+    /* The links east and south of the top left corners of a row of pixels, from planes of their cracks' log-odds. */
+    void (*find_links)(const int16_t *right, const int16_t *below, int count, ErCandidateRule rule, uint8_t *links);
+} ErCandidateKernels;
+
+ER_DECLARE_KERNELS(ErCandidateKernels, er_candidate_kernels);
+
+#endif

@@ -1,0 +1,30 @@
+/* Running the network over a view of the picture, a tile at a time. */
+#ifndef ER_CONTOURS_SIGHT_H
+#define ER_CONTOURS_SIGHT_H
+
+#include "colours.h"
+#include "cracks.h"
+
+typedef struct {
+    ErView view;
+    ErTiling tiling;
+    int halo; /* the network sees this much more than a tile */
+    const ErWeights *weights;
+    float gain;
+    bool both_ways; /* it looks again in a mirror, and takes the mean: the two looks err differently */
+    bool sides;     /* a thin line has two */
+} ErSight;
+
+/* Where to put one of the network's outputs. */
+typedef struct {
+    int output;
+    const ErCracks *odds;
+} ErQuestion;
+
+size_t er_sight_scratch(const ErSight *sight);
+
+/* The first question is about lines. */
+ErStatus er_look_at_tile(const ErSight *sight, int index, const ErQuestion *questions, int question_count, ErJob *job,
+                         double share, uint8_t *scratch);
+
+#endif

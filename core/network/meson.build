@@ -1,0 +1,11 @@
+embed = executable('embed', 'embed.c', native: true)
+foreach name : ['overview', 'close-up']
+  core_sources += custom_target(
+    input: name + '.weights',
+    output: name + '-weights.c',
+    command: [embed, 'er_@0@_weights'.format(name.underscorify()), '@INPUT@', '@OUTPUT@'],
+  )
+endforeach
+
+core_sources += files('network.c')
+kernel_sources += files('features-kernels.c', 'layer-kernels.c')

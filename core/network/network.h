@@ -1,0 +1,53 @@
+/* A U-Net of 3 by 3 convolutions, in integers. train/network.py is the same network in PyTorch. */
+#ifndef ER_NETWORK_H
+#define ER_NETWORK_H
+
+#include "job.h"
+
+/* One layer after another. Each has
+ *   - 64 bytes that begin with its ErMove and its numbers of inputs and outputs;
+ *   - a bias for each output, and then a multiplier for each, all little-endian 32-bit integers;
+ *   - signed bytes of -63 to 63, by block of 16 outputs, row, column, group of 4 inputs, output and input. */
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} ErWeights;
+
+/* The network's two parts: a deep one for the whole picture, and a light one for its full size. */
+extern const ErWeights er_overview_weights, er_close_up_weights;
+
+/* Planes of luma, blue and red as er_picture_colour() gives them, with a margin on every side. */
+typedef struct {
+    int width, height; /* without the margins; multiples of ER_NETWORK_BLOCK */
+    int stride;
+    size_t plane_stride;
+    float *planes; /* from the margin's corner */
+} ErColours;
+
+enum { ER_NETWORK_BLOCK = 16, ER_NETWORK_MARGIN = 6 };
+
+static inline float *er_colour_row(const ErColours *colours, int plane, int y)
+{
+    return colours->planes + plane * colours->plane_stride + (size_t)(y + ER_NETWORK_MARGIN) * colours->stride +
+           ER_NETWORK_MARGIN;
+}
+
+/* Bytes by row, cell and channel, with a border one cell wide. */
+typedef struct {
+    int width, height, channels;
+    uint8_t *bytes;
+} ErTensor;
+
+static inline uint8_t *er_cell(const ErTensor *tensor, int x, int y)
+{
+    return tensor->bytes + ((size_t)(y + 1) * (tensor->width + 2) + x + 1) * tensor->channels;
+}
+
+size_t er_network_scratch(const ErWeights *weights, int width, int height);
+
+/* The output lies in `scratch`, with a cell for each 2 by 2 pixels. Its channels go by plane, row and column, and
+ * each is 128 plus 16 times a log-odds. `gain` multiplies the contrast that the network sees. */
+ErStatus er_network_run(const ErWeights *weights, const ErColours *colours, float gain, ErJob *job, double share,
+                        uint8_t *scratch, ErTensor *output);
+
+#endif

@@ -1,0 +1,157 @@
+/* The network's kernels against their plain versions, and the whole against stored digests. */
+#include "check.h"
+#include "contours/colours.h"
+#include "network/layers.h"
+#include "samples.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static Random random_numbers = {11};
+
+static ErCpu at_most(ErCpu cpu)
+{
+    return er_job_start(&(ErControl){.cpu = cpu}).cpu;
+}
+
+/* The extreme bytes come up often, as they are where 16 bits would overflow. */
+static int random_byte(int low, int high)
+{
+    int spare = (high - low) / 2, value = random_between(&random_numbers, low - spare, high + spare);
+    return ER_CLAMP(value, low, high);
+}
+
+static ErTensor random_tensor(int width, int height, int channels)
+{
+    size_t size = (size_t)(width + 2) * (height + 2) * channels + ER_OVERRUN;
+    ErTensor tensor = {width, height, channels, malloc(size)};
+    REQUIRE(tensor.bytes);
+    for (size_t i = 0; i < size; i++)
+        tensor.bytes[i] = (uint8_t)random_byte(0, 255);
+    return tensor;
+}
+
+static int plain_convolution(const ErLayer *layer, const ErTensor *in, int x, int output)
+{
+    int64_t sum = layer->biases[output];
+    for (int tap = 0; tap < 9; tap++)
+        for (int c = 0; c < layer->inputs; c++) {
+            int group = (output / 16 * 9 + tap) * layer->inputs / 4 + c / 4;
+            sum +=
+                layer->weights[(group * 16 + output % 16) * 4 + c % 4] * er_cell(in, x + tap % 3 - 1, tap / 3 - 1)[c];
+        }
+    return (int)ER_MIN(ER_MAX(sum, 0) * layer->multipliers[output] >> ER_MULTIPLIER_BITS, 255);
+}
+
+static void convolutions_are_exact_at_every_cpu_level(void)
+{
+    static int8_t weights[9 * ER_MOST_CHANNELS * ER_MOST_CHANNELS];
+    for (int round = 0; round < 18; round++) {
+        ErLayer layer = {ER_STAY, 16 * (1 + round % 6), 16 * random_between(&random_numbers, 1, 6), .weights = weights};
+        for (size_t i = 0; i < sizeof weights; i++)
+            weights[i] = (int8_t)random_byte(-63, 63);
+        for (int i = 0; i < layer.outputs; i++)
+            er_set_output(&layer, i, random_between(&random_numbers, 0, 99999),
+                          random_between(&random_numbers, 1, 5000));
+        int width = random_between(&random_numbers, 1, 30), wrong = 0;
+        ErTensor in = random_tensor(width, 1, layer.inputs), out = random_tensor(width, 1, layer.outputs);
+        ER_PICK_KERNELS(at_most(ER_BASELINE + round / 6), er_layer_kernels)->convolve(&layer, &in, &out, 0);
+        for (int i = 0; i < width * layer.outputs; i++)
+            wrong += er_cell(&out, 0, 0)[i] != plain_convolution(&layer, &in, i / layer.outputs, i % layer.outputs);
+        CHECK(wrong == 0);
+        free(in.bytes);
+        free(out.bytes);
+    }
+}
+
+/* Made with integers alone, so that it is the same everywhere: rings, under a grain. */
+static Canvas rings(int width, int height)
+{
+    Canvas canvas = canvas_new(width, height, 3, 0);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            for (int c = 0; c < 3; c++) {
+                int ring = ((x - 40) * (x - 40) + (y - 30) * (y - 30)) / 700;
+                canvas_at(&canvas, x, y)[c] = (uint8_t)(30 + ring * (50 + 25 * c) % 190 + (x * 7 + y * y * 13 + c) % 9);
+            }
+    return canvas;
+}
+
+static void a_reduction_keeps_a_ramp_and_loses_a_screen(void)
+{
+    enum { WIDTH = 2500, HEIGHT = 150, VIEW_WIDTH = 581, VIEW_HEIGHT = 35 };
+    Canvas canvas = canvas_new(WIDTH, HEIGHT, 1, 0);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            *canvas_at(&canvas, x, y) = (uint8_t)lround(x / 100.0 + y / 2.0 + 100 * (x % 3 == y % 3));
+    ErImage image = canvas_image(&canvas);
+    ErJob job = er_job_start(NULL);
+    ErPicture picture;
+    ErColours colours;
+    void *scratch = malloc(er_colours_scratch(VIEW_WIDTH, VIEW_HEIGHT));
+    REQUIRE(scratch && er_picture_open(&image, &job, &picture) == ER_OK);
+    ErView view = {&picture, VIEW_WIDTH, VIEW_HEIGHT};
+    REQUIRE(er_read_colours(&view, (ErRect){0, 0, VIEW_WIDTH, VIEW_HEIGHT}, &job, 0, scratch, &colours) == ER_OK);
+    double worst = 0;
+    for (int y = 1; y < VIEW_HEIGHT - 1; y++)
+        for (int x = 1; x < VIEW_WIDTH - 1; x++) {
+            double ramp = ((x + 0.5) * WIDTH / VIEW_WIDTH - 0.5) / 100 + ((y + 0.5) * HEIGHT / VIEW_HEIGHT - 0.5) / 2;
+            worst = fmax(worst, fabs(255 * er_colour_row(&colours, 0, y)[x] - ramp - 100.0 / 3));
+        }
+    CHECK_WITHIN(worst, 0, 0.6);
+    free(scratch);
+    canvas_free(&canvas);
+}
+
+static void check_digest(uint64_t digest, uint64_t stored)
+{
+    if (!CHECK(digest == stored))
+        printf("# the digest is 0x%016" PRIX64 "\n", digest);
+}
+
+static uint64_t network_digest(const ErWeights *weights, const ErImage *image, const ErControl *control)
+{
+    ErJob job = er_job_start(control);
+    ErPicture picture;
+    ErColours colours;
+    ErTensor cells;
+    void *planes = malloc(er_colours_scratch(image->width, image->height));
+    REQUIRE(planes && er_picture_open(image, &job, &picture) == ER_OK);
+    ErView view = {&picture, image->width, image->height};
+    REQUIRE(er_read_colours(&view, (ErRect){0, 0, view.width, view.height}, &job, 0, planes, &colours) == ER_OK);
+    uint8_t *scratch = malloc(er_network_scratch(weights, colours.width, colours.height));
+    REQUIRE(scratch && er_network_run(weights, &colours, 1, &job, 0, scratch, &cells) == ER_OK);
+    uint64_t digest = 0;
+    for (int y = 0; y < cells.height; y++)
+        hash_text(&digest, (const char *)er_cell(&cells, 0, y), (size_t)cells.width * cells.channels);
+    free(scratch);
+    free(planes);
+    return digest;
+}
+
+/* New weights, or a change to how lines are traced, need new digests. */
+static void every_machine_gives_the_stored_bits(void)
+{
+    Canvas canvas = rings(109, 75);
+    ErImage image = canvas_image(&canvas);
+    ErSettings settings = er_default_settings(), reduced = settings;
+    REQUIRE(er_set(&reduced, "scale", 2) == ER_OK && er_choose(&reduced, "kind", "photograph") == ER_OK);
+    for (ErCpu cpu = ER_BASELINE; cpu <= ER_AVX512; cpu++) {
+        ErControl control = {.threads = (int)cpu, .cpu = cpu};
+        check_digest(network_digest(&er_overview_weights, &image, &control), 0xA6C16F34A491D01EU);
+        check_digest(network_digest(&er_close_up_weights, &image, &control), 0xBDF9B55413584839U);
+        check_digest(fresh_digest(&image, &settings, &control), 0x116BA87677CA2CF4U);
+        check_digest(fresh_digest(&image, &reduced, &control), 0x4D562073B779E593U);
+    }
+    canvas_free(&canvas);
+}
+
+int main(void)
+{
+    RUN(convolutions_are_exact_at_every_cpu_level);
+    RUN(a_reduction_keeps_a_ramp_and_loses_a_screen);
+    RUN(every_machine_gives_the_stored_bits);
+    return check_summary();
+}
