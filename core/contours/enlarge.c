@@ -51,6 +51,15 @@ static int links_at(const ErCracks *strengths, int x, int y)
            (level[-1] > 0) + (level[0] > 0);
 }
 
+/* The links of a row of corners, added up. It vectorises, so empty rows cost little. */
+static int links_along(const ErCracks *strengths, int left, int right, int y)
+{
+    int links = 0;
+    for (int x = left; x <= right; x++)
+        links += links_at(strengths, x, y);
+    return links;
+}
+
 /* The nearest print within reach. A loose end counts as nearer by `head_start`, in squared pixels. */
 static Stop nearest_print(const ErCracks *strengths, ErCorner own, int reach, int head_start)
 {
@@ -58,8 +67,11 @@ static Stop nearest_print(const ErCracks *strengths, ErCorner own, int reach, in
     int nearest = reach * reach + 1, left = ER_MAX(own.x - reach, 1),
         right = ER_MIN(own.x + reach, strengths->width - 1);
     /* Rows go outwards from the point's own. */
-    for (int turn = 0, dy = 0; dy * dy < nearest + head_start; dy = ++turn % 2 ? -dy + 1 : -dy)
-        for (int x = left, y = ER_CLAMP(own.y + dy, 1, strengths->height - 1); x <= right; x++) {
+    for (int turn = 0, dy = 0; dy * dy < nearest + head_start; dy = ++turn % 2 ? -dy + 1 : -dy) {
+        int y = ER_CLAMP(own.y + dy, 1, strengths->height - 1);
+        if (!links_along(strengths, left, right, y))
+            continue;
+        for (int x = left; x <= right; x++) {
             int links = links_at(strengths, x, y);
             int distance = (x - own.x) * (x - own.x) + dy * dy - (links == 1) * head_start;
             if (links && distance < nearest) {
@@ -67,6 +79,7 @@ static Stop nearest_print(const ErCracks *strengths, ErCorner own, int reach, in
                 stop = (Stop){{x, y}, true, head_start && links == 1};
             }
         }
+    }
     return stop;
 }
 
@@ -75,8 +88,7 @@ static bool is_crowded(const ErCracks *strengths, ErCorner corner, int reach)
 {
     int ends = 0;
     for (int y = ER_MAX(corner.y - reach, 1); y <= ER_MIN(corner.y + reach, strengths->height - 1); y++)
-        for (int x = ER_MAX(corner.x - reach, 1); x <= ER_MIN(corner.x + reach, strengths->width - 1); x++)
-            ends += links_at(strengths, x, y);
+        ends += links_along(strengths, ER_MAX(corner.x - reach, 1), ER_MIN(corner.x + reach, strengths->width - 1), y);
     return ends / 2 > 5 * reach;
 }
 

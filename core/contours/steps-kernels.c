@@ -2,10 +2,12 @@
 
 #include <math.h>
 
-enum { REACH = 3, STRETCH = 256, ROW = STRETCH + 2 * REACH, STEP_BONUS = 40, FLAT_PENALTY = 32 };
+enum { REACH = 3, STRETCH = 256, ROW = STRETCH + 2 * REACH, STEP_BONUS = 40, FLAT_PENALTY = 32, CERTAIN_BONUS = 160 };
 
 /* Less could be a band of a smooth gradient. */
 static const float LEAST_STEP = 3.5f / 255;
+/* Noise that makes such steps makes no two pixels equal. */
+static const float BOLD_STEP = 16.0f / 255;
 
 ER_INLINE bool goes_on(const float *pixel, int across, int offset)
 {
@@ -18,12 +20,13 @@ ER_INLINE int gain_of(const float *pixel, int across, int along, bool sides)
 {
     float own = pixel[0], other = pixel[across], before = pixel[-across], after = pixel[2 * across];
     bool step = fabsf(own - other) >= LEAST_STEP;
+    bool back = goes_on(pixel, across, -along), on = goes_on(pixel, across, along);
     if (sides) {
         bool clean = ((before == own) | (before == other)) & ((after == other) | (after == own));
-        return STEP_BONUS * (step & clean) - FLAT_PENALTY * (own == other);
+        bool certain = (fabsf(own - other) >= BOLD_STEP) & (back | on);
+        return (certain ? CERTAIN_BONUS : STEP_BONUS) * (step & clean) - FLAT_PENALTY * (own == other);
     }
     bool broad = (before == own) & (pixel[-2 * across] == own) & (after == other) & (pixel[3 * across] == other);
-    bool back = goes_on(pixel, across, -along), on = goes_on(pixel, across, along);
     bool further_back = goes_on(pixel, across, -2 * along), further_on = goes_on(pixel, across, 2 * along);
     bool runs = (back & on) | (back & further_back) | (on & further_on);
     return STEP_BONUS * (step & broad & runs);

@@ -97,13 +97,15 @@ static void a_spiral_across_many_tiles_is_whole(void)
     check_outlines(canvas, 2, 0.95 * length, 1.05 * length);
 }
 
+/* The finest is near to being a screen, which only `artwork` must draw. */
 static void a_checkerboard_keeps_every_square(void)
 {
     for (int cell = 4; cell <= 16; cell *= 2) {
         Canvas canvas = canvas_new(320, 128, 1, 0);
         for (int i = 0; i < 320 * 128; i++)
             canvas.pixels[i] = (i % 320 / cell + i / 320 / cell) % 2 ? 255 : 0;
-        check_outlines(canvas, 320 * 128 / cell / cell, 1, 2.0 * 320 * 128 / cell);
+        check_kind(cell < 8 ? ER_KIND_ARTWORK : ER_KIND_AUTO, canvas, 320 * 128 / cell / cell, 1,
+                   2.0 * 320 * 128 / cell);
     }
 }
 
