@@ -12,7 +12,7 @@ enum { LONGEST_ARC = 4, NEVER_CERTAIN = 256, PRINT_HALO = 24 };
 enum { REDUCED_CAUTION = 4 };
 
 /* Sealing anything smaller would fill in the gaps between letters. */
-enum { LEAST_SEALED_AREA = 150 };
+enum { LEAST_SEALED_AREA = 300 };
 
 typedef struct {
     ErCandidateRule candidates;

@@ -142,7 +142,7 @@ static void every_machine_gives_the_stored_bits(void)
         ErControl control = {.threads = (int)cpu, .cpu = cpu};
         check_digest(network_digest(&er_overview_weights, &image, &control), 0xA6C16F34A491D01EU);
         check_digest(network_digest(&er_close_up_weights, &image, &control), 0xBDF9B55413584839U);
-        check_digest(fresh_digest(&image, &settings, &control), 0x116BA87677CA2CF4U);
+        check_digest(fresh_digest(&image, &settings, &control), 0x949AE1137986DA1EU);
         check_digest(fresh_digest(&image, &reduced, &control), 0x4D562073B779E593U);
     }
     canvas_free(&canvas);
