@@ -4,7 +4,7 @@
  *
  * Prints the best milliseconds on one thread, the part of those outside parallel loops, the best on two threads,
  * and that again with nothing above AVX2. The linker routes er_parallel() through this file. */
-#include "job.h"
+#include "base/job.h"
 
 #include <math.h>
 #include <stdio.h>

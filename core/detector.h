@@ -2,7 +2,7 @@
 #ifndef ER_DETECTOR_H
 #define ER_DETECTOR_H
 
-#include "method.h"
+#include "methods/method.h"
 
 struct ErDetector {
     ErImage image;

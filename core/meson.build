@@ -1,14 +1,15 @@
 core_include = include_directories('.')
 core_dependencies = [cc.find_library('m', required: false), dependency('openmp', required: get_option('openmp'))]
 
-core_sources = files('detector.c', 'job.c', 'methods.c', 'parameters.c', 'picture.c')
-# Compiled once for each CPU level; see kernels.h.
-kernel_sources = files('picture-kernels.c')
+core_sources = files('detector.c', 'parameters.c')
+# Compiled once for each CPU level; see base/kernels.h.
+kernel_sources = []
 
-subdir('centre-lines')
-subdir('contours')
+# Each of these includes only those before it.
+subdir('base')
 subdir('network')
-subdir('papers')
+subdir('map')
+subdir('methods')
 subdir('results')
 
 core_arguments = []

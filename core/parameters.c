@@ -1,4 +1,4 @@
-#include "method.h"
+#include "methods/method.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,11 +10,11 @@
         static const ErChoice rows[] = {__VA_ARGS__}; \
         return index >= 0 && index < ER_COUNT(rows) ? &rows[index] : NULL; \
     }
-#include "parameters.def" /* NOLINT(readability-duplicate-include) */
+#include "base/parameters.def" /* NOLINT(readability-duplicate-include) */
 
 static const ErParameter parameters[] = {
 #define PARAMETER(type, field, ...) {__VA_ARGS__},
-#include "parameters.def" /* NOLINT(readability-duplicate-include) */
+#include "base/parameters.def" /* NOLINT(readability-duplicate-include) */
 };
 
 _Static_assert(ER_COUNT(parameters) <= sizeof(ErSettings) / sizeof(double), "ErSettings holds every parameter");
@@ -118,7 +118,7 @@ ErStatus er_unpack_settings(const ErSettings *settings, ErOptions *options)
 
     const double *value = settings->values;
 #define PARAMETER(type, field, ...) options->field = (type)(*value++);
-#include "parameters.def" /* NOLINT(readability-duplicate-include) */
+#include "base/parameters.def" /* NOLINT(readability-duplicate-include) */
 
     int own = er_method_info(options->method)->iterations;
     if (options->iterations == ER_AUTOMATIC || own == 0)

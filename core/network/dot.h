@@ -3,7 +3,7 @@
 #ifndef ER_NETWORK_DOT_H
 #define ER_NETWORK_DOT_H
 
-#include "kernels.h"
+#include "base/kernels.h"
 
 #include <stdint.h>
 

@@ -2,7 +2,7 @@
 #ifndef ER_NETWORK_LAYERS_H
 #define ER_NETWORK_LAYERS_H
 
-#include "kernels.h"
+#include "base/kernels.h"
 #include "network.h"
 
 /* What happens to a layer's input first. Going up doubles it, and averages it with the last input that went down. */

@@ -2,7 +2,7 @@
 #ifndef ER_NETWORK_H
 #define ER_NETWORK_H
 
-#include "job.h"
+#include "base/job.h"
 
 /* One layer after another. Each has
  *   - 64 bytes that begin with its ErMove and its numbers of inputs and outputs;

@@ -2,8 +2,9 @@
 #ifndef ER_DRAW_H
 #define ER_DRAW_H
 
+#include "detector.h"
+#include "map/regions.h"
 #include "pen.h"
-#include "regions.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The curves, drawn with a round pen. */
-#include "curve.h"
 #include "draw.h"
+#include "map/curve.h"
 
 enum { ON_TRANSPARENCY, ON_PAPER };
 

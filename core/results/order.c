@@ -1,5 +1,5 @@
 /* The plotter's order: from the top left corner, always on to the nearest end of a stroke that is left. */
-#include "curve.h"
+#include "map/curve.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 /* Collects the curves from the threads into one list of strokes. */
-#include "curve.h"
+#include "detector.h"
+#include "map/curve.h"
 
 #include <stdlib.h>
 #include <string.h>

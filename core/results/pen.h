@@ -2,8 +2,8 @@
 #ifndef ER_PEN_H
 #define ER_PEN_H
 
-#include "kernels.h"
-#include "point.h"
+#include "base/kernels.h"
+#include "base/point.h"
 
 #include <stdatomic.h>
 

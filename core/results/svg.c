@@ -1,5 +1,5 @@
+#include "base/point.h"
 #include "detector.h"
-#include "point.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The default method on pictures whose right answer is known. */
 #include "check.h"
-#include "contours/evidence.h"
+#include "methods/contours/evidence.h"
 #include "samples.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Sharing tasks among threads. */
+#include "base/job.h"
 #include "check.h"
-#include "job.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
 /* The network's kernels against their plain versions, and the whole against stored digests. */
 #include "check.h"
-#include "contours/colours.h"
+#include "methods/contours/colours.h"
 #include "network/layers.h"
 #include "samples.h"
 

@@ -1,6 +1,6 @@
 /* From evidence to lines, on evidence that is drawn here, and so owes nothing to the network. */
 #include "check.h"
-#include "contours/tracing.h"
+#include "methods/contours/tracing.h"
 #include "samples.h"
 
 #include <math.h>

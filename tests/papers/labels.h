@@ -2,7 +2,7 @@
 #ifndef LABELS_H
 #define LABELS_H
 
-#include "papers/hancock-kittler/labellings.h"
+#include "methods/papers/hancock-kittler/labellings.h"
 #include "trial.h"
 
 typedef double Window[ER_WINDOW][ER_LABELS];

@@ -1,5 +1,5 @@
 /* The kernels of `crack` against the paper's formulas, written out plainly. */
-#include "papers/hanson-riseman-glazer/crack.h"
+#include "methods/papers/hanson-riseman-glazer/crack.h"
 #include "trial.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Discrete relaxation against its formulas, with and without annealing. */
 #include "labels.h"
-#include "papers/hancock-kittler/annealing.h"
-#include "papers/hancock-kittler/congruency.h"
+#include "methods/papers/hancock-kittler/annealing.h"
+#include "methods/papers/hancock-kittler/congruency.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The noise estimate and the smoothed gradient. */
-#include "arithmetic.h"
-#include "papers/base/gradient.h"
+#include "base/arithmetic.h"
+#include "methods/papers/base/gradient.h"
 #include "trial.h"
 
 static ErPicture picture_of(const Canvas *canvas, ErJob *job)

@@ -1,6 +1,6 @@
 /* The three rules on pairs of labels, against their formulas. */
 #include "labels.h"
-#include "papers/hancock-kittler/rules.h"
+#include "methods/papers/hancock-kittler/rules.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The comparators' own stages against plain versions. */
-#include "papers/detectors/ridges.h"
+#include "methods/papers/detectors/ridges.h"
 #include "trial.h"
 
 #include <math.h>

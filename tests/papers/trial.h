@@ -4,7 +4,7 @@
 
 #include "canvas.h"
 #include "check.h"
-#include "papers/base/field.h"
+#include "methods/papers/base/field.h"
 
 typedef struct {
     ErSettings settings;

@@ -1,7 +1,7 @@
 /* The picture stage, on floats above 1. */
+#include "base/picture.h"
 #include "canvas.h"
 #include "check.h"
-#include "picture.h"
 
 #include <math.h>
 #include <string.h>

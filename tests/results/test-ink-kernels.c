@@ -1,7 +1,7 @@
 /* The kernels of `centre-lines`, at each CPU level, against slow and obvious versions. */
 #include "canvas.h"
-#include "centre-lines/ink.h"
 #include "check.h"
+#include "methods/centre-lines/ink.h"
 
 enum { COUNT = 77, TAPS = 2 * ER_MOST_SMOOTHING + 1 };
 

@@ -1,0 +1,8 @@
+core_sources += files(
+  'bitmap.c',
+  'job.c',
+  'picture.c',
+  'thin.c',
+)
+
+kernel_sources += files('picture-kernels.c')

@@ -1,0 +1,57 @@
+/* What `centre-lines` relaxes: the pieces of line between ends and junctions, and the bridges that could join them. */
+#ifndef ER_ARCS_H
+#define ER_ARCS_H
+
+#include "cover.h"
+#include "ink.h"
+#include "methods/method.h"
+
+/* Arc n has the ends 2n and 2n + 1. */
+typedef struct {
+    int place;
+    uint32_t mate; /* the next end round its junction; itself if it is loose */
+    int far_place; /* where its bridge lands */
+    uint32_t far_arc;
+    float bridge;    /* how likely the bridge is if both arcs are lines; 0 if there is none */
+    ErPoint heading; /* out of a loose end; zero for a dot, a junction or the border */
+} ErEnd;
+
+typedef struct {
+    ErEnd ends[2];
+    float contrast, width;
+    float probability[2]; /* after the even and the odd iterations */
+} ErInkArc;
+
+typedef struct {
+    const ErInk *ink;
+    const ErBitmap *strokes;
+    float threshold; /* the contrast that gives even odds */
+    ErGraph graph;
+    ErChains chains; /* one to an arc */
+    ErInkArc *arcs;
+    uint32_t *node_ends; /* for each node, an end of an arc that it lies on */
+} ErInkArcs;
+
+static inline ErEnd *er_end(const ErInkArcs *arcs, uint32_t end)
+{
+    return &arcs->arcs[end / 2].ends[end % 2];
+}
+
+/* Calls a function for the arcs from `first` up to `end`, in parts that do not depend on the threads. */
+enum { ER_ARCS_IN_PART = 256 };
+ErStatus er_sweep_arcs(const ErInkArcs *arcs, ErJob *job, double share, ErSweep sweep, void *data);
+
+/* Needs the first three members. Free the arcs even if this fails. */
+ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share);
+void er_arcs_free(ErInkArcs *arcs);
+
+ErStatus er_arcs_find_bridges(ErInkArcs *arcs, int max_gap, ErJob *job, double share);
+/* Writes the probabilities, of 255, into a zeroed plane. */
+ErStatus er_arcs_relax(const ErInkArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
+                       _Atomic uint8_t *plane);
+
+/* The place `step` pixels along the straight line between two places, which takes er_steps_between() in all. */
+int er_steps_between(const ErGrid *grid, int from, int to);
+int er_place_between(const ErGrid *grid, int from, int to, int step);
+
+#endif

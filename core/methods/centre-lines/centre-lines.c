@@ -1,0 +1,92 @@
+/* The method `centre-lines`: take the paper away, thin the ink, then relax the pieces of line and the bridges
+ * between them. */
+#include "arcs.h"
+#include "methods/method.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    ErBitmap strokes;
+    _Atomic uint8_t *probability;
+} Edges;
+
+static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
+{
+    ErInk *ink = *evidence = er_allocate(1, sizeof *ink);
+    return ink ? er_ink_gather(stages->picture, stages->options, job, ink) : ER_NO_MEMORY;
+}
+
+static void free_evidence(void *evidence)
+{
+    er_ink_free(evidence);
+    free(evidence);
+}
+
+/* A line must stand out from the grain, and be visible beside the drawing's other strokes. Sensitivity scales
+ * the second demand more than the first, below which there is only noise to find. */
+static float threshold_for(const ErInk *ink, double sensitivity)
+{
+    float caution = 1 - (float)sensitivity / 50;
+    float factor = caution > 0 ? 1 + 3 * caution : 1 / (1 - caution);
+    float visible = ER_MAX(0.07f * ink->depth, 2.5f * ER_LEVEL_OF_INK) * factor * factor;
+    return ER_MAX(4.5f * ink->grain * factor, ER_MIN(visible, ER_MAX(0.8f * ink->depth, 2.5f * ER_LEVEL_OF_INK)));
+}
+
+static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **state)
+{
+    const ErInk *ink = stages->evidence;
+    Edges *edges = *state = er_allocate_zeroed(1, sizeof *edges);
+    if (!edges)
+        return ER_NO_MEMORY;
+    edges->probability = er_allocate_zeroed((size_t)ink->grid.width * ink->grid.height, 1);
+    if (!edges->probability)
+        return ER_NO_MEMORY;
+    ErInkArcs arcs = {
+        .ink = ink, .strokes = &edges->strokes, .threshold = threshold_for(ink, stages->options->sensitivity)};
+    ErStatus status = er_find_strokes(ink, arcs.threshold, job, 0.2, &edges->strokes);
+    if (status == ER_OK)
+        status = er_fill_holes(ink, job, 0.1, &edges->strokes);
+    if (status == ER_OK)
+        status = er_arcs_find(&arcs, job, 0.5);
+    if (status == ER_OK)
+        status = er_arcs_find_bridges(&arcs, stages->options->max_gap, job, 0.1);
+    if (status == ER_OK)
+        status = er_arcs_relax(&arcs, stages->options->iterations, history, job, 0.1, edges->probability);
+    er_arcs_free(&arcs);
+    return status;
+}
+
+static void free_edges(void *state)
+{
+    Edges *edges = state;
+    er_bitmap_free(&edges->strokes);
+    free((void *)edges->probability);
+    free(edges);
+}
+
+static void read_pixels(const ErStages *stages, int x, int y, int count, uint16_t *out)
+{
+    const Edges *edges = stages->edges;
+    const uint8_t *row = er_settled(edges->probability) + (size_t)y * stages->picture->width + x;
+    for (int i = 0; i < count; i++)
+        out[i] = (uint16_t)(row[i] * 257);
+}
+
+static ErStatus locate(const ErStages *stages, ErJob *job, double share, ErGraph *graph)
+{
+    return er_graph_locate_strokes(graph, stages->evidence, &((const Edges *)stages->edges)->strokes, job, share);
+}
+
+const ErMethod er_centre_lines_method = {
+    .info = {.choice = {"centre-lines", N_("Centre lines"),
+                        N_("One line along the middle of each stroke, for scanned drawings and handwriting")},
+             .iterations = 8},
+    .sensitivity_stage = ER_STAGE_RELAXATION,
+    .bytes_per_pixel = 42,
+    .gather = gather,
+    .free_evidence = free_evidence,
+    .relax = relax,
+    .free_edges = free_edges,
+    .read_pixels = read_pixels,
+    .locate = locate,
+};

@@ -1,0 +1,28 @@
+/* Part of the picture, at its own size or reduced, as the network takes it. */
+#ifndef ER_CONTOURS_COLOURS_H
+#define ER_CONTOURS_COLOURS_H
+
+#include "base/picture.h"
+#include "network/network.h"
+
+/* The picture as if it had this size, which is not above its own. */
+typedef struct {
+    const ErPicture *picture;
+    int width, height;
+} ErView;
+
+size_t er_colours_scratch(int width, int height);
+
+/* The colours lie in `scratch`. They begin at the area's corner, and cover it in whole blocks. */
+ErStatus er_read_colours(const ErView *view, ErRect area, ErJob *job, double share, void *scratch, ErColours *colours);
+/* Flips what that read from left to right. */
+void er_flip_colours(const ErColours *colours);
+
+typedef struct {
+    /* Adds `weight` of a row to one sum, and the rest of it to another. */
+    void (*share_out)(const float *row, float weight, int count, float *sums, float *other_sums);
+} ErColourKernels;
+
+ER_DECLARE_KERNELS(ErColourKernels, er_colour_kernels);
+
+#endif

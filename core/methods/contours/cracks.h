@@ -1,0 +1,52 @@
+/* A byte for each crack between two pixels: the network's log-odds, or a line's strength. */
+#ifndef ER_CONTOURS_CRACKS_H
+#define ER_CONTOURS_CRACKS_H
+
+#include "base/job.h"
+#include "base/kernels.h"
+
+/* Each row of cracks to the right of the pixels is followed by the row of cracks below them. */
+typedef struct {
+    int width, height;
+    uint8_t *rows;
+} ErCracks;
+
+/* The strength of a line that just shows at the highest sensitivity, and at the default. No line has strength 0. */
+enum { ER_FAINTEST = 68, ER_SHOWN = 128 };
+
+/* From a strength where a line just shows, its probability takes this many more to reach 1. */
+enum { ER_HALF_RAMP = 24 };
+
+static inline uint8_t *er_crack_row(const ErCracks *cracks, int y, bool below)
+{
+    return cracks->rows + (2 * (size_t)y + below) * cracks->width;
+}
+
+/* A point where four pixels meet. The picture's top left is (0, 0). */
+typedef struct {
+    int x, y;
+} ErCorner;
+
+/* The crack between two neighbouring corners, which must not run along the border. */
+static inline uint8_t *er_crack_between(const ErCracks *cracks, ErCorner a, ErCorner b)
+{
+    return a.x == b.x ? er_crack_row(cracks, ER_MIN(a.y, b.y), false) + a.x - 1
+                      : er_crack_row(cracks, a.y - 1, true) + ER_MIN(a.x, b.x);
+}
+
+/* All of them are 0. */
+ErStatus er_cracks_new(int width, int height, ErCracks *cracks);
+
+/* The strength that each pixel of part of a row shows. */
+void er_show_cracks(const ErCracks *strengths, ErCpu cpu, int x, int y, int count, uint8_t *out);
+
+typedef struct {
+    /* Probabilities that are 0.5 at the strength `middle`. */
+    void (*tone)(const uint8_t *strengths, int middle, int count, uint16_t *out);
+    void (*show_in_pixels)(const uint8_t *right, const uint8_t *below, const uint8_t *next_right, int count,
+                           uint8_t *out);
+} ErStrengthKernels;
+
+ER_DECLARE_KERNELS(ErStrengthKernels, er_strength_kernels);
+
+#endif

@@ -1,0 +1,31 @@
+/* The evidence stage: the network's log-odds that each crack lies on a line. */
+#ifndef ER_CONTOURS_EVIDENCE_H
+#define ER_CONTOURS_EVIDENCE_H
+
+#include "base/options.h"
+#include "base/picture.h"
+#include "cracks.h"
+
+/* The values of `kind`, which are also the first of the network's outputs. */
+typedef enum { ER_KIND_AUTO, ER_KIND_PHOTOGRAPH, ER_KIND_ARTWORK } ErKind;
+
+/* Log-odds are stored as ER_EVEN_ODDS plus 16 times their value. */
+enum { ER_EVEN_ODDS = 128 };
+
+/* A large picture is seen twice. A reduced overview tells what matters in it. Where that finds print (lettering, line
+ * art or any crisp, flat mark), a close-up at full size finds the print's own lines. */
+typedef struct {
+    ErCracks overview;
+    ErCracks close_up; /* without rows if there is none */
+    ErTiling tiling;   /* of the close-up */
+    bool *printed;     /* whether each of its tiles was looked at */
+} ErEvidence;
+
+/* How many of the picture's pixels go across one of the overview's. */
+double er_overview_step(int width, int height, int scale);
+
+/* Clear the evidence even if this fails. */
+ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, ErJob *job, ErEvidence *evidence);
+void er_evidence_clear(ErEvidence *evidence);
+
+#endif

@@ -1,0 +1,5 @@
+core_sources += files('methods.c')
+
+subdir('centre-lines')
+subdir('contours')
+subdir('papers')

@@ -1,0 +1,46 @@
+/* What a method gives the detector. */
+#ifndef ER_METHOD_H
+#define ER_METHOD_H
+
+#include "base/options.h"
+#include "base/picture.h"
+#include "map/graph.h"
+
+/* Where a relaxation records its measures: row 0 is the evidence, and row n follows iteration n. */
+typedef struct {
+    ErMeasures *rows; /* iterations + 1 zeroed rows, or NULL if nobody asked */
+    int count;        /* starts as iterations + 1; a method that stops early lowers it */
+} ErHistory;
+
+/* What a stage may read. Later stages see the earlier ones' states, which stay unchanged. */
+typedef struct {
+    const ErPicture *picture;
+    const ErOptions *options;
+    const void *evidence;
+    const void *edges;
+} ErStages;
+
+typedef struct {
+    ErMethodInfo info;
+    ErStage sensitivity_stage;
+    int bytes_per_pixel; /* at its peak; docs/architecture.md has the pictures that take more */
+    uint64_t (*more_bytes)(int width, int height, const ErOptions *options); /* beside those; may be NULL */
+
+    /* Each stage spends a share of 1 of the job. The state that it stores is freed even if it then fails. */
+    ErStatus (*gather)(const ErStages *stages, ErJob *job, void **evidence);
+    void (*free_evidence)(void *evidence);
+    ErStatus (*relax)(const ErStages *stages, ErJob *job, ErHistory *history, void **edges);
+    void (*free_edges)(void *edges);
+
+    /* Probabilities, of 65535, for part of a row inside the picture. Only a method on cracks has the second. */
+    void (*read_pixels)(const ErStages *stages, int x, int y, int count, uint16_t *out);
+    void (*read_cracks)(const ErStages *stages, int x, int y, int count, uint16_t *right, uint16_t *below);
+    /* Sets each node's shift and blur. Without this, they come from the step in the picture's colour there. */
+    ErStatus (*locate)(const ErStages *stages, ErJob *job, double share, ErGraph *graph);
+} ErMethod;
+
+/* These two give NULL past the end of the table. */
+const ErMethod *er_method(int index);
+const ErChoice *er_method_choice(int index);
+
+#endif
