@@ -1,5 +1,6 @@
 #include "detector.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,7 +84,10 @@ uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
 
 static ErStages stages_of(const ErDetector *detector)
 {
-    return (ErStages){&detector->picture, &detector->options, detector->evidence, detector->edges};
+    return (ErStages){.picture = &detector->picture,
+                      .options = &detector->options,
+                      .evidence = detector->evidence,
+                      .edges = detector->edges};
 }
 
 static bool wants_measures(const ErDetector *detector, const ErJob *job)
@@ -94,6 +98,9 @@ static bool wants_measures(const ErDetector *detector, const ErJob *job)
 static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
 {
     ErStages stages = stages_of(detector);
+    stages.chosen = &detector->chosen;
+    for (int i = 0; detector->next == ER_STAGE_EVIDENCE && er_parameter(i); i++)
+        detector->chosen.values[i] = NAN;
     if (detector->next == ER_STAGE_PICTURE)
         return er_picture_open(&detector->image, job, &detector->picture);
     if (detector->next == ER_STAGE_EVIDENCE)
@@ -101,6 +108,7 @@ static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
 
     ErHistory *history = &detector->history;
     history->count = detector->options.iterations + 1;
+    er_note_chosen(&stages, "iterations", detector->options.iterations);
     if (wants_measures(detector, job)) {
         history->rows = er_allocate_zeroed(history->count, sizeof *history->rows);
         if (!history->rows)
@@ -193,4 +201,15 @@ int er_measures(const ErDetector *detector, const ErMeasures **rows)
 {
     *rows = er_detector_ready(detector) ? detector->history.rows : NULL;
     return *rows ? detector->history.count : 0;
+}
+
+double er_chosen(const ErDetector *detector, const char *name)
+{
+    const ErParameter *parameter = er_parameter(er_find_parameter(name));
+    if (!parameter || !er_detector_ready(detector))
+        return NAN;
+    double set = er_get(&detector->settings, name), chosen = er_get(&detector->chosen, name);
+    /* A choice's automatic value is one of its choices, which stands unless the method took another for it. */
+    bool automatic = parameter->type == ER_CHOICE ? !isnan(chosen) : parameter->automatic && set == ER_AUTOMATIC;
+    return automatic ? chosen : set;
 }

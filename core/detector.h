@@ -8,6 +8,7 @@ struct ErDetector {
     ErImage image;
     ErStage next; /* the first stage that has not run; edges can be read at ER_STAGE_RESULT */
     ErSettings settings;
+    ErSettings chosen; /* what the stages took for automatic values; NaN for the others */
     ErOptions options;
     const ErMethod *method;
     ErPicture picture;

@@ -157,6 +157,10 @@ typedef struct {
 /* Returns how many rows there are: the evidence and then each iteration, or none without ErControl.measure. */
 int er_measures(const ErDetector *detector, const ErMeasures **rows);
 
+/* The value that the last er_detect() used for a parameter: the one set, or what it chose for an automatic one.
+ * NaN where it used no single value, as for `noise` in `contours`; also for an unknown name, or before detection. */
+double er_chosen(const ErDetector *detector, const char *name);
+
 /* Sets the six conditionals of `crack` to the frequencies in a drawing of dark lines on light paper. */
 ErStatus er_count_conditionals(const ErImage *drawing, ErSettings *settings);
 

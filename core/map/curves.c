@@ -160,8 +160,10 @@ ErStatus er_curves_find(const ErDetector *detector, ErJob *job, double share, Er
         status = er_graph_build(&marks, job, 0.05 * share, graph);
     er_marks_free(&marks);
     if (status == ER_OK)
-        status = detector->method->locate ? detector->method->locate(&(ErStages){&detector->picture, &detector->options,
-                                                                                 detector->evidence, detector->edges},
+        status = detector->method->locate ? detector->method->locate(&(ErStages){.picture = &detector->picture,
+                                                                                 .options = &detector->options,
+                                                                                 .evidence = detector->evidence,
+                                                                                 .edges = detector->edges},
                                                                      job, 0.5 * share, graph)
                                           : er_graph_locate_steps(graph, &detector->picture, job, 0.5 * share);
     if (status == ER_OK)

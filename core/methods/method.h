@@ -18,7 +18,15 @@ typedef struct {
     const ErOptions *options;
     const void *evidence;
     const void *edges;
+    ErSettings *chosen; /* for er_note_chosen(); may be NULL */
 } ErStages;
+
+/* Tells er_chosen() what a stage took for an automatic parameter, in the parameter's own unit. */
+static inline void er_note_chosen(const ErStages *stages, const char *name, double value)
+{
+    if (stages->chosen)
+        stages->chosen->values[er_find_parameter(name)] = value;
+}
 
 typedef struct {
     ErMethodInfo info;

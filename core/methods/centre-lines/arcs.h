@@ -46,6 +46,8 @@ ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share);
 void er_arcs_free(ErInkArcs *arcs);
 
 ErStatus er_arcs_find_bridges(ErInkArcs *arcs, int max_gap, ErJob *job, double share);
+/* Each arc has an automatic gap of its own. This is their mean, along the whole length of line. */
+double er_arcs_typical_gap(const ErInkArcs *arcs);
 /* Writes the probabilities, of 255, into a zeroed plane. */
 ErStatus er_arcs_relax(const ErInkArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
                        _Atomic uint8_t *plane);

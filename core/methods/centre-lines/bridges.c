@@ -129,6 +129,16 @@ static float automatic_gap(const ErInkArcs *arcs, int arc)
     return ER_MIN(0.5f * gap + 0.12f * (float)arcs->chains.items[arc].steps, 1.2f * gap);
 }
 
+double er_arcs_typical_gap(const ErInkArcs *arcs)
+{
+    double sum = 0, length = 0;
+    for (size_t arc = 0; arc < arcs->chains.count; arc++) {
+        sum += (double)automatic_gap(arcs, (int)arc) * (double)arcs->chains.items[arc].steps;
+        length += (double)arcs->chains.items[arc].steps;
+    }
+    return length > 0 ? sum / length : 0;
+}
+
 static ErStatus propose(void *data, int first, int end)
 {
     const Bridging *bridging = data;

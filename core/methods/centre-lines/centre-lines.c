@@ -52,6 +52,11 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
         status = er_arcs_find_bridges(&arcs, stages->options->max_gap, job, 0.1);
     if (status == ER_OK)
         status = er_arcs_relax(&arcs, stages->options->iterations, history, job, 0.1, edges->probability);
+    if (status == ER_OK)
+        er_note_chosen(stages, "max-gap", er_arcs_typical_gap(&arcs));
+    er_note_chosen(stages, "noise", ink->noise);
+    er_note_chosen(stages, "ink",
+                   er_find_choice(er_parameter(er_find_parameter("ink")), ink->light ? "light" : "dark"));
     er_arcs_free(&arcs);
     return status;
 }

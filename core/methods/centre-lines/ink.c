@@ -162,6 +162,7 @@ ErStatus er_ink_gather(const ErPicture *picture, const ErOptions *options, ErJob
         return ER_NO_MEMORY;
     float noise =
         options->noise == ER_AUTOMATIC ? estimate_noise(picture, &ink->grid, histogram) : (float)options->noise;
+    ink->noise = noise;
     ink->smoothing = ER_MIN((int)((noise + 2.5f) / 4.5f), MOST_SMOOTHING_FOR_NOISE);
 
     Gathering gathering = {picture, ER_PICK_KERNELS(job->cpu, er_ink_kernels), ink, 0};

@@ -13,6 +13,8 @@ typedef struct {
     int16_t *tone; /* the smoothed luma, negated for light ink, so that the paper is always the higher */
     int16_t *ink;  /* how far that lies below the paper */
     int smoothing; /* the radius of the binomial filter */
+    float noise;   /* of the picture, in levels of 255 */
+    bool light;    /* the strokes are lighter than the paper */
     bool pitted;   /* the strokes are broad and grainy */
     float grain;   /* the standard deviation of the ink on bare paper */
     float depth;   /* the ink of a typical stroke */

@@ -170,7 +170,7 @@ ErStatus er_subtract_paper(int choice, ErJob *job, double share, ErInk *ink)
     for (int i = 0; i < 2 && status == ER_OK; i++)
         status = negate_highest(&paper, job, paper.peaks[i]);
     if (status == ER_OK) {
-        paper.light_ink = choice == AUTOMATIC_INK ? looks_like_light_ink(&paper) : choice == LIGHT_INK;
+        ink->light = paper.light_ink = choice == AUTOMATIC_INK ? looks_like_light_ink(&paper) : choice == LIGHT_INK;
         status = negate_highest(&paper, job, paper.peaks[paper.light_ink]);
     }
     if (status == ER_OK)

@@ -6,6 +6,7 @@
 
 static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 {
+    er_note_chosen(stages, "scale", er_overview_step(stages->picture->width, stages->picture->height, ER_AUTOMATIC));
     *evidence = er_allocate(1, sizeof(ErEvidence));
     return *evidence ? er_gather_evidence(stages->picture, stages->options, job, *evidence) : ER_NO_MEMORY;
 }
@@ -18,6 +19,7 @@ static void free_evidence(void *evidence)
 
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
+    er_note_chosen(stages, "min-region", er_automatic_least_area(stages->picture, stages->options));
     *edges = er_allocate_zeroed(1, sizeof(ErCracks));
     return *edges ? er_trace_contours(stages->picture, stages->options, stages->evidence, job, history, *edges)
                   : ER_NO_MEMORY;

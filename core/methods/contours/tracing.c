@@ -34,6 +34,12 @@ static const Style close_up_styles[] = {
     [ER_KIND_ARTWORK] = {{64, 136}, 42, {104, 160, 20}, .sealed = true},
 };
 
+double er_automatic_least_area(const ErPicture *picture, const ErOptions *options)
+{
+    double step = er_overview_step(picture->width, picture->height, options->scale);
+    return overview_styles[options->kind].least_area * step * step;
+}
+
 typedef struct {
     const ErPicture *picture;
     const ErCracks *odds;

@@ -5,6 +5,9 @@
 #include "evidence.h"
 #include "methods/method.h"
 
+/* What `min-region` is if it is automatic, in the picture's pixels. */
+double er_automatic_least_area(const ErPicture *picture, const ErOptions *options);
+
 /* Free the strengths' rows even if this fails. */
 ErStatus er_trace_contours(const ErPicture *picture, const ErOptions *options, const ErEvidence *evidence, ErJob *job,
                            ErHistory *history, ErCracks *strengths);

@@ -112,6 +112,12 @@ ErCalibration er_calibrate(const ErPicture *picture, const ErOptions *options)
     return (ErCalibration){noise, options->smoothing == ER_AUTOMATIC ? smoothing : (float)options->smoothing, faintest};
 }
 
+void er_note_calibration(const ErStages *stages, const ErCalibration *calibration)
+{
+    er_note_chosen(stages, "noise", calibration->noise * 255 / stages->picture->gain);
+    er_note_chosen(stages, "smoothing", calibration->smoothing);
+}
+
 float er_strictness(const ErOptions *options)
 {
     return 4 * er_decay((float)options->sensitivity * ER_LN_2 / 25);
@@ -122,5 +128,7 @@ float er_threshold(const ErStages *stages, float usual)
     const ErOptions *options = stages->options;
     if (options->threshold != ER_AUTOMATIC)
         return (float)options->threshold / 255 * stages->picture->gain;
-    return usual * er_strictness(options);
+    float threshold = usual * er_strictness(options);
+    er_note_chosen(stages, "threshold", threshold * 255 / stages->picture->gain);
+    return threshold;
 }

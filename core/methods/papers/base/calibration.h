@@ -12,6 +12,8 @@ typedef struct {
 } ErCalibration;
 
 ErCalibration er_calibrate(const ErPicture *picture, const ErOptions *options);
+/* Tells er_chosen() of its noise and smoothing. */
+void er_note_calibration(const ErStages *stages, const ErCalibration *calibration);
 
 #define ER_LN_2 0.69314718f
 

@@ -3,7 +3,7 @@
 #define ER_STENCILS_H
 
 #include "base/arithmetic.h"
-#include "base/options.h"
+#include "methods/method.h"
 #include "smoothing.h"
 
 /* In the order of the choices of `gradient` that follow "auto". */
@@ -16,9 +16,11 @@ typedef enum {
     ER_STENCILS
 } ErStencil;
 
-static inline ErStencil er_chosen_stencil(const ErOptions *options, ErStencil own)
+static inline ErStencil er_chosen_stencil(const ErStages *stages, ErStencil own)
 {
-    return options->gradient ? (ErStencil)(options->gradient - 1) : own;
+    ErStencil stencil = stages->options->gradient ? (ErStencil)(stages->options->gradient - 1) : own;
+    er_note_chosen(stages, "gradient", stencil + 1);
+    return stencil;
 }
 
 /* Whether the gradient lies at the pixel's centre, and not half a pixel further on. */

@@ -15,7 +15,8 @@ static ErStatus gather(const ErStages *stages, ErStencil own, ErUseGradient keep
     if (!ridges)
         return ER_NO_MEMORY;
     ErCalibration calibration = er_calibrate(picture, stages->options);
-    ErStencil stencil = er_chosen_stencil(stages->options, own);
+    er_note_calibration(stages, &calibration);
+    ErStencil stencil = er_chosen_stencil(stages, own);
     bool between_pixels = keep == kernels(job)->spacek;
     ErGradientFilter filter = er_gradient_filter(stencil, calibration.smoothing);
     ErGradientFilter strength = between_pixels ? er_corner_sum_filter(stencil, calibration.smoothing) : filter;

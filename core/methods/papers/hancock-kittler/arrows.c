@@ -12,8 +12,9 @@ ErStatus er_gather_arrows(const ErStages *stages, const ErArrowNeeds *needs, ErJ
     /* With less, the two sides of a hairline would share a window, which the dictionary forbids. */
     if (stages->options->smoothing == ER_AUTOMATIC)
         calibration.smoothing = ER_MAX(calibration.smoothing, 1.1f);
+    er_note_calibration(stages, &calibration);
     ErGradientFilter filter =
-        er_gradient_filter(er_chosen_stencil(stages->options, ER_FIRST_DIFFERENCES), calibration.smoothing);
+        er_gradient_filter(er_chosen_stencil(stages, ER_FIRST_DIFFERENCES), calibration.smoothing);
 
     float unshared = 1 - filter.correlation * filter.correlation;
     float median = calibration.noise * filter.deviation * sqrtf(2 * ER_LN_2 * unshared);

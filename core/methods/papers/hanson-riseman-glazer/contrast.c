@@ -83,16 +83,18 @@ static ErStatus gather_tile(void *data, int index, void *scratch)
 static void allow_for_noise(const ErStages *stages, Gathering *work)
 {
     const ErOptions *options = stages->options;
-    float smoothing = (float)ER_MAX(options->smoothing, 0);
+    float noise = 0, smoothing = (float)ER_MAX(options->smoothing, 0);
     work->rule.least = 1e-9f;
     if (options->noise_units) {
         const float certain_deviations = 6;
         ErCalibration calibration = er_calibrate(stages->picture, options);
         /* Cracks break up on soft diagonals, so they take less smoothing than pixels. */
         smoothing = options->smoothing == ER_AUTOMATIC ? 0.6f * calibration.smoothing : smoothing;
-        float deviation = calibration.noise * er_gradient_filter(ER_FIRST_DIFFERENCES, smoothing).deviation;
+        noise = calibration.noise;
+        float deviation = noise * er_gradient_filter(ER_FIRST_DIFFERENCES, smoothing).deviation;
         work->rule.least = ER_MAX(certain_deviations * deviation, calibration.faintest);
     }
+    er_note_calibration(stages, &(ErCalibration){.noise = noise, .smoothing = smoothing});
     work->gaussian = er_gaussian(smoothing);
     work->rule.sharpening = er_sharpening(smoothing) / 5;
 }

@@ -57,6 +57,7 @@ static ErCrackRule crack_rule(const ErOptions *options)
 static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, void **edges)
 {
     ErCrackRule constants = crack_rule(stages->options);
+    er_note_chosen(stages, "v01", line_end_conditional(stages->options));
     ErRule rule = {.step = ER_PICK_KERNELS(job->cpu, er_crack_kernels)->step,
                    .constants = &constants,
                    .depth = ((const ErContrasts *)stages->evidence)->traits[0][0] ? 5 : ER_MOST_DEPTH,
