@@ -63,6 +63,8 @@ static int run(const Options *options, Recipe *recipe)
         return stop(FILE_FAILED, error);
     if (options->show_settings)
         return print_and_free(preset_to_text(&recipe->settings));
+    if (!hints_open(&recipe->hints, options->hints, &recipe->settings, &error))
+        return stop(FILE_FAILED, error);
     warn_of_idle_options(options, recipe);
     if (recipe->to_folder && !make_folder(options->output, &error))
         return stop(FILE_FAILED, error);
@@ -101,6 +103,7 @@ int main(int argc, char **argv)
 
     Recipe recipe;
     int status = run(options, &recipe);
+    hints_close(&recipe.hints);
     g_clear_pointer(&recipe.points, g_array_unref);
     return status;
 }

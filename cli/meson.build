@@ -13,6 +13,7 @@ command = executable(
     'annotate.c',
     'batch.c',
     'colour.c',
+    'hints.c',
     'input.c',
     'interrupts.c',
     'levels.c',

@@ -23,6 +23,10 @@ const GOptionEntry command_options[] = {
      "With --result selection, select the region that holds this pixel, counted from 0,0 at the top left. May be "
      "repeated",
      "X,Y"},
+    {"hints", 0, TEXT(hints),
+     "Corrections, painted on a picture of the input's size: green keeps, red drops, black draws a line, white erases "
+     "lines, and yellow and blue ask for more and less detail",
+     "FILE"},
     {"measures", 0, TEXT(measures),
      "Write the entropy, inconsistency and drift of each iteration as CSV, for one input", "FILE"},
     {"conditionals-from", 0, TEXT(drawing),

@@ -6,7 +6,7 @@
 
 typedef struct {
     char **inputs, **points;
-    char *output, *format, *depth, *preset, *measures, *drawing;
+    char *output, *format, *depth, *preset, *measures, *drawing, *hints;
     int threads;
     gboolean skip_finished, show_settings, list_presets, version, help;
     GPtrArray *parameters; /* a name, its value, the next name... */

@@ -57,6 +57,7 @@ static gboolean check_clashes(const Options *options, const GArray *tasks, GErro
     for (char **input = options->inputs; *input; input++)
         note_input(read, *input);
     note_input(read, options->drawing);
+    note_input(read, options->hints);
     if (options->preset && g_file_test(options->preset, G_FILE_TEST_IS_REGULAR))
         note_input(read, options->preset);
 
@@ -108,7 +109,7 @@ gboolean is_finished(const Task *task, const Recipe *recipe, guint pages)
 {
     for (guint page = 0; page < pages; page++) {
         g_autofree char *output = output_of_page(task, recipe, page, pages);
-        if (!is_up_to_date(output, task->input))
+        if (!is_up_to_date(output, task->input) || (recipe->hints.path && !is_up_to_date(output, recipe->hints.path)))
             return FALSE;
     }
     return is_up_to_date(recipe->measures, task->input);
@@ -164,6 +165,7 @@ gboolean make_plan(const Options *options, const Recipe *recipe, Plan *plan, GEr
         (Plan){g_array_new(FALSE, FALSE, sizeof(Task)), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_array_set_clear_func(plan->tasks, clear_task);
     reserve_name(plan, options->drawing);
+    reserve_name(plan, options->hints);
     reserve_name(plan, options->measures);
     for (char **input = options->inputs; *input; input++) {
         Task task = {.input = *input, .output = output_for(*input, options, recipe)};

@@ -92,6 +92,8 @@ static gboolean check_method(const Options *options, const ErSettings *settings,
     const ErMethodInfo *method = er_method_info((int)er_get(settings, "method"));
     if (options->measures && !method->iterations)
         return fail(error, "--measures needs a method that relaxes, and %s does not", method->choice.name);
+    if (options->hints && !er_takes_hints(settings))
+        return fail(error, "--hints needs --method contours or centre-lines");
     if (options->drawing && !g_str_equal(method->choice.name, "crack"))
         return fail(error, "--conditionals-from needs --method crack");
     return TRUE;

@@ -3,6 +3,7 @@
 #define CLI_RECIPE_H
 
 #include "formats.h"
+#include "hints.h"
 #include "options.h"
 
 enum { MOST_THREADS = 1024 };
@@ -12,6 +13,7 @@ typedef struct {
     const Format *format;
     ErDepth depth;
     GArray *points; /* of ErPoint */
+    Hints hints;
     const char *measures;
     gboolean to_folder, skip_finished;
 } Recipe;

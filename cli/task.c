@@ -84,7 +84,9 @@ static gboolean process_page(Work *work, const char *output, GError **error)
     g_autoptr(ErDetector) detector = NULL;
     ErControl control = {work->place->threads, .measure = recipe->measures, .progress = note_detection, .user = work};
     if (!picture_decode(&picture, error) || !check_points(recipe->points, &picture.pixels, error) ||
+        !hints_check_size(&recipe->hints, &picture.pixels, error) ||
         !check_status(er_detector_new(&picture.pixels, &detector), &picture, recipe, error) ||
+        !check_status(er_set_hints(detector, hints_pixels(&recipe->hints)), &picture, recipe, error) ||
         !check_status(er_detect(detector, &recipe->settings, &control), &picture, recipe, error))
         return blame_page(error, work);
     append_measures(detector, work->measures);

@@ -1,5 +1,7 @@
 #include "detector.h"
 
+#include "base/hints-picture.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +17,10 @@ const char *er_status_message(ErStatus status)
         return N_("There is not enough memory");
     case ER_CANCELLED:
         return N_("Cancelled");
+    case ER_HINTS_SIZE:
+        return N_("The hints must be the same size as the picture");
+    case ER_HINTS_METHOD:
+        return N_("Hints need the method contours or centre-lines");
     default:
         return N_("An argument is not valid");
     }
@@ -25,11 +31,8 @@ static bool is_depth(ErDepth depth)
     return depth == ER_U8 || depth == ER_U16 || depth == ER_FLOAT;
 }
 
-ErStatus er_detector_new(const ErImage *image, ErDetector **detector)
+static ErStatus check_image(const ErImage *image)
 {
-    if (!detector)
-        return ER_INVALID;
-    *detector = NULL;
     if (!image || image->width < 1 || image->height < 1)
         return ER_INVALID;
     if (ER_MAX(image->width, image->height) > ER_MAX_SIDE || (int64_t)image->width * image->height > ER_MAX_PIXELS)
@@ -38,7 +41,17 @@ ErStatus er_detector_new(const ErImage *image, ErDetector **detector)
         image->stride < (size_t)image->width * image->channels << image->depth ||
         (image->stride | (uintptr_t)image->pixels) % (1U << image->depth))
         return ER_INVALID;
+    return ER_OK;
+}
 
+ErStatus er_detector_new(const ErImage *image, ErDetector **detector)
+{
+    if (!detector)
+        return ER_INVALID;
+    *detector = NULL;
+    ErStatus status = check_image(image);
+    if (status != ER_OK)
+        return status;
     *detector = er_allocate_zeroed(1, sizeof **detector);
     if (!*detector)
         return ER_NO_MEMORY;
@@ -51,7 +64,9 @@ static void forget_from(ErDetector *detector, ErStage stage)
     if (stage <= ER_STAGE_RELAXATION) {
         if (detector->edges)
             detector->method->free_edges(detector->edges);
-        detector->edges = NULL;
+        if (detector->undo)
+            detector->method->corrector->free_undo(detector->undo);
+        detector->edges = detector->undo = NULL;
         free(detector->history.rows);
         detector->history = (ErHistory){0};
     }
@@ -64,9 +79,45 @@ static void forget_from(ErDetector *detector, ErStage stage)
 
 void er_detector_free(ErDetector *detector)
 {
-    if (detector)
-        forget_from(detector, ER_STAGE_PICTURE);
+    if (!detector)
+        return;
+    forget_from(detector, ER_STAGE_PICTURE);
+    er_hints_clear(&detector->hints);
     free(detector);
+}
+
+bool er_takes_hints(const ErSettings *settings)
+{
+    ErOptions options;
+    return er_unpack_settings(settings, &options) == ER_OK && er_method(options.method)->corrector;
+}
+
+static ErStatus make_room_for_hints(ErDetector *detector)
+{
+    return detector->hints.tiles ? ER_OK
+                                 : er_hints_new(detector->image.width, detector->image.height, &detector->hints);
+}
+
+ErStatus er_set_hints(ErDetector *detector, const ErImage *hints)
+{
+    if (!detector || (hints && check_image(hints) != ER_OK))
+        return ER_INVALID;
+    ErRect whole = {0, 0, detector->image.width, detector->image.height};
+    if (!hints)
+        return er_hints_of(detector) ? er_replace_hints(&detector->hints, whole, NULL, NULL) : ER_OK;
+    if (hints->width != whole.width || hints->height != whole.height)
+        return ER_HINTS_SIZE;
+    ErStatus status = make_room_for_hints(detector);
+    return status == ER_OK ? er_read_whole_hints(&detector->hints, hints) : status;
+}
+
+ErStatus er_change_hints(ErDetector *detector, const ErImage *part, int x, int y)
+{
+    if (!detector || check_image(part) != ER_OK ||
+        !er_lies_within((ErRect){x, y, part->width, part->height}, detector->image.width, detector->image.height))
+        return ER_INVALID;
+    ErStatus status = make_room_for_hints(detector);
+    return status == ER_OK ? er_read_part_of_hints(&detector->hints, part, x, y) : status;
 }
 
 uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
@@ -82,14 +133,6 @@ uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
            (method->more_bytes ? method->more_bytes(width, height, &options) : 0);
 }
 
-static ErStages stages_of(const ErDetector *detector)
-{
-    return (ErStages){.picture = &detector->picture,
-                      .options = &detector->options,
-                      .evidence = detector->evidence,
-                      .edges = detector->edges};
-}
-
 static bool wants_measures(const ErDetector *detector, const ErJob *job)
 {
     return job->control.measure && detector->method->info.iterations > 0;
@@ -97,7 +140,7 @@ static bool wants_measures(const ErDetector *detector, const ErJob *job)
 
 static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
 {
-    ErStages stages = stages_of(detector);
+    ErStages stages = er_stages_of(detector);
     stages.chosen = &detector->chosen;
     for (int i = 0; detector->next == ER_STAGE_EVIDENCE && er_parameter(i); i++)
         detector->chosen.values[i] = NAN;
@@ -117,12 +160,30 @@ static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
     return detector->method->relax(&stages, job, history, &detector->edges);
 }
 
+/* Whether the edges have yet to follow the hints that act on lines. */
+static bool needs_correcting(const ErDetector *detector)
+{
+    return (detector->undo ? detector->hints.changed : detector->hints.present) & ER_LINE_HINTS;
+}
+
+static ErStatus correct_edges(ErDetector *detector, ErJob *job)
+{
+    ErStages stages = er_stages_of(detector);
+    stages.hints = &detector->hints;
+    ErStatus status = detector->method->corrector->correct(&stages, job, detector->edges, &detector->undo);
+    if (status != ER_OK)
+        forget_from(detector, ER_STAGE_RELAXATION);
+    return status;
+}
+
 ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErControl *control)
 {
     static const double stage_starts[] = {0, 0.02, 0.35, 1};
     ErOptions options;
     if (!detector || er_unpack_settings(settings, &options) != ER_OK)
         return ER_INVALID;
+    if (er_hints_of(detector) && !er_takes_hints(settings))
+        return ER_HINTS_METHOD;
 
     ErJob job = er_job_start(control);
     if (detector->method)
@@ -143,12 +204,14 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
             return status;
         }
     }
-    return ER_OK;
+    ErStatus status = needs_correcting(detector) ? correct_edges(detector, &job) : ER_OK;
+    er_forget_hint_changes(&detector->hints);
+    return status;
 }
 
 bool er_detector_ready(const ErDetector *detector)
 {
-    return detector && detector->next == ER_STAGE_RESULT;
+    return detector && detector->next == ER_STAGE_RESULT && !detector->hints.changed;
 }
 
 static bool can_read(const ErDetector *detector, ErRect area)
@@ -172,7 +235,7 @@ ErStatus er_read_probability(const ErDetector *detector, ErRect area, ErDepth de
 {
     if (!can_read(detector, area) || !out || !is_depth(depth) || stride < (size_t)area.width << depth)
         return ER_INVALID;
-    ErStages stages = stages_of(detector);
+    ErStages stages = er_stages_of(detector);
     uint16_t levels[ER_READ_SPAN];
     for (int y = 0; y < area.height; y++)
         for (int x = 0; x < area.width; x += ER_READ_SPAN) {
@@ -187,7 +250,7 @@ ErStatus er_read_cracks(const ErDetector *detector, ErRect area, uint16_t *right
 {
     if (!can_read(detector, area) || !right || !below || !detector->method->info.on_cracks)
         return ER_INVALID;
-    ErStages stages = stages_of(detector);
+    ErStages stages = er_stages_of(detector);
     for (int y = 0; y < area.height; y++)
         for (int x = 0; x < area.width; x += ER_READ_SPAN) {
             size_t at = (size_t)y * area.width + x;

@@ -14,7 +14,24 @@ struct ErDetector {
     ErPicture picture;
     void *evidence, *edges;
     ErHistory history;
+    ErHints hints; /* without tiles until some are set */
+    void *undo;    /* the corrector's */
 };
+
+/* NULL if none is painted. */
+static inline const ErHints *er_hints_of(const ErDetector *detector)
+{
+    return detector->hints.present ? &detector->hints : NULL;
+}
+
+static inline ErStages er_stages_of(const ErDetector *detector)
+{
+    return (ErStages){.picture = &detector->picture,
+                      .options = &detector->options,
+                      .evidence = detector->evidence,
+                      .edges = detector->edges,
+                      .hints = er_hints_of(detector)};
+}
 
 bool er_detector_ready(const ErDetector *detector);
 

@@ -25,7 +25,7 @@ extern "C" {
 
 /* Errors */
 
-typedef enum { ER_OK, ER_INVALID, ER_TOO_LARGE, ER_NO_MEMORY, ER_CANCELLED } ErStatus;
+typedef enum { ER_OK, ER_INVALID, ER_TOO_LARGE, ER_NO_MEMORY, ER_CANCELLED, ER_HINTS_SIZE, ER_HINTS_METHOD } ErStatus;
 
 const char *er_status_message(ErStatus status);
 
@@ -163,6 +163,37 @@ double er_chosen(const ErDetector *detector, const char *name);
 
 /* Sets the six conditionals of `crack` to the frequencies in a drawing of dark lines on light paper. */
 ErStatus er_count_conditionals(const ErImage *drawing, ErSettings *settings);
+
+/* Hints: corrections that the user paints over the picture. */
+
+typedef enum {
+    ER_NO_HINT,      /* transparent */
+    ER_HINT_KEEP,    /* green */
+    ER_HINT_DROP,    /* red */
+    ER_HINT_LINE,    /* black */
+    ER_HINT_NO_LINE, /* white */
+    ER_HINT_MORE,    /* yellow */
+    ER_HINT_LESS     /* blue */
+} ErHint;
+
+typedef struct {
+    ErChoice choice;
+    uint32_t colour; /* 0xRRGGBB */
+} ErHintInfo;
+
+/* NULL for ER_NO_HINT, and past the last. */
+const ErHintInfo *er_hint_info(ErHint hint);
+/* Whether the settings' method follows hints. If not, and any is painted, er_detect() gives ER_HINTS_METHOD. */
+bool er_takes_hints(const ErSettings *settings);
+
+/* These two copy what they need. If that changes any hint, nothing can be read until the next er_detect(), which
+ * redoes only what the change reaches. After ER_NO_MEMORY, some of the hints are the old ones. */
+
+/* Replaces all the hints with a picture of the source's size, or else gives ER_HINTS_SIZE. NULL erases them. Each
+ * colour counts as the nearest hint. Transparency says nothing, and nor does the ground of a picture that has none. */
+ErStatus er_set_hints(ErDetector *detector, const ErImage *hints);
+/* Replaces only those under `part`, whose top left pixel is at (x, y), in a time that goes with its size. */
+ErStatus er_change_hints(ErDetector *detector, const ErImage *part, int x, int y);
 
 /* Results. Each is made from the edges of 0.5 or more, with the settings of the last er_detect(). */
 

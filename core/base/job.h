@@ -17,6 +17,14 @@ static inline int er_round_up(int count, int multiple)
     return (count + multiple - 1) / multiple * multiple;
 }
 
+/* What two areas share; it has no pixels if they do not meet. */
+static inline ErRect er_overlap(ErRect a, ErRect b)
+{
+    int x = ER_MAX(a.x, b.x), y = ER_MAX(a.y, b.y);
+    int right = ER_MIN(a.x + a.width, b.x + b.width), bottom = ER_MIN(a.y + a.height, b.y + b.height);
+    return (ErRect){x, y, ER_MAX(right - x, 0), ER_MAX(bottom - y, 0)};
+}
+
 typedef struct {
     ErControl control;
     int threads;

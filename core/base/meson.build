@@ -1,5 +1,7 @@
 core_sources += files(
   'bitmap.c',
+  'hints-picture.c',
+  'hints.c',
   'job.c',
   'picture.c',
   'thin.c',

@@ -2,6 +2,7 @@
 #ifndef ER_METHOD_H
 #define ER_METHOD_H
 
+#include "base/hints.h"
 #include "base/options.h"
 #include "base/picture.h"
 #include "map/graph.h"
@@ -18,7 +19,8 @@ typedef struct {
     const ErOptions *options;
     const void *evidence;
     const void *edges;
-    ErSettings *chosen; /* for er_note_chosen(); may be NULL */
+    const ErHints *hints; /* NULL if none is painted */
+    ErSettings *chosen;   /* for er_note_chosen(); may be NULL */
 } ErStages;
 
 /* Tells er_chosen() what a stage took for an automatic parameter, in the parameter's own unit. */
@@ -27,6 +29,14 @@ static inline void er_note_chosen(const ErStages *stages, const char *name, doub
     if (stages->chosen)
         stages->chosen->values[er_find_parameter(name)] = value;
 }
+
+/* How a method follows the black, white, yellow and blue hints: it corrects its edges, after relaxation. */
+typedef struct {
+    /* Runs when any of those has changed, and on new edges; `stages->hints` is never NULL. `*undo` is NULL for new
+     * edges, and else what the last call left, by which to take its corrections back. */
+    ErStatus (*correct)(const ErStages *stages, ErJob *job, void *edges, void **undo);
+    void (*free_undo)(void *undo);
+} ErCorrector;
 
 typedef struct {
     ErMethodInfo info;
@@ -45,6 +55,7 @@ typedef struct {
     void (*read_cracks)(const ErStages *stages, int x, int y, int count, uint16_t *right, uint16_t *below);
     /* Sets each node's shift and blur. Without this, they come from the step in the picture's colour there. */
     ErStatus (*locate)(const ErStages *stages, ErJob *job, double share, ErGraph *graph);
+    const ErCorrector *corrector; /* NULL if it takes no hints */
 } ErMethod;
 
 /* These two give NULL past the end of the table. */

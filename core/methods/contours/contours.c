@@ -1,4 +1,5 @@
 /* The default method: the lines that a person would trace, with nothing to tune. docs/contours.md explains it. */
+#include "corrections.h"
 #include "relax.h"
 #include "tracing.h"
 
@@ -72,4 +73,5 @@ const ErMethod er_contours_method = {
     .free_edges = free_edges,
     .read_pixels = read_pixels,
     .read_cracks = read_cracks,
+    .corrector = &er_contours_corrector,
 };

@@ -4,6 +4,7 @@ core_sources += files(
   'closing.c',
   'colours.c',
   'contours.c',
+  'corrections.c',
   'cracks.c',
   'enlarge.c',
   'evidence.c',
