@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include "hints-layer.h"
 #include "procedure-config.h"
 #include "values.h"
 
@@ -57,6 +58,11 @@ void add_arguments(GimpProcedure *procedure)
     gimp_procedure_add_string_argument(procedure, COMPARED_ITERATIONS_ARGUMENT, _("Iterations to compare"),
                                        _("The iterations that the comparison group shows, such as: 1 2 5"), "1 2",
                                        G_PARAM_READWRITE);
+    gimp_procedure_add_layer_argument(
+        procedure, HINTS_ARGUMENT, _("Hints"),
+        _("Corrections, painted on a layer of the source's size: green keeps, red drops, black draws a line, white "
+          "erases lines, and yellow and blue ask for more and less detail"),
+        TRUE, G_PARAM_READWRITE);
     gimp_procedure_add_item_return_value(procedure, "item", _("Result"), _("The new layer or path, or the selection"),
                                          FALSE, G_PARAM_READWRITE);
 }

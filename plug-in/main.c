@@ -1,6 +1,7 @@
 /* The plug-in, and its one procedure. */
 #include "arguments.h"
 #include "delivery.h"
+#include "hints-layer.h"
 #include "interactive.h"
 #include "procedure-config.h"
 
@@ -47,11 +48,12 @@ static gboolean bring_up_to_date(Subject **subject, const Call *call, const ErSe
     g_autoptr(Subject) fresh = read_subject(call, *subject ? NULL : settings, error);
     if (!fresh)
         return FALSE;
-    if (!*subject || !subjects_equal(*subject, fresh)) {
-        g_clear_pointer(subject, subject_free);
-        *subject = g_steal_pointer(&fresh);
-    }
-    return TRUE;
+    if (*subject && subjects_equal(*subject, fresh))
+        return TRUE;
+    g_clear_pointer(subject, subject_free);
+    *subject = g_steal_pointer(&fresh);
+    GimpLayer *hints = config_hints_layer(call->config);
+    return !hints || follow_hints_layer(hints, call->image, *subject, error);
 }
 
 static GimpPDBStatusType perform(GimpProcedure *procedure, Call *call, GimpDrawable **drawables, GimpItem **made,

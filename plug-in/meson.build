@@ -25,7 +25,7 @@ ui_sources = files(
 
 plug_in = executable(
   'edge-relax',
-  files('arguments.c', 'delivery.c', 'interactive.c', 'layers.c', 'main.c', 'paths.c', 'sending.c', 'source.c'),
+  files('arguments.c', 'delivery.c', 'hints-layer.c', 'interactive.c', 'layers.c', 'main.c', 'paths.c', 'sending.c', 'source.c'),
   ui_sources,
   include_directories: '../ui',
   dependencies: [common, gimp_ui],

@@ -1,5 +1,6 @@
 #include "source.h"
 
+#include "hints-layer.h"
 #include "memory-check.h"
 #include "procedure-config.h"
 
@@ -82,6 +83,22 @@ static GimpLayer *wrap_in_group(GimpDrawable *drawable, GimpImage *scratch)
     return group;
 }
 
+/* Hints are no part of the picture. They are taken out of a copy of the image, which leaves its undo history alone. */
+static GimpLayer *visible_without_hints(const Call *call, GimpImage *scratch)
+{
+    GimpItem *hints = GIMP_ITEM(config_hints_layer(call->config));
+    if (!hints || !gimp_item_is_valid(hints) || gimp_item_get_image(hints) != call->image ||
+        !gimp_item_get_visible(hints))
+        return gimp_layer_new_from_visible(call->image, scratch, "");
+    GimpImage *copy = gimp_image_duplicate(call->image);
+    GimpLayer *twin = gimp_image_get_layer_by_tattoo(copy, gimp_item_get_tattoo(hints));
+    if (twin)
+        gimp_image_remove_layer(copy, twin);
+    GimpLayer *visible = gimp_layer_new_from_visible(copy, scratch, "");
+    gimp_image_delete(copy);
+    return visible;
+}
+
 /* What to read. */
 static GimpDrawable *seen_drawable(Source *source)
 {
@@ -91,7 +108,7 @@ static GimpDrawable *seen_drawable(Source *source)
     source->scratch = scratch_image_like(call->image, !reads_visible(call) && GIMP_IS_CHANNEL(call->drawable));
     if (!reads_visible(call))
         return GIMP_DRAWABLE(wrap_in_group(call->drawable, source->scratch));
-    GimpLayer *visible = gimp_layer_new_from_visible(call->image, source->scratch, "");
+    GimpLayer *visible = visible_without_hints(call, source->scratch);
     gimp_image_insert_layer(source->scratch, visible, NULL, 0);
     return GIMP_DRAWABLE(visible);
 }

@@ -1,0 +1,63 @@
+#include "hints-layer.h"
+
+#include <glib/gi18n.h>
+
+GimpLayer *config_hints_layer(GObject *config)
+{
+    /* libgimp keeps its own reference for as long as the procedure runs. */
+    g_autoptr(GObject) layer = NULL;
+    g_object_get(config, HINTS_ARGUMENT, &layer, NULL);
+    return (GimpLayer *)layer;
+}
+
+/* The part of the layer that lies over the subject. */
+static gboolean find_area(GimpDrawable *layer, GimpImage *image, const Subject *subject, GeglRectangle *area,
+                          GError **error)
+{
+    int x, y, width = gimp_drawable_get_width(layer), height = gimp_drawable_get_height(layer);
+    gimp_drawable_get_offsets(layer, &x, &y);
+    *area = (GeglRectangle){0, 0, subject->image.width, subject->image.height};
+    if (gimp_item_get_image(GIMP_ITEM(layer)) == image && x == 0 && y == 0 && width == gimp_image_get_width(image) &&
+        height == gimp_image_get_height(image)) {
+        area->x = subject->x;
+        area->y = subject->y;
+    } else if (width != area->width || height != area->height) {
+        g_set_error(error, relax_error_quark(), ER_HINTS_SIZE,
+                    _("The hints layer has %d × %d pixels, and the source has %d × %d; they must be the same size"),
+                    width, height, area->width, area->height);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean read_hints_layer(GimpLayer *layer, GimpImage *image, const Subject *subject, ErImage *hints, GError **error)
+{
+    GimpDrawable *drawable = GIMP_DRAWABLE(layer);
+    GeglRectangle area;
+    if (!gimp_item_is_valid(GIMP_ITEM(layer))) {
+        g_set_error_literal(error, relax_error_quark(), ER_INVALID, _("The hints layer has been deleted"));
+        return FALSE;
+    }
+    if (!find_area(drawable, image, subject, &area, error))
+        return FALSE;
+    size_t stride = (size_t)area.width * 4;
+    void *pixels = er_allocate_pixels(area.height, stride);
+    if (!pixels)
+        return succeeded(ER_NO_MEMORY, error);
+    g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(drawable);
+    /* An opaque layer must stay opaque past the canvas, or its ground would count as paint. */
+    gegl_buffer_get(buffer, &area, 1, pixel_format(4, ER_U8), pixels, (int)stride,
+                    gimp_drawable_has_alpha(drawable) ? GEGL_ABYSS_NONE : GEGL_ABYSS_CLAMP);
+    *hints = (ErImage){pixels, area.width, area.height, 4, ER_U8, stride};
+    return TRUE;
+}
+
+gboolean follow_hints_layer(GimpLayer *layer, GimpImage *image, const Subject *subject, GError **error)
+{
+    ErImage hints;
+    if (!read_hints_layer(layer, image, subject, &hints, error))
+        return FALSE;
+    ErStatus status = er_set_hints(subject->detector, &hints);
+    free((void *)hints.pixels);
+    return succeeded(status, error);
+}
