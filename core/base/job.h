@@ -64,6 +64,10 @@ ErRect er_tile(const ErTiling *tiling, int index);
 ErRect er_tile_with_halo(const ErTiling *tiling, int index, int halo);
 /* The index of the tile that holds a pixel. */
 int er_tile_at(const ErTiling *tiling, int x, int y);
+/* As er_parallel() over the tiles, for tasks that change their tile in place and read its surroundings.
+ * Tiles that touch never run together, and always in the same order. */
+ErStatus er_sweep_tiles(ErJob *job, double share, const ErTiling *tiling, size_t scratch_bytes, ErTask task,
+                        void *data);
 
 /* All of the core's memory comes from these three, and goes back through free(). NULL means none is left. */
 void *er_allocate(size_t count, size_t size);

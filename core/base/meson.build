@@ -1,10 +1,12 @@
 core_sources += files(
   'bitmap.c',
+  'blur.c',
   'hints-picture.c',
   'hints.c',
   'job.c',
+  'noise.c',
   'picture.c',
   'thin.c',
 )
 
-kernel_sources += files('picture-kernels.c')
+kernel_sources += files('blur-kernels.c', 'picture-kernels.c')

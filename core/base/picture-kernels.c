@@ -110,15 +110,15 @@ static void stretch(const ErPicture *picture, int count, Chunk *chunk)
 }
 
 /* The weights sum to 1024, so that a grey's luma is exact and its differences are zero. */
-ER_INLINE void convert(const Chunk *restrict chunk, int count, bool alpha, bool chroma, float *restrict luma,
-                       float *restrict blue, float *restrict red)
+ER_INLINE void convert(const Chunk *restrict chunk, int count, bool alpha, bool chroma, float ground,
+                       float *restrict luma, float *restrict blue, float *restrict red)
 {
     const float unit = 1.0f / (65535 * 1024);
     for (int i = 0; i < count; i++) {
         int32_t r = chunk->levels[RED][i], b = chunk->levels[BLUE][i];
         int32_t y = 306 * r + 601 * chunk->levels[GREEN][i] + 117 * b;
         float opacity = alpha ? (float)chunk->levels[ALPHA][i] / 65535 : 1;
-        luma[i] = alpha ? (float)y * unit * opacity - 0.5f * (1 - opacity) : (float)y * unit;
+        luma[i] = alpha ? (float)y * unit * opacity + ground * (1 - opacity) : (float)y * unit;
         if (chroma) {
             blue[i] = (float)(1024 * b - y) * unit * opacity;
             red[i] = (float)(1024 * r - y) * unit * opacity;
@@ -136,13 +136,13 @@ static void colour(const ErPicture *picture, int x, int y, int count, float *lum
         if (picture->gain != 1)
             stretch(picture, length, &chunk);
         if (alpha && blue)
-            convert(&chunk, length, true, true, luma + start, blue + start, red + start);
+            convert(&chunk, length, true, true, picture->ground, luma + start, blue + start, red + start);
         else if (blue)
-            convert(&chunk, length, false, true, luma + start, blue + start, red + start);
+            convert(&chunk, length, false, true, picture->ground, luma + start, blue + start, red + start);
         else if (alpha)
-            convert(&chunk, length, true, false, luma + start, NULL, NULL);
+            convert(&chunk, length, true, false, picture->ground, luma + start, NULL, NULL);
         else
-            convert(&chunk, length, false, false, luma + start, NULL, NULL);
+            convert(&chunk, length, false, false, picture->ground, luma + start, NULL, NULL);
     }
 }
 

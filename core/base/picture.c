@@ -151,7 +151,8 @@ static ErStatus fit_tone_curve(const ErImage *image, ErJob *job, ErToneCurve *cu
 
 ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture)
 {
-    *picture = (ErPicture){*image, image->width, image->height, job->cpu, .gain = 1, .quantum = 1.0f / 255};
+    *picture =
+        (ErPicture){*image, image->width, image->height, job->cpu, .gain = 1, .quantum = 1.0f / 255, .ground = -0.5f};
     if (image->depth == ER_U8)
         return ER_OK;
 

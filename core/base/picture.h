@@ -27,6 +27,7 @@ typedef struct {
     float offset, gain; /* (sample - offset) * gain stretches a faint, deep picture */
     float quantum;      /* the step between its levels, after that */
     ErToneCurve tones;  /* comes before the stretch */
+    float ground;       /* the luma that transparency reads as */
 } ErPicture;
 
 ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture);
@@ -34,7 +35,7 @@ ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture);
 /* These two read `count` pixels of a row. Outside the picture, its border repeats.
  * Transparency reads as a colour that no paint has, so that a silhouette is always an edge. */
 
-/* Rec. 601 luma, from 0 to 1; transparency is -0.5. */
+/* Rec. 601 luma, from 0 to 1; transparency is the ground, which starts as -0.5. */
 void er_picture_luma(const ErPicture *picture, int x, int y, int count, float *luma);
 /* Luma, and the blue and red differences from it. */
 void er_picture_colour(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);

@@ -1,4 +1,4 @@
-/* What the automatic settings need to know of a picture, from a sample of patches. */
+/* What the automatic settings need to know of a picture. */
 #ifndef ER_CALIBRATION_H
 #define ER_CALIBRATION_H
 
@@ -22,9 +22,5 @@ float er_strictness(const ErOptions *options);
 
 /* The contrast that a method takes for an edge: the options' own, or else `usual` moved by the sensitivity. */
 float er_threshold(const ErStages *stages, float usual);
-
-/* Scale the colour differences to the range and, for independent primaries, the noise of luma. */
-#define ER_BLUE_WEIGHT 0.564f
-#define ER_RED_WEIGHT 0.713f
 
 #endif

@@ -3,8 +3,9 @@
 #define ER_STENCILS_H
 
 #include "base/arithmetic.h"
+#include "base/blur.h"
+#include "base/noise.h"
 #include "methods/method.h"
-#include "smoothing.h"
 
 /* In the order of the choices of `gradient` that follow "auto". */
 typedef enum {
@@ -27,6 +28,13 @@ static inline ErStencil er_chosen_stencil(const ErStages *stages, ErStencil own)
 static inline bool er_is_centred(ErStencil stencil)
 {
     return stencil >= ER_SOBEL;
+}
+
+/* Smoothing spreads a step over a band, and the relaxations, which expect thin chains, erase bands. So evidence that
+ * is a share h of its crest across the edge is weakened by exp(-sharpening * (1 - h)). */
+static inline float er_sharpening(float smoothing)
+{
+    return 10 * smoothing * smoothing;
 }
 
 enum { ER_MOST_REACH = 2 };

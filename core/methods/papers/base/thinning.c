@@ -1,6 +1,5 @@
 /* One pass of one tile at a time. */
 #include "thinning.h"
-#include "tiles.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -4,7 +4,6 @@
 #include "base/arithmetic.h"
 #include "congruency.h"
 #include "methods/papers/base/relaxation.h"
-#include "methods/papers/base/tiles.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "smoothing.h"
-#include "base/arithmetic.h"
+#include "blur.h"
+#include "arithmetic.h"
 
-static const ErSmoothingKernels *kernels(const ErPicture *picture)
+static const ErBlurKernels *kernels(const ErPicture *picture)
 {
-    return ER_PICK_KERNELS(picture->cpu, er_smoothing_kernels);
+    return ER_PICK_KERNELS(picture->cpu, er_blur_kernels);
 }
 
 ErGaussian er_gaussian(float sigma)

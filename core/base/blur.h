@@ -1,8 +1,8 @@
-/* Gaussian smoothing, row by row. */
-#ifndef ER_SMOOTHING_H
-#define ER_SMOOTHING_H
+/* A Gaussian blur of the picture, row by row. */
+#ifndef ER_BLUR_H
+#define ER_BLUR_H
 
-#include "base/picture.h"
+#include "picture.h"
 
 enum { ER_MOST_RADIUS = 22, ER_BLUR_LANES = 8, ER_SMOOTH_SPAN = 336, ER_CHANNELS = 3 };
 
@@ -18,13 +18,6 @@ static inline float er_tap(const ErGaussian *gaussian, int place)
 {
     int distance = place < 0 ? -place : place;
     return distance <= gaussian->radius ? gaussian->taps[distance] : 0;
-}
-
-/* Smoothing spreads a step over a band, and the relaxations, which expect thin chains, erase bands. So evidence that
- * is a share h of its crest across the edge is weakened by exp(-sharpening * (1 - h)). */
-static inline float er_sharpening(float smoothing)
-{
-    return 10 * smoothing * smoothing;
 }
 
 /* Gives smoothed rows of a picture, from the top down. */
@@ -44,8 +37,8 @@ void er_smoother_next(ErSmoother *smoother, float (*rows)[ER_SMOOTH_SPAN]);
 typedef struct {
     /* `rows` has 2 * radius + 1 entries; `count` is a multiple of ER_BLUR_LANES. */
     void (*blur)(const ErGaussian *gaussian, const float *const *rows, int count, float *out);
-} ErSmoothingKernels;
+} ErBlurKernels;
 
-ER_DECLARE_KERNELS(ErSmoothingKernels, er_smoothing_kernels);
+ER_DECLARE_KERNELS(ErBlurKernels, er_blur_kernels);
 
 #endif

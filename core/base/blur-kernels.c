@@ -1,4 +1,4 @@
-#include "smoothing.h"
+#include "blur.h"
 
 enum { TAPS_AT_ONCE = 4 };
 
@@ -30,4 +30,4 @@ static void blur(const ErGaussian *gaussian, const float *const *rows, int count
         add_taps(gaussian->taps, centre, ER_MAX(done, 1) + 1, TAPS_AT_ONCE, count, out);
 }
 
-const ErSmoothingKernels ER_KERNELS(er_smoothing_kernels) = {blur};
+const ErBlurKernels ER_KERNELS(er_blur_kernels) = {blur};
