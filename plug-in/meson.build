@@ -2,12 +2,13 @@ gimp_ui = dependency('gimpui-3.0', required: get_option('plug-in'), disabler: tr
 plug_in_folder = get_option('libdir') / 'gimp' / '3.0' / 'plug-ins' / 'edge-relax'
 
 ui_sources = files(
+  '../ui/automatic-number.c',
   '../ui/clip.c',
   '../ui/controls.c',
   '../ui/dialog.c',
   '../ui/frame.c',
   '../ui/mnemonics.c',
-  '../ui/number-control.c',
+  '../ui/monitor.c',
   '../ui/outcome.c',
   '../ui/picking.c',
   '../ui/plot.c',

@@ -1,10 +1,20 @@
-#include "control.h"
+#include "controls.h"
+
+#include "automatic-number.h"
+#include "procedure-config.h"
 
 #include <glib/gi18n.h>
 #include <libgimp/gimp.h>
 #include <libgimp/gimpui.h>
+#include <math.h>
 
-enum { COLUMN_NAME, COLUMN_LABEL, COLUMN_CHOOSABLE };
+typedef struct {
+    GObject *config;
+    const ErParameter *parameter;
+    Rank rank;
+    GtkWidget *box, *input;
+    GtkWidget *note; /* beneath a list */
+} Control;
 
 void set_accessible_name(GtkWidget *widget, const char *name)
 {
@@ -19,7 +29,8 @@ GtkWidget *note_new(const char *text)
     return note;
 }
 
-GtkWidget *labelled_row(const char *text, GtkWidget *widget, Rank rank)
+/* A row that so far holds only the widget's label. */
+static GtkWidget *row_for(const char *text, GtkWidget *widget, Rank rank)
 {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "mnemonic-widget", widget, "xalign", 0.0, "wrap",
@@ -27,8 +38,14 @@ GtkWidget *labelled_row(const char *text, GtkWidget *widget, Rank rank)
     if (rank <= RANK_MAIN)
         gimp_label_set_attributes(GTK_LABEL(label), PANGO_ATTR_WEIGHT, PANGO_WEIGHT_BOLD, -1);
     mnemonic_wanted(label, rank);
-    gtk_widget_set_valign(widget, GTK_ALIGN_CENTER);
     gtk_box_pack_start(GTK_BOX(row), label, TRUE, TRUE, 0);
+    return row;
+}
+
+GtkWidget *labelled_row(const char *text, GtkWidget *widget, Rank rank)
+{
+    GtkWidget *row = row_for(text, widget, rank);
+    gtk_widget_set_valign(widget, GTK_ALIGN_CENTER);
     gtk_box_pack_end(GTK_BOX(row), widget, FALSE, FALSE, 0);
     return row;
 }
@@ -45,145 +62,122 @@ void ignore_wheel(GtkWidget *widget)
     g_signal_connect(widget, "scroll-event", G_CALLBACK(pass_wheel_on), NULL);
 }
 
-void control_set(Control *control, double value)
+static void add(const Control *control, GtkWidget *widget)
 {
-    if (!control->showing)
-        config_set_value(control->config, control->parameter, value);
+    gtk_container_add(GTK_CONTAINER(control->box), widget);
 }
 
-static void on_toggled(GtkToggleButton *button, Control *control)
+static void fill_switch(Control *control)
 {
-    control_set(control, gtk_toggle_button_get_active(button));
+    control->input = gimp_prop_check_button_new(control->config, control->parameter->name, NULL);
+    mnemonic_wanted(control->input, control->rank);
+    add(control, control->input);
 }
 
-static void show_switch(Control *control, double value)
-{
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(control->input), value != 0);
-}
-
-static void fill_switch(Control *control, Rank rank)
-{
-    control->input = gtk_check_button_new_with_label(_(control->parameter->label));
-    control->show = show_switch;
-    mnemonic_wanted(control->input, rank);
-    gtk_container_add(GTK_CONTAINER(control->box), control->input);
-    g_signal_connect(control->input, "toggled", G_CALLBACK(on_toggled), control);
-}
-
-static void on_coloured(GimpColorButton *button, Control *control)
+/* In GIMP 3.0.4 the button follows the config, but the colour chosen in its dialog does not get back there. */
+static void on_coloured(GimpColorButton *button, const Control *control)
 {
     g_autoptr(GObject) colour = G_OBJECT(gimp_color_button_get_color(button));
-    control_set(control, value_of_colour(colour));
+    config_set_value(control->config, control->parameter, value_of_colour(colour));
 }
 
-static void show_colour(Control *control, double value)
-{
-    GimpColorButton *button = GIMP_COLOR_BUTTON(control->input);
-    g_autoptr(GObject) shown = G_OBJECT(gimp_color_button_get_color(button)), wanted = colour_of_value(value);
-    if (value_of_colour(shown) != value)
-        gimp_color_button_set_color(button, GEGL_COLOR(wanted));
-}
-
-static void fill_colour(Control *control, Rank rank)
+static void fill_colour(Control *control)
 {
     const char *label = _(control->parameter->label);
-    g_autoptr(GObject) black = colour_of_value(0);
-    control->input = gimp_color_button_new(label, 72, 18, GEGL_COLOR(black), GIMP_COLOR_AREA_FLAT);
-    control->show = show_colour;
-    gimp_color_button_set_update(GIMP_COLOR_BUTTON(control->input), TRUE);
+    control->input =
+        gimp_prop_color_select_new(control->config, control->parameter->name, 72, 18, GIMP_COLOR_AREA_FLAT);
+    g_object_set(control->input, "title", label, "continuous-update", TRUE, NULL);
     g_signal_connect(control->input, "color-changed", G_CALLBACK(on_coloured), control);
-    gtk_container_add(GTK_CONTAINER(control->box), labelled_row(label, control->input, rank));
+    add(control, labelled_row(label, control->input, control->rank));
 }
 
-static void add_choice(GtkListStore *store, const ErChoice *choice)
+static void fill_number(Control *control)
 {
-    gtk_list_store_insert_with_values(store, NULL, -1, COLUMN_NAME, choice->name, COLUMN_LABEL, _(choice->label),
-                                      COLUMN_CHOOSABLE, TRUE, -1);
+    const ErParameter *parameter = control->parameter;
+    double range = parameter->maximum - parameter->minimum;
+    double step = parameter->type == ER_INTEGER || range > 50 ? 1 : range > 2 ? 0.1 : 0.01;
+    int digits = parameter->type == ER_INTEGER ? 0 : range <= 10 ? 2 : 1;
+    if (parameter->automatic)
+        control->input = gimp_spin_scale_new(
+            gtk_adjustment_new(parameter->minimum, parameter->minimum, parameter->maximum, step, 10 * step, 0), NULL,
+            digits);
+    else
+        control->input = gimp_prop_spin_scale_new(control->config, parameter->name, step, 10 * step, digits);
+    gimp_spin_scale_set_label(GIMP_SPIN_SCALE(control->input), NULL);
+    /* A wide range with its useful values at the low end gets a slider that starts slowly. */
+    if (range > 2 && parameter->initial - parameter->minimum < range / 4)
+        gimp_spin_scale_set_gamma(GIMP_SPIN_SCALE(control->input), MAX(log10(range), 2));
+    if (control->rank > RANK_MAIN)
+        ignore_wheel(control->input);
+
+    GtkWidget *row = row_for(_(parameter->label), control->input, control->rank);
+    if (parameter->automatic)
+        gtk_container_add(GTK_CONTAINER(row), automatic_number_bind(control->input, control->config, parameter));
+    add(control, row);
+    add(control, control->input);
 }
 
-static void add_methods(GtkListStore *store, bool from_papers)
+static void explain_choice(GtkComboBox *list, const Control *control)
 {
-    for (int i = 0; er_method_info(i); i++)
-        if (er_method_info(i)->from_papers == from_papers)
-            add_choice(store, &er_method_info(i)->choice);
-}
-
-static GtkTreeModel *list_choices(const ErParameter *parameter)
-{
-    GtkListStore *store = gtk_list_store_new(3, G_TYPE_STRING, G_TYPE_STRING, G_TYPE_BOOLEAN);
-    if (parameter == parameter_named("method")) {
-        add_methods(store, false);
-        gtk_list_store_insert_with_values(store, NULL, -1, COLUMN_LABEL, _("From the research papers:"), -1);
-        add_methods(store, true);
-    } else {
-        for (int i = 0; parameter->choice(i); i++)
-            add_choice(store, parameter->choice(i));
-    }
-    return GTK_TREE_MODEL(store);
-}
-
-static void on_chosen(GtkComboBox *list, Control *control)
-{
-    int index = er_find_choice(control->parameter, gtk_combo_box_get_active_id(list));
-    if (index >= 0)
-        control_set(control, index);
-}
-
-static void show_choice(Control *control, double value)
-{
-    const ErChoice *choice = control->parameter->choice((int)value);
-    gtk_combo_box_set_active_id(GTK_COMBO_BOX(control->input), choice->name);
-    if (control->note)
+    const ErChoice *choice = control->parameter->choice((int)config_value(control->config, control->parameter));
+    if (control->rank <= RANK_MAIN)
         gtk_label_set_text(GTK_LABEL(control->note), _(choice->description));
     else
-        gtk_widget_set_tooltip_text(control->input, _(choice->description));
+        gtk_widget_set_tooltip_text(GTK_WIDGET(list), _(choice->description));
 }
 
-static void fill_choice(Control *control, Rank rank)
+/* The heading's name is none of the choices, so GIMP greys it out. */
+static void set_papers_apart(GtkComboBox *methods)
 {
-    g_autoptr(GtkTreeModel) model = list_choices(control->parameter);
-    control->input = g_object_new(GTK_TYPE_COMBO_BOX, "model", model, "id-column", COLUMN_NAME, "popup-fixed-width",
-                                  FALSE, "width-request", rank <= RANK_MAIN ? 220 : 170, NULL);
-    GtkCellRenderer *cell = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    gtk_cell_layout_pack_start(GTK_CELL_LAYOUT(control->input), cell, TRUE);
-    gtk_cell_layout_set_attributes(GTK_CELL_LAYOUT(control->input), cell, "text", COLUMN_LABEL, "sensitive",
-                                   COLUMN_CHOOSABLE, NULL);
-    control->show = show_choice;
+    int first = 0;
+    while (!er_method_info(first)->from_papers)
+        first++;
+    gtk_list_store_insert_with_values(GTK_LIST_STORE(gtk_combo_box_get_model(methods)), NULL, first, 0, "", 1,
+                                      _("From the research papers:"), -1);
+}
+
+static void fill_choice(Control *control)
+{
+    gboolean large = control->rank <= RANK_MAIN;
+    control->input = gimp_prop_choice_combo_box_new(control->config, control->parameter->name);
+    g_object_set(control->input, "ellipsize", PANGO_ELLIPSIZE_END, "popup-fixed-width", FALSE, "width-request",
+                 large ? 220 : 170, NULL);
+    if (control->parameter == parameter_named("method"))
+        set_papers_apart(GTK_COMBO_BOX(control->input));
     ignore_wheel(control->input);
-    g_signal_connect(control->input, "changed", G_CALLBACK(on_chosen), control);
-    gtk_container_add(GTK_CONTAINER(control->box), labelled_row(_(control->parameter->label), control->input, rank));
-    if (rank <= RANK_MAIN) {
-        control->note = note_new(NULL);
-        gtk_container_add(GTK_CONTAINER(control->box), control->note);
-    }
-}
-
-static void follow_config(GtkWidget *box)
-{
-    Control *control = g_object_get_data(G_OBJECT(box), "control");
-    control->showing = TRUE;
-    control->show(control, config_value(control->config, control->parameter));
-    control->showing = FALSE;
+    control->note = note_new(NULL);
+    g_object_set(control->note, "no-show-all", !large, "xalign", large ? 0.0 : 1.0, NULL);
+    add(control, labelled_row(_(control->parameter->label), control->input, control->rank));
+    add(control, control->note);
+    g_signal_connect_after(control->input, "changed", G_CALLBACK(explain_choice), control);
+    explain_choice(GTK_COMBO_BOX(control->input), control);
 }
 
 GtkWidget *control_new(GObject *config, const ErParameter *parameter, Rank rank)
 {
-    static void (*const fills[])(Control *, Rank) = {[ER_INTEGER] = number_control_fill,
-                                                     [ER_REAL] = number_control_fill,
-                                                     [ER_SWITCH] = fill_switch,
-                                                     [ER_CHOICE] = fill_choice,
-                                                     [ER_COLOUR] = fill_colour};
+    static void (*const fills[])(Control *) = {[ER_INTEGER] = fill_number,
+                                               [ER_REAL] = fill_number,
+                                               [ER_SWITCH] = fill_switch,
+                                               [ER_CHOICE] = fill_choice,
+                                               [ER_COLOUR] = fill_colour};
     Control *control = g_new(Control, 1);
-    *control = (Control){.config = config, .parameter = parameter, .box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2)};
+    *control = (Control){config, parameter, rank, .box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2)};
     g_object_set_data_full(G_OBJECT(control->box), "control", control, g_free);
-    fills[parameter->type](control, rank);
+    fills[parameter->type](control);
     gtk_widget_set_tooltip_text(control->box, _(parameter->description));
     atk_object_set_description(gtk_widget_get_accessible(control->input), _(parameter->description));
-    /* What an automatic number shows depends on the method too. */
-    g_autofree char *own_change = g_strconcat("notify::", parameter->name, NULL);
-    g_signal_connect_object(config, own_change, G_CALLBACK(follow_config), control->box, G_CONNECT_SWAPPED);
-    if (parameter->automatic)
-        g_signal_connect_object(config, "notify::method", G_CALLBACK(follow_config), control->box, G_CONNECT_SWAPPED);
-    follow_config(control->box);
     return control->box;
+}
+
+void control_show_chosen(GtkWidget *widget, double chosen)
+{
+    const Control *control = g_object_get_data(G_OBJECT(widget), "control");
+    const ErParameter *parameter = control->parameter;
+    if (parameter->automatic) {
+        automatic_number_show(control->input, chosen);
+    } else if (parameter->type == ER_CHOICE && control->rank > RANK_MAIN && !isnan(chosen)) {
+        g_autofree char *text = g_strdup_printf(_("Chosen: %s"), _(parameter->choice((int)chosen)->label));
+        gtk_label_set_text(GTK_LABEL(control->note), text);
+        gtk_widget_set_visible(control->note, chosen != config_value(control->config, parameter));
+    }
 }

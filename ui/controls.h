@@ -7,11 +7,15 @@
 
 /* Below the first ranks, a control is compact. Above, a choice is explained beneath its list. */
 GtkWidget *control_new(GObject *config, const ErParameter *parameter, Rank rank);
+/* Shows what er_chosen() says, if the control is set to automatic. */
+void control_show_chosen(GtkWidget *control, double chosen);
 
 /* A label, and a widget that it names, side by side. */
 GtkWidget *labelled_row(const char *text, GtkWidget *widget, Rank rank);
 /* Small, quiet text that wraps. */
 GtkWidget *note_new(const char *text);
 void set_accessible_name(GtkWidget *widget, const char *name);
+/* Lets the wheel scroll the list of controls, instead of changing whichever passes under the pointer. */
+void ignore_wheel(GtkWidget *widget);
 
 #endif

@@ -1,7 +1,6 @@
 #include "dialog.h"
 
 #include "mnemonics.h"
-#include "plot.h"
 #include "procedure-config.h"
 #include "sidebar.h"
 #include "viewer.h"
@@ -40,7 +39,7 @@ static void on_worked(void *user, Frame *frame, const GError *error)
     Dialog *dialog = user;
     preview_show(&dialog->viewer.preview, worker_backdrop(dialog->worker), frame);
     if (frame)
-        plot_show(dialog->sidebar.plot, frame);
+        sidebar_show_frame(&dialog->sidebar, frame);
     if (worker_busy(dialog->worker) || dialog->update)
         return;
     g_clear_handle_id(&dialog->ticker, g_source_remove);

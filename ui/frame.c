@@ -121,6 +121,8 @@ ErStatus frame_make(Frame *frame, const Subject *subject, const ErSettings *sett
         status =
             make_sheet(&frame->edges, &subject->image, 1, NULL, KEEP_LIGHTEST, read_probabilities, subject->detector);
     copy_measures(frame, subject->detector);
+    for (int i = 0; er_parameter(i); i++)
+        frame->chosen.values[i] = er_chosen(subject->detector, er_parameter(i)->name);
     frame->detector = subject->detector;
     return status;
 }

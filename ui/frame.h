@@ -13,10 +13,11 @@ typedef struct {
 
 typedef struct {
     ErSettings settings;
-    GArray *points;  /* may be NULL */
-    Outcome outcome; /* without its drawing, which the sheets replace */
-    Sheet edges;     /* the probabilities */
-    Sheet drawn;     /* the outcome's pixels, or its paths as thin lines */
+    ErSettings chosen; /* what er_chosen() says of each */
+    GArray *points;    /* may be NULL */
+    Outcome outcome;   /* without its drawing, which the sheets replace */
+    Sheet edges;       /* the probabilities */
+    Sheet drawn;       /* the outcome's pixels, or its paths as thin lines */
     gboolean on_paper;
     GArray *measures; /* of ErMeasures */
 

@@ -1,7 +1,10 @@
 #include "preview.h"
 
+#include "monitor.h"
 #include "procedure-config.h"
 
+#include <libgimp/gimp.h>
+#include <libgimp/gimpui.h>
 #include <math.h>
 
 static const double MOST_ZOOM = 64;
@@ -168,8 +171,10 @@ static cairo_surface_t *render_canvas(const Scene *scene)
 
 static gboolean on_draw(GtkWidget *widget, cairo_t *cr, Preview *preview)
 {
-    if (!preview->canvas)
+    if (!preview->canvas) {
         preview->canvas = render_canvas(&preview->scene);
+        monitor_convert(widget, preview->canvas);
+    }
     cairo_set_source_surface(cr, preview->canvas, 0, 0);
     cairo_paint(cr);
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
@@ -198,6 +203,12 @@ static void on_resize(Preview *preview)
     preview_refresh(preview);
 }
 
+static void on_other_monitor(GtkWidget *widget, Preview *preview)
+{
+    monitor_look_up(widget);
+    preview_refresh(preview);
+}
+
 void preview_init(Preview *preview)
 {
     preview->widget = gtk_drawing_area_new();
@@ -207,6 +218,7 @@ void preview_init(Preview *preview)
     g_signal_connect(preview->widget, "draw", G_CALLBACK(on_draw), preview);
     g_signal_connect_swapped(preview->widget, "size-allocate", G_CALLBACK(on_resize), preview);
     g_signal_connect_swapped(preview->widget, "notify::scale-factor", G_CALLBACK(on_resize), preview);
+    gimp_widget_track_monitor(preview->widget, G_CALLBACK(on_other_monitor), preview, NULL);
     preview_listen(preview);
 }
 

@@ -10,6 +10,8 @@
 #include <libgimp/gimp.h>
 #include <libgimp/gimpui.h>
 
+#define EXPANDED_PARASITE "edge-relax-more-settings"
+
 static GtkWidget *add(GtkWidget *container, GtkWidget *child)
 {
     gtk_container_add(GTK_CONTAINER(container), child);
@@ -46,9 +48,8 @@ static void add_advice(Sidebar *sidebar, GtkWidget *column)
         add(column, note_new(_("This image is greyscale. For colours, first choose Image > Mode > RGB.")));
 }
 
-static void add_image_options(Sidebar *sidebar, GtkWidget *section)
+static void add_comparison(Sidebar *sidebar, GtkWidget *section)
 {
-    add(section, control_new(sidebar->config, &source_parameter, RANK_OPTION));
     add(section, control_new(sidebar->config, &compare_parameter, RANK_OPTION));
     GtkWidget *entry = gimp_prop_entry_new(sidebar->config, COMPARED_ITERATIONS_ARGUMENT, -1);
     gtk_entry_set_width_chars(GTK_ENTRY(entry), 10);
@@ -62,14 +63,40 @@ static GtkWidget *options_new(Sidebar *sidebar)
         g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, "margin-top", 6, NULL);
     sidebar->result_options = add_section(column);
     sidebar->method_options = add_section(column);
-    add_control(sidebar, sidebar->method_options, er_find_parameter("iterations"), RANK_OPTION);
-    sidebar->plot = add(sidebar->method_options, plot_new(sidebar->config));
+    int iterations = er_find_parameter("iterations");
     for (int i = 0; er_parameter(i); i++)
-        if (!sidebar->controls[i])
+        if (!sidebar->controls[i] && i != iterations)
             add_control(sidebar, er_parameter(i)->results ? sidebar->result_options : sidebar->method_options, i,
                         RANK_OPTION);
-    add_image_options(sidebar, add_section(column));
+    add(add_section(column), control_new(sidebar->config, &source_parameter, RANK_OPTION));
+
+    /* What serves the study of relaxation comes last. */
+    GtkWidget *study = add_section(column);
+    add_control(sidebar, study, iterations, RANK_OPTION);
+    sidebar->plot = add(study, plot_new(sidebar->config));
+    add_comparison(sidebar, study);
     return column;
+}
+
+/* Unlike an argument, a parasite of GIMP's own outlasts Cancel and Reset. */
+static void remember_expansion(GtkExpander *expander)
+{
+    GimpParasite *parasite = gimp_parasite_new(EXPANDED_PARASITE, GIMP_PARASITE_PERSISTENT, 2, "1");
+    if (gtk_expander_get_expanded(expander))
+        gimp_attach_parasite(parasite);
+    else
+        gimp_detach_parasite(EXPANDED_PARASITE);
+    gimp_parasite_free(parasite);
+}
+
+static GtkWidget *expander_new(void)
+{
+    g_auto(GStrv) parasites = gimp_get_parasite_list();
+    gboolean expanded = parasites && g_strv_contains((const char *const *)parasites, EXPANDED_PARASITE);
+    GtkWidget *expander = g_object_new(GTK_TYPE_EXPANDER, "label", _("More settings"), "expanded", expanded, NULL);
+    mnemonic_wanted(gtk_expander_get_label_widget(GTK_EXPANDER(expander)), RANK_MAIN);
+    g_signal_connect(expander, "notify::expanded", G_CALLBACK(remember_expansion), NULL);
+    return expander;
 }
 
 void sidebar_init(Sidebar *sidebar, GObject *config)
@@ -83,8 +110,7 @@ void sidebar_init(Sidebar *sidebar, GObject *config)
     add_control(sidebar, column, er_find_parameter("result"), RANK_MAIN);
     add_advice(sidebar, column);
 
-    sidebar->expander = add(column, gtk_expander_new(_("More settings")));
-    mnemonic_wanted(gtk_expander_get_label_widget(GTK_EXPANDER(sidebar->expander)), RANK_MAIN);
+    sidebar->expander = add(column, expander_new());
     add(sidebar->expander, options_new(sidebar));
 
     sidebar->widget =
@@ -119,6 +145,13 @@ void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject 
     gtk_widget_set_visible(sidebar->picking, result_of(settings) == ER_SELECTION);
     gtk_widget_set_visible(sidebar->grey_warning, subject && subject->grey && asks_for_colour(settings));
     gtk_widget_set_visible(sidebar->compared_iterations, config_value(sidebar->config, &compare_parameter) != 0);
+}
+
+void sidebar_show_frame(Sidebar *sidebar, const Frame *frame)
+{
+    plot_show(sidebar->plot, frame);
+    for (int i = 0; er_parameter(i); i++)
+        control_show_chosen(sidebar->controls[i], frame->chosen.values[i]);
 }
 
 gboolean sidebar_check(const Sidebar *sidebar)

@@ -2,7 +2,7 @@
 #ifndef UI_SIDEBAR_H
 #define UI_SIDEBAR_H
 
-#include "subject.h"
+#include "frame.h"
 
 #include <gtk/gtk.h>
 
@@ -17,6 +17,8 @@ typedef struct {
 void sidebar_init(Sidebar *sidebar, GObject *config);
 /* Shows what applies, and hides the rest. The subject may be NULL. */
 void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject *subject);
+/* Shows the measures, and what the automatic settings chose. */
+void sidebar_show_frame(Sidebar *sidebar, const Frame *frame);
 /* Marks a list of iterations that is mistyped, and returns whether all is well. */
 gboolean sidebar_check(const Sidebar *sidebar);
 gboolean sidebar_shows_plot(const Sidebar *sidebar);

@@ -40,7 +40,8 @@ class Dialog:
         self.press(name, "radio button")
 
     def expand(self) -> None:
-        self.press("More settings", "toggle button")
+        if not has_state(self.find("toggle button", "More settings"), "EXPANDED"):
+            self.press("More settings", "toggle button")
         self.find("combo box", "Source")
 
     def choices(self, name: str) -> list[Any]:

@@ -10,6 +10,7 @@ opened = {}
 def open_picture(pixels, precision="U8_NON_LINEAR", prepare=None):
     if opened:
         opened["display"].delete()
+    Gimp.detach_parasite("edge-relax-more-settings")
     image, source = new_image(pixels, precision)
     if prepare:
         prepare(image, source)
@@ -67,3 +68,7 @@ def paint_over_source():
 
 def top_layer():
     return read(opened["image"].get_layers()[0], 3)
+
+
+def wide_gamut_profile():
+    return bytes(Gimp.ColorProfile.new_rgb_adobe().get_icc_profile())

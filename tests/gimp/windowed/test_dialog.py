@@ -1,6 +1,7 @@
 """The real dialog, in a real GIMP: its menu, controls, presets and languages."""
 
 
+import numpy as np
 from complaints import assert_no_complaints
 from desktop import box_of, children, descendants, find, has_state, name_of, text_of
 from dialog import Dialog
@@ -17,8 +18,10 @@ from opened import (
     paint_over_source,
     run_dialog,
     top_layer,
+    wide_gamut_profile,
 )
 from pictures import shapes
+from PIL import Image, ImageCms
 
 
 def open_from_menu(desktop):
@@ -76,7 +79,8 @@ def test_the_iterations_can_be_stepped_through_and_are_plotted(show, gimp):
         ).get_name()
 
     assert float(drift()) > 0
-    plot = box_of(dialog.find("drawing area", "Plot of the iterations"))
+    dialog.find("check box", "Add a comparison group").grab_focus()  # which scrolls to the end
+    plot = wait_for(lambda: (box := box_of(dialog.find("drawing area", "Plot of the iterations")))[1] in range(500) and box, "the plot")
     for colour in (0x2F, 0x8F, 0xDD), (0xE0, 0x8A, 0), (0xC7, 0x65, 0xA5):
         assert is_colour(dialog.desktop.screenshot(plot), colour).sum() > 20
     dialog.desktop.xdotool("mousemove", plot[0] + 2, plot[1] + 20, "click", 1)
@@ -117,6 +121,40 @@ def test_only_what_applies_is_shown_and_typing_turns_auto_off(show):
     wait_for(lambda: text_of(noise) == "", "the number to be automatic again")
     dialog.choose("Method", "Crack relaxation (1980)")
     dialog.find("combo box", "Update rule")
+
+
+def test_each_auto_shows_what_it_chose_and_starts_from_there(show):
+    dialog = show(NOISY)
+    dialog.expand()
+    assert dialog.find("check box", "Noise level: automatic").get_description() == "Varies across the picture"
+    assert text_of(dialog.find("spin button", "Scale")) == "1"
+    dialog.choose("Method", "Canny")
+    dialog.wait_for_label("Chosen: Sobel")
+    assert 3 < dialog.value("Noise level") < 7 and dialog.ticked("Noise level: automatic")
+    threshold = dialog.value("Threshold")
+    dialog.set("Sensitivity", 25)
+    wait_for(lambda: abs(dialog.value("Threshold") - 2 * threshold) < 0.2, "the threshold to follow the sensitivity")
+    automatic = drawn_result(dialog)
+    dialog.press("Threshold: automatic", "check box")
+    dialog.set("Sensitivity", 90)
+    assert (drawn_result(dialog) != automatic).mean() < 0.001 and not dialog.ticked("Threshold: automatic")
+    dialog.choose("Gradient", "Sobel")
+    wait_for(lambda: "Chosen: Sobel" not in dialog.names("label"), "the remark to go")
+    dialog.choose("Method", "Centre lines")
+    dialog.wait_for_label("Chosen: ")
+
+
+def test_more_settings_stays_as_it_was_left_and_ends_with_the_plot(show, desktop, gimp):
+    dialog = show(NOISY)
+    for expanded in True, False:
+        dialog.press("More settings", "toggle button")
+        dialog.close("Cancel")
+        gimp.finish()
+        gimp.start(run_dialog)
+        dialog = Dialog(desktop)
+        assert has_state(dialog.find("toggle button", "More settings"), "EXPANDED") == expanded
+    dialog.expand()
+    assert dialog.names("combo box", "spin button", "drawing area")[-3:] == ["Source", "Iterations", "Plot of the iterations"]
 
 
 def test_presets_are_ready_and_can_be_saved_and_deleted(show, gimp):
@@ -176,6 +214,22 @@ def test_the_line_colour_is_chosen_in_gimps_own_colour_dialog(show, gimp):
     wait_for(lambda: is_colour(picture_in(dialog)[30, 50], (0xC0, 0x20, 0x10)), "the colour")
     accept(dialog, gimp)
     assert gimp.call(made_pixels, 4)[30, 50].tolist() == [0xC0, 0x20, 0x10, 255]
+
+
+def test_the_preview_goes_through_the_monitors_profile(desktop, gimp, tmp_path):
+    profile = tmp_path / "wide.icc"
+    profile.write_bytes(gimp.call(wide_gamut_profile))
+    settings = f'(color-management (display-profile "{profile}") (display-profile-from-gdk no))'
+    with desktop.start_gimp("calibrated", gimprc=settings) as calibrated:
+        calibrated.call(open_picture, NOISY)
+        calibrated.start(run_dialog)
+        dialog = Dialog(desktop)
+        dialog.view("Original")
+        wanted = np.asarray(ImageCms.profileToProfile(Image.fromarray(NOISY), ImageCms.createProfile("sRGB"), str(profile)), int)
+        assert np.abs(wanted - NOISY).max() > 20
+        wait_for(lambda: np.abs(picture_in(dialog) - wanted).max() <= 2, "the monitor's colours")
+        dialog.close("Cancel")
+        assert_no_complaints(calibrated, 0)
 
 
 def test_in_german_with_a_light_theme_on_a_hidpi_screen(desktop, monkeypatch, tmp_path):
