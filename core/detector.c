@@ -52,9 +52,13 @@ ErStatus er_detector_new(const ErImage *image, ErDetector **detector)
     ErStatus status = check_image(image);
     if (status != ER_OK)
         return status;
-    *detector = er_allocate_zeroed(1, sizeof **detector);
-    if (!*detector)
+    ErMap *map = er_map_new();
+    *detector = map ? er_allocate_zeroed(1, sizeof **detector) : NULL;
+    if (!*detector) {
+        er_map_free(map);
         return ER_NO_MEMORY;
+    }
+    (*detector)->map = map;
     (*detector)->image = *image;
     return ER_OK;
 }
@@ -62,6 +66,7 @@ ErStatus er_detector_new(const ErImage *image, ErDetector **detector)
 static void forget_from(ErDetector *detector, ErStage stage)
 {
     if (stage <= ER_STAGE_RELAXATION) {
+        er_map_forget(detector->map);
         if (detector->edges)
             detector->method->free_edges(detector->edges);
         if (detector->undo)
@@ -83,6 +88,7 @@ void er_detector_free(ErDetector *detector)
         return;
     forget_from(detector, ER_STAGE_PICTURE);
     er_hints_clear(&detector->hints);
+    er_map_free(detector->map);
     free(detector);
 }
 
@@ -170,6 +176,7 @@ static ErStatus correct_edges(ErDetector *detector, ErJob *job)
 {
     ErStages stages = er_stages_of(detector);
     stages.hints = &detector->hints;
+    er_map_forget(detector->map);
     ErStatus status = detector->method->corrector->correct(&stages, job, detector->edges, &detector->undo);
     if (status != ER_OK)
         forget_from(detector, ER_STAGE_RELAXATION);
@@ -206,6 +213,8 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
     }
     ErStatus status = needs_correcting(detector) ? correct_edges(detector, &job) : ER_OK;
     er_forget_hint_changes(&detector->hints);
+    if (status == ER_OK)
+        er_prepare_map(detector);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #ifndef ER_DETECTOR_H
 #define ER_DETECTOR_H
 
+#include "map/map.h"
 #include "methods/method.h"
 
 struct ErDetector {
@@ -14,6 +15,7 @@ struct ErDetector {
     ErPicture picture;
     void *evidence, *edges;
     ErHistory history;
+    ErMap *map;
     ErHints hints; /* without tiles until some are set */
     void *undo;    /* the corrector's */
 };
@@ -34,6 +36,8 @@ static inline ErStages er_stages_of(const ErDetector *detector)
 }
 
 bool er_detector_ready(const ErDetector *detector);
+/* Tells the map where the edges are, and what the settings ask of it. */
+void er_prepare_map(const ErDetector *detector);
 
 static inline bool er_lies_within(ErRect area, int width, int height)
 {

@@ -221,6 +221,8 @@ typedef struct {
 /* One stroke along each boundary, in an order that keeps a plotter's travel short. */
 ErStatus er_trace_paths(const ErDetector *detector, const ErControl *control, ErPaths *paths);
 void er_paths_free(ErPaths *paths);
+/* Keeps the parts of the paths where a mask, of one channel of bytes, is 128 or more. A failure changes nothing. */
+ErStatus er_clip_paths(ErPaths *paths, const ErImage *mask);
 
 /* Takes each piece of a text in turn; returns false to stop with ER_CANCELLED. */
 typedef bool (*ErWrite)(void *user, const char *text, size_t length);
@@ -246,11 +248,21 @@ typedef struct ErDrawing ErDrawing;
  * A drawing of probabilities is a view of the detector. */
 ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
                         ErDrawing **drawing);
+/* For a preview: the paths of a picture of this size as one channel, in thin lines at every zoom. */
+ErStatus er_drawing_of_paths(const ErPaths *paths, int width, int height, const ErControl *control,
+                             ErDrawing **drawing);
 void er_drawing_free(ErDrawing *drawing);
+
+/* The number of the region that holds a point, in a drawing of regions or of a selection by points; else -1. */
+int64_t er_region_under(const ErDrawing *drawing, ErPoint point);
 
 /* Writes an area's pixels, on the calling thread. `channels` is the result's own number, or 3 for lines on white
  * paper, or 1 for the luma of those or of regions. Only probabilities have other depths than ER_U8. */
 ErStatus er_read_drawing(const ErDrawing *drawing, ErRect area, int channels, ErDepth depth, void *out, size_t stride);
+
+/* The same bytes reduced by a zoom of 1 or less, in a time that mostly goes with the area. That lies in the reduced
+ * picture, whose sides are rounded up. */
+ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int channels, uint8_t *out, size_t stride);
 
 /* Makes a drawing, and writes all of it as bytes in its own channels. */
 ErStatus er_draw(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,

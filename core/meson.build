@@ -1,7 +1,7 @@
 core_include = include_directories('.')
 core_dependencies = [cc.find_library('m', required: false), dependency('openmp', required: get_option('openmp'))]
 
-core_sources = files('detector.c', 'parameters.c')
+core_sources = files('detector.c', 'edges.c', 'parameters.c')
 # Compiled once for each CPU level; see base/kernels.h.
 kernel_sources = []
 

@@ -120,16 +120,24 @@ static uint64_t gather_eight(const uint8_t *flags)
     return bytes * 0x0102040810204080U >> 56;
 }
 
-void er_bitmap_mark(ErBitmap *bitmap, const ErSpan *span, const uint16_t *levels)
+void er_bitmap_mark_bytes(ErBitmap *bitmap, int place, int count, const uint8_t *levels, uint8_t least)
 {
     uint8_t flags[ER_READ_SPAN + 128] = {0};
-    int shift = span->place % 64, count = span->count;
+    int shift = place % 64;
     for (int i = 0; i < count; i++)
-        flags[shift + i] = (uint8_t)(levels[i] >> 15);
+        flags[shift + i] = levels[i] >= least;
     for (int start = 0; start < shift + count; start += 64) {
         uint64_t word = 0;
         for (int i = 0; i < 64; i += 8)
             word |= gather_eight(flags + start + i) << i;
-        bitmap->words[(span->place + start) / 64] |= word;
+        bitmap->words[(place + start) / 64] |= word;
     }
+}
+
+void er_bitmap_mark(ErBitmap *bitmap, const ErSpan *span, const uint16_t *levels)
+{
+    uint8_t bytes[ER_READ_SPAN];
+    for (int i = 0; i < span->count; i++)
+        bytes[i] = (uint8_t)(levels[i] >> 8);
+    er_bitmap_mark_bytes(bitmap, span->place, span->count, bytes, 128);
 }

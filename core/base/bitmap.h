@@ -152,6 +152,8 @@ typedef struct {
 bool er_next_span(const ErGrid *grid, int end, ErSpan *span);
 /* Sets the bits of the span's pixels whose level is half of 65535 or more. */
 void er_bitmap_mark(ErBitmap *bitmap, const ErSpan *span, const uint16_t *levels);
+/* The same for ER_READ_SPAN bytes at most, where they are `least` or more. */
+void er_bitmap_mark_bytes(ErBitmap *bitmap, int place, int count, const uint8_t *levels, uint8_t least);
 
 /* Wears shapes down to lines one pixel wide that join what they joined, the picture's border included. */
 ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap);

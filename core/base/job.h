@@ -41,6 +41,12 @@ ErJob er_job_within_task(ErCpu cpu);
  * Call it at least every 100 ms, and never from a task. */
 ErStatus er_job_advance(ErJob *job, double share);
 
+/* The same without progress, once in so many turns of a quick loop. */
+static inline ErStatus er_job_poll(ErJob *job, size_t turn)
+{
+    return turn % 16384 == 16383 ? er_job_advance(job, 0) : ER_OK;
+}
+
 /* Rows are read this many pixels at a time, at most. */
 enum { ER_READ_SPAN = 1024 };
 

@@ -1,4 +1,5 @@
 core_sources += files(
+  'bezier.c',
   'bitmap.c',
   'blur.c',
   'hints-picture.c',

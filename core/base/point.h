@@ -57,25 +57,9 @@ static inline ErPoint er_unit(ErPoint a)
     return er_times(a, 1 / (er_length(a) + 1e-12f));
 }
 
-/* A cubic Bezier segment as a polynomial: start + t (linear + t (square + t cube)). */
-typedef struct {
-    ErPoint start, linear, square, cube;
-} ErCubic;
-
-static inline ErCubic er_cubic(ErPoint start, ErPoint after, ErPoint before, ErPoint end)
+static inline bool er_same_point(ErPoint a, ErPoint b)
 {
-    ErPoint first = er_times(er_minus(after, start), 3), second = er_times(er_minus(before, after), 3);
-    return (ErCubic){start, first, er_minus(second, first), er_minus(er_minus(end, start), second)};
-}
-
-static inline ErPoint er_cubic_at(const ErCubic *cubic, float t)
-{
-    return er_along(cubic->start, er_along(cubic->linear, er_along(cubic->square, cubic->cube, t), t), t);
-}
-
-static inline ErPoint er_cubic_velocity(const ErCubic *cubic, float t)
-{
-    return er_along(cubic->linear, er_along(cubic->square, cubic->cube, 1.5f * t), 2 * t);
+    return a.x == b.x && a.y == b.y;
 }
 
 #endif

@@ -1,11 +1,14 @@
 /* Finds where each stroke begins and how long it is, so that any thread can then follow it. */
 #include "graph.h"
 
+#include <stdlib.h>
+
+enum { BATCH_STEPS = 4096 };
+
 typedef struct {
     const ErGraph *graph;
     ErJob *job;
     ErChains *chains;
-    int shortest;
     bool rings; /* the strokes with ends have been walked, so only rings are left */
     int steps_unreported;
 } Tracing;
@@ -17,6 +20,8 @@ static ErStatus add_chain(Tracing *tracing, ErChain chain)
     if (!items)
         return ER_NO_MEMORY;
     chains->items = items;
+    chain.first_arc = chains->arc_count;
+    chains->arc_count += chain.arc_count;
     items[chains->count++] = chain;
     tracing->steps_unreported += chain.steps;
     if (tracing->steps_unreported < ER_MOST_STEPS)
@@ -27,24 +32,20 @@ static ErStatus add_chain(Tracing *tracing, ErChain chain)
 
 static ErStatus trace_stroke(Tracing *tracing, ErWalker walker)
 {
-    int start = walker.place;
-    bool more = true, lone = true;
     ErStatus status = ER_OK;
-    for (bool continues = false; more && status == ER_OK; continues = true) {
-        ErChain chain = {.place = walker.place, .direction = (uint8_t)walker.direction, .continues = continues};
-        for (; more && chain.steps < ER_MOST_STEPS; chain.steps++) {
+    for (bool more = true, whole = true; more && status == ER_OK; whole = false) {
+        ErChain chain = {.place = walker.place, .direction = (uint8_t)walker.direction};
+        walker.node->joint = true;
+        while (more && chain.steps < ER_MOST_STEPS) {
             int back = er_opposite(walker.direction);
             walker.node->walked |= 1U << walker.direction;
             more = er_walk_stroke(tracing->graph, &walker) && !(walker.node->walked >> walker.direction & 1);
             walker.node->walked |= 1U << back;
-            lone &= !walker.node->through;
+            chain.steps++;
+            chain.arc_count += er_is_vertex(walker.node) || chain.steps == ER_MOST_STEPS;
         }
-        chain.closes = !more && walker.place == start;
-        chain.ring = chain.closes && tracing->rings && !continues;
-        /* A ring of cracks has about 4 steps for every 3.14 pixels of its length. */
-        float length = (float)chain.steps * (tracing->graph->on_cracks ? 0.8f : 1.1f);
-        if (!(chain.ring && lone && length < (float)tracing->shortest))
-            status = add_chain(tracing, chain);
+        chain.ring = tracing->rings && whole && !more;
+        status = add_chain(tracing, chain);
     }
     return status;
 }
@@ -81,11 +82,35 @@ static ErStatus trace_rings(void *data, int first, int end)
     return status;
 }
 
-ErStatus er_graph_chains(ErGraph *graph, ErJob *job, double share, int shortest, ErChains *chains)
+static ErStatus cut_batches(ErChains *chains)
+{
+    size_t capacity = 0;
+    for (uint32_t chain = 0;; chains->batch_count++) {
+        uint32_t *starts = er_grow(chains->batch_starts, chains->batch_count, &capacity, sizeof *starts);
+        if (!starts)
+            return ER_NO_MEMORY;
+        chains->batch_starts = starts;
+        starts[chains->batch_count] = chain;
+        if (chain == chains->count)
+            return ER_OK;
+        for (int steps = 0; steps < BATCH_STEPS && chain < chains->count; chain++)
+            steps += chains->items[chain].steps;
+    }
+}
+
+ErStatus er_graph_chains(ErGraph *graph, ErJob *job, double share, ErChains *chains)
 {
     *chains = (ErChains){0};
-    Tracing tracing = {.graph = graph, .job = job, .chains = chains, .shortest = shortest};
+    Tracing tracing = {.graph = graph, .job = job, .chains = chains};
     ErStatus status = er_sweep_in_order(job, share / 2, &graph->grid, trace_from_ends, &tracing);
     tracing.rings = true;
-    return status == ER_OK ? er_sweep_in_order(job, share / 2, &graph->grid, trace_rings, &tracing) : status;
+    if (status == ER_OK)
+        status = er_sweep_in_order(job, share / 2, &graph->grid, trace_rings, &tracing);
+    return status == ER_OK ? cut_batches(chains) : status;
+}
+
+void er_chains_free(ErChains *chains)
+{
+    free(chains->items);
+    free(chains->batch_starts);
 }

@@ -1,5 +1,5 @@
 /* A corner is a turn with straighter line on both sides of it; a small circle turns as much everywhere. */
-#include "curve.h"
+#include "polyline.h"
 
 static const float LEAST_TURN = 0.5f; /* radians */
 static const float LEAST_CONTRAST = 2.6f;

@@ -1,24 +1,30 @@
-#include "curve.h"
-#include "detector.h"
+#include "curves.h"
+
+#include "polyline.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Short enough that a task of the widest lines still ends soon. */
-enum { BATCH_STEPS = 4096 };
+/* Where a chain passes a vertex. */
+typedef struct {
+    int index; /* among the chain's points */
+    /* Of all the passes at a vertex, one says where it lies: the stroke that runs through, if there is one. */
+    bool decides;
+    float position; /* along the curve */
+} Pass;
 
 typedef struct {
     ErPoint whole[ER_CURVE_ROOM], part[ER_CURVE_ROOM], spare[3][ER_CURVE_ROOM];
     uint8_t kinds[ER_CURVE_ROOM], part_kinds[ER_CURVE_ROOM];
-    float numbers[ER_CURVE_ROOM];
+    float numbers[ER_CURVE_ROOM], moved[ER_CURVE_ROOM];
     ErAnchor anchors[ER_MOST_STEPS + 1];
+    int reached[ER_MOST_STEPS + 1];
+    Pass passes[ER_MOST_STEPS + 1];
 } Workspace;
 
 typedef struct {
-    const ErCurves *curves;
-    float tolerance;
-    ErTakeCurve take;
-    void *data;
+    const ErArcs *arcs;
+    ErCurves *curves;
 } Fitting;
 
 static ErPoint position_of(const ErGraph *graph, int place)
@@ -45,11 +51,18 @@ static ErPolyline gather(const ErGraph *graph, const ErChain *chain, ErPoint ori
 {
     ErPolyline line = {space->whole + ER_CURVE_MARGIN, space->kinds, chain->steps, 0, chain->ring};
     ErWalker start = er_walker(graph, chain->place, chain->direction), walker = start;
+    Pass *pass = space->passes;
     for (int i = 0; i <= line.last; i++) {
+        unsigned links = i > 0 ? 1U << er_opposite(walker.direction) : 0;
         if (i > 0)
             er_walk_stroke(graph, &walker);
-        line.points[i] = er_plus(walker.offset, er_shift(walker.node));
-        line.kinds[i] = walker.node->through && !walker.node->crossing ? ER_PIN : ER_PLAIN;
+        const ErNode *node = walker.node;
+        line.points[i] = er_plus(walker.offset, er_shift(node));
+        line.kinds[i] = node->through && !node->crossing && !node->minor ? ER_PIN : ER_PLAIN;
+        if (er_is_vertex(node)) {
+            links |= i < line.last ? 1U << walker.direction : 0;
+            *pass++ = (Pass){i, links >> er_lowest_bit(node->through ? node->through : node->links) & 1, 0};
+        }
         line.blur += walker.node->blur;
     }
     line.blur = (line.blur + line.last / 2) / (line.last + 1);
@@ -85,99 +98,143 @@ static int best_start(const ErPolyline *line)
     return start;
 }
 
+static ErPoint inside(const ErGrid *grid, ErPoint at)
+{
+    return (ErPoint){ER_CLAMP(at.x, 0, (float)grid->width), ER_CLAMP(at.y, 0, (float)grid->height)};
+}
+
 /* An anchor stays inside the picture; its handles move with it, and may lie outside. */
 static void place_anchor(const ErGrid *grid, ErPoint origin, ErAnchor *anchor)
 {
-    ErPoint at = er_plus(origin, anchor->at);
-    at = (ErPoint){ER_CLAMP(at.x, 0, (float)grid->width), ER_CLAMP(at.y, 0, (float)grid->height)};
+    ErPoint at = inside(grid, er_plus(origin, anchor->at));
     *anchor = (ErAnchor){er_plus(at, er_minus(anchor->before, anchor->at)), at,
                          er_plus(at, er_minus(anchor->after, anchor->at))};
 }
 
+/* The position of a part's point along the part's own segments. `reached` begins with the part's first anchor. */
+static float position_on(const ErPolyline *part, float index, const ErAnchor *anchors, const int *reached, int *segment)
+{
+    while ((float)reached[*segment + 1] < index && reached[*segment + 1] < part->last)
+        ++*segment;
+    int from = reached[*segment], to = reached[*segment + 1], before = ER_MIN((int)index, part->last - 1);
+    float t = (index - (float)from) / (float)(to - from);
+    ErCubic cubic = er_cubic_of(er_segment(&anchors[*segment], &anchors[*segment + 1]));
+    ErPoint point = er_between(part->points[before], part->points[before + 1], index - (float)before);
+    for (int round = 0; round < 2 && t > 0 && t < 1; round++)
+        t = er_cubic_approach(&cubic, point, t);
+    return (float)*segment + ER_MIN(t, 1);
+}
+
+/* Fits a chain, sets the positions of its passes, and gives the number of segments. */
 static int fit_chain(const ErGraph *graph, const ErChain *chain, float tolerance, Workspace *space)
 {
     ErPoint origin = position_of(graph, chain->place);
     ErPolyline line = gather(graph, chain, origin, space);
     er_polyline_find_corners(&line, space->part, space->numbers);
 
+    /* A ring's curve begins at `start`, so it meets the passes before that last. */
+    int start = best_start(&line), segments = 0, first_pass = 0, passed = 0, arcs = chain->arc_count;
+    while (space->passes[first_pass].index < start)
+        first_pass++;
     ErAnchor *anchors = space->anchors;
-    int count = 1;
-    for (int start = best_start(&line), done = 0; done < line.last;) {
+    for (int done = 0; done < line.last;) {
         ErPolyline part = cut_part(&line, (start + done) % line.last, line.last - done, space);
-        er_polyline_smooth(&part, space->spare, space->numbers);
+        er_polyline_smooth(&part, space->spare, space->numbers, space->moved);
         if (done == 0)
             anchors[0] = (ErAnchor){part.points[0], part.points[0], part.points[0]};
-        count += er_polyline_fit(&part, tolerance, space->numbers, anchors + count);
+        space->reached[0] = 0;
+        int added = er_polyline_fit(&part, tolerance, space->numbers, anchors + segments + 1, space->reached + 1);
+        for (int segment = 0; passed < arcs; passed++) {
+            Pass *pass = &space->passes[(first_pass + passed) % arcs];
+            int index = (pass->index - start + line.last) % line.last - done;
+            if (index >= part.last)
+                break;
+            pass->position =
+                (float)segments + position_on(&part, space->moved[index], anchors + segments, space->reached, &segment);
+        }
+        segments += added;
         done += part.last;
     }
-    for (ErAnchor *anchor = anchors; anchor < anchors + count; anchor++)
+    for (int i = first_pass; i < arcs && first_pass > 0; i++)
+        space->passes[i].position += (float)segments;
+    space->passes[arcs].position = space->passes[0].position + (float)segments;
+    for (ErAnchor *anchor = anchors; anchor <= anchors + segments; anchor++)
         place_anchor(&graph->grid, origin, anchor);
-    return count;
+    return segments;
+}
+
+static ErPoint point_at(const ErAnchor *anchors, int segments, float position)
+{
+    if (position > (float)segments)
+        position -= (float)(((int)ceilf(position) - 1) / segments * segments);
+    int index = (int)position;
+    if (position == (float)index)
+        return anchors[index].at;
+    ErCubic cubic = er_cubic_of(er_segment(&anchors[index], &anchors[index + 1]));
+    return er_cubic_at(&cubic, position - (float)index);
+}
+
+static void place_arcs(const Fitting *fitting, const ErChain *chain, int segments, Workspace *space)
+{
+    const ErGrid *grid = &fitting->arcs->graph.grid;
+    Pass *passes = space->passes;
+    for (int i = 0; i <= chain->arc_count; i++) {
+        uint32_t end = 2 * (chain->first_arc + i) - (i > 0);
+        if (i > 0) {
+            passes[i].position = ER_MAX(passes[i].position, passes[i - 1].position);
+            fitting->curves->of_arc[end / 2] = (ErStretch){{passes[i - 1].position, passes[i].position}};
+        }
+        ErPoint at = point_at(space->anchors, segments, passes[i].position);
+        if (passes[i].decides)
+            fitting->curves->vertices[er_vertex_at(fitting->arcs, end)] = inside(grid, at);
+    }
 }
 
 static ErStatus fit_batch(void *data, int batch, void *scratch)
 {
     const Fitting *fitting = data;
-    const ErCurves *curves = fitting->curves;
+    const ErChains *chains = &fitting->arcs->chains;
+    ErCurves *curves = fitting->curves;
     Workspace *space = scratch;
-    ErStatus status = ER_OK;
-    for (size_t i = curves->batch_starts[batch]; i < curves->batch_starts[batch + 1] && status == ER_OK; i++) {
-        int count = fit_chain(&curves->graph, &curves->chains.items[i], fitting->tolerance, space);
-        status = fitting->take(fitting->data, batch, i, space->anchors, count);
-    }
-    return status;
-}
-
-ErStatus er_curves_fit(const ErCurves *curves, ErJob *job, double share, float tolerance, ErTakeCurve take, void *data)
-{
-    return er_parallel(job, share, curves->batch_count, sizeof(Workspace), fit_batch,
-                       &(Fitting){curves, tolerance, take, data});
-}
-
-static ErStatus cut_batches(ErCurves *curves)
-{
-    size_t capacity = 0;
-    for (size_t chain = 0;; curves->batch_count++) {
-        size_t *starts = er_grow(curves->batch_starts, curves->batch_count, &capacity, sizeof *starts);
-        if (!starts)
+    size_t count = 0, capacity = 0;
+    for (uint32_t i = chains->batch_starts[batch]; i < chains->batch_starts[batch + 1]; i++) {
+        int segments = fit_chain(&fitting->arcs->graph, &chains->items[i], curves->tolerance, space);
+        place_arcs(fitting, &chains->items[i], segments, space);
+        ErAnchor *block = er_grow(curves->blocks[batch], count + segments + 1, &capacity, sizeof *block);
+        if (!block)
             return ER_NO_MEMORY;
-        curves->batch_starts = starts;
-        starts[curves->batch_count] = chain;
-        if (chain == curves->chains.count)
-            return ER_OK;
-        for (int steps = 0; steps < BATCH_STEPS && chain < curves->chains.count; chain++)
-            steps += curves->chains.items[chain].steps;
+        curves->blocks[batch] = block;
+        memcpy(block + count, space->anchors, (segments + 1) * sizeof *block);
+        count += segments + 1;
+        curves->of_chain[i].segments = segments;
     }
+    const ErAnchor *anchors = curves->blocks[batch];
+    for (uint32_t i = chains->batch_starts[batch]; i < chains->batch_starts[batch + 1]; i++) {
+        curves->of_chain[i].anchors = anchors;
+        anchors += curves->of_chain[i].segments + 1;
+    }
+    return ER_OK;
 }
 
-ErStatus er_curves_find(const ErDetector *detector, ErJob *job, double share, ErCurves *curves)
+ErStatus er_fit_curves(const ErArcs *arcs, float tolerance, ErJob *job, double share, ErCurves *curves)
 {
-    *curves = (ErCurves){0};
-    ErGraph *graph = &curves->graph;
-    ErMarks marks;
-    ErStatus status = er_marks_read(detector, job, 0.25 * share, &marks);
-    if (status == ER_OK)
-        status = er_graph_build(&marks, job, 0.05 * share, graph);
-    er_marks_free(&marks);
-    if (status == ER_OK)
-        status = detector->method->locate ? detector->method->locate(&(ErStages){.picture = &detector->picture,
-                                                                                 .options = &detector->options,
-                                                                                 .evidence = detector->evidence,
-                                                                                 .edges = detector->edges},
-                                                                     job, 0.5 * share, graph)
-                                          : er_graph_locate_steps(graph, &detector->picture, job, 0.5 * share);
-    if (status == ER_OK)
-        status = er_graph_prune(graph, job, detector->options.min_length);
-    if (status == ER_OK)
-        status = er_graph_settle_junctions(graph, job, 0.1 * share);
-    if (status == ER_OK)
-        status = er_graph_chains(graph, job, 0.1 * share, detector->options.min_length, &curves->chains);
-    return status == ER_OK ? cut_batches(curves) : status;
+    *curves = (ErCurves){tolerance,
+                         er_allocate(arcs->chains.count, sizeof *curves->of_chain),
+                         er_allocate(arcs->count, sizeof *curves->of_arc),
+                         er_allocate(arcs->vertex_count, sizeof *curves->vertices),
+                         (ErAnchor **)er_allocate_zeroed(arcs->chains.batch_count, sizeof(ErAnchor *)),
+                         arcs->chains.batch_count};
+    if (!curves->of_chain || !curves->of_arc || !curves->vertices || !curves->blocks)
+        return ER_NO_MEMORY;
+    return er_parallel(job, share, curves->block_count, sizeof(Workspace), fit_batch, &(Fitting){arcs, curves});
 }
 
-void er_curves_free(ErCurves *curves)
+void er_clear_curves(ErCurves *curves)
 {
-    er_graph_free(&curves->graph);
-    free(curves->chains.items);
-    free(curves->batch_starts);
+    for (int i = 0; curves->blocks && i < curves->block_count; i++)
+        free(curves->blocks[i]);
+    free((void *)curves->blocks);
+    free(curves->of_chain);
+    free(curves->of_arc);
+    free(curves->vertices);
 }

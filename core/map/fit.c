@@ -1,5 +1,5 @@
 /* Covers a smooth line with few cubic Bezier segments: each reaches as far as the tolerance lets it. */
-#include "curve.h"
+#include "polyline.h"
 
 enum { LANES = 8, LONGEST_TANGENT = 128 };
 
@@ -79,10 +79,8 @@ static bool project(ErCubic cubic, Samples *restrict samples, float tolerance)
     int misses = 0;
 #pragma GCC unroll 1
     for (int i = 0; i < LANES; i++) {
-        ErPoint point = {samples->x[i], samples->y[i]}, velocity = er_cubic_velocity(&cubic, samples->t[i]);
-        float t = samples->t[i] + er_dot(er_minus(point, er_cubic_at(&cubic, samples->t[i])), velocity) /
-                                      (er_dot(velocity, velocity) + 1e-6f);
-        samples->t[i] = t = ER_CLAMP(t, 0, 1);
+        ErPoint point = {samples->x[i], samples->y[i]};
+        float t = samples->t[i] = er_cubic_approach(&cubic, point, samples->t[i]);
         ErPoint miss = er_minus(point, er_cubic_at(&cubic, t));
         misses += er_dot(miss, miss) > tolerance * tolerance;
     }
@@ -189,11 +187,12 @@ static bool is_straight(const ErPolyline *line, float tolerance)
     return length > 0 && (furthest <= tolerance || fabsf(sum) < 0.5f * tolerance * (float)line->last);
 }
 
-int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors)
+int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors, int *reached)
 {
     const ErPoint *points = line->points;
     if (!line->ring && is_straight(line, tolerance)) {
         anchors[0] = (ErAnchor){points[line->last], points[line->last], points[line->last]};
+        reached[0] = line->last;
         return 1;
     }
     if (line->ring)
@@ -215,6 +214,7 @@ int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, E
         ErPoint end = points[segment.to];
         anchors[count - 1].after = er_along(points[segment.from], segment.tangents[0], segment.handles[0]);
         anchors[count] = (ErAnchor){er_along(end, segment.tangents[1], -segment.handles[1]), end, end};
+        reached[count] = segment.to;
     }
     return count;
 }

@@ -43,6 +43,15 @@ static ErStatus find_places(void *data, int first, int end)
     return ER_OK;
 }
 
+static bool strengths_differ(const ErGraph *graph, int place, unsigned links)
+{
+    uint8_t first = er_link_strength(graph, place, er_lowest_bit(links));
+    for (links &= links - 1; links; links &= links - 1)
+        if (er_link_strength(graph, place, er_lowest_bit(links)) != first)
+            return true;
+    return false;
+}
+
 static ErStatus link_nodes(void *data, int first, int end)
 {
     const Building *building = data;
@@ -55,7 +64,9 @@ static ErStatus link_nodes(void *data, int first, int end)
             unsigned own = 0;
             for (int i = 0, bit = er_lowest_bit(bits); i < ER_DIRECTIONS; i++)
                 own |= (unsigned)(links[i] >> bit & 1) << i;
-            *node++ = (ErNode){.links = (uint8_t)own};
+            bool joint = building->marks->grades.strengths &&
+                         strengths_differ(building->graph, place + er_lowest_bit(bits), own);
+            *node++ = (ErNode){.links = (uint8_t)own, .joint = joint};
         }
     }
     return ER_OK;
@@ -63,7 +74,7 @@ static ErStatus link_nodes(void *data, int first, int end)
 
 ErStatus er_graph_build(const ErMarks *marks, ErJob *job, double share, ErGraph *graph)
 {
-    *graph = (ErGraph){.grid = marks->grid, .on_cracks = marks->on_cracks};
+    *graph = (ErGraph){.grid = marks->grid, .on_cracks = marks->on_cracks, .grades = marks->grades};
     Building building = {marks, graph};
     ErStatus status = er_bitmap_new(&graph->grid, &graph->places);
     if (status == ER_OK)
@@ -101,11 +112,6 @@ bool er_graph_on_border(const ErGraph *graph, int place)
     return x == first || y == first || x == graph->grid.width - 1 || y == graph->grid.height - 1;
 }
 
-typedef struct {
-    ErGraph *graph;
-    int shortest;
-} Pruning;
-
 void er_graph_erase(const ErGraph *graph, ErWalker walker, int steps)
 {
     for (bool more = true; more && steps > 0; steps--) {
@@ -116,35 +122,26 @@ void er_graph_erase(const ErGraph *graph, ErWalker walker, int steps)
     }
 }
 
-/* The length is taken in strides of four steps, which see past the stairs of a slanting line. */
-static bool is_too_short(const Pruning *pruning, ErWalker walker)
+static bool is_whisker(const ErGraph *graph, ErWalker walker)
 {
     /* The tip of a whisker is fine; a short stroke that is as broad as the others is no whisker. */
     int steps = 1, breadth = ER_MAX(walker.node->blur - 3, 0);
-    float length = 0, longest = (float)ER_MAX(pruning->shortest, 2 * ER_MOST_BLUR);
-    ErPoint stride_start = walker.offset;
-    for (; er_walk(pruning->graph, &walker); steps++)
-        if (steps % 4 == 0) {
-            length += er_distance(walker.offset, stride_start);
-            stride_start = walker.offset;
-            if (length > longest)
-                return false;
-        }
-    length += er_distance(walker.offset, stride_start);
-    return length < (float)pruning->shortest || (er_degree(walker.node) > 2 && steps + breadth <= walker.node->blur);
+    for (; er_walk(graph, &walker); steps++)
+        if (steps > ER_MOST_BLUR)
+            return false;
+    return er_degree(walker.node) > 2 && steps + breadth <= walker.node->blur;
 }
 
 static ErStatus prune_part(void *data, int first, int end)
 {
-    const Pruning *pruning = data;
-    const ErGraph *graph = pruning->graph;
+    const ErGraph *graph = data;
     for (ErWalker tip = {.place = first}; er_next_end_or_junction(graph, end, &tip);)
-        if (er_degree(tip.node) == 1 && !er_graph_on_border(graph, tip.place) && is_too_short(pruning, tip))
+        if (er_degree(tip.node) == 1 && !er_graph_on_border(graph, tip.place) && is_whisker(graph, tip))
             er_graph_erase(graph, tip, INT_MAX);
     return ER_OK;
 }
 
-ErStatus er_graph_prune(ErGraph *graph, ErJob *job, int shortest)
+ErStatus er_graph_prune(ErGraph *graph, ErJob *job)
 {
-    return er_sweep_in_order(job, 0, &graph->grid, prune_part, &(Pruning){graph, shortest});
+    return er_sweep_in_order(job, 0, &graph->grid, prune_part, graph);
 }

@@ -12,17 +12,20 @@ typedef struct {
     uint8_t links;
     uint8_t through; /* at a junction: the two links that one stroke runs through, if any do */
     uint8_t walked;
-    uint8_t blur : 7;        /* for how many steps a corner or junction here would bend the lines that meet in it */
-    uint8_t crossing : 1;    /* a second stroke runs through the two other links */
+    uint8_t blur;            /* for how many steps a corner or junction here would bend the lines that meet in it */
+    bool crossing;           /* a second stroke runs through the two other links */
+    bool minor : 1;          /* a junction whose other arms are too faint to shape the stroke that runs through */
+    bool joint : 1;          /* an arc ends here, even if the line goes on */
     int8_t shift_x, shift_y; /* to where the edge really lies */
 } ErNode;
 
-typedef struct {
+struct ErGraph {
     ErGrid grid;
     bool on_cracks;
+    ErGrades grades;
     ErBitmap places;
     ErNode *nodes; /* in the order of their places */
-} ErGraph;
+};
 
 /* A position in the graph, and the link by which it is about to be left. */
 typedef struct {
@@ -41,6 +44,21 @@ static inline int er_degree(const ErNode *node)
     /* The bit counts of 0 to 15, a digit each. */
     const uint64_t counts = 0x4332322132212110U;
     return (int)((counts >> 4 * (node->links & 15) & 15) + (counts >> 4 * (node->links >> 4) & 15));
+}
+
+static inline bool er_is_vertex(const ErNode *node)
+{
+    return node->links && (node->joint || er_degree(node) != 2);
+}
+
+static inline uint8_t er_link_strength(const ErGraph *graph, int place, int direction)
+{
+    if (!graph->grades.strengths)
+        return ER_STRONGEST;
+    /* A node is its pixel's bottom right corner, so north and west run along that pixel's own two cracks. */
+    ptrdiff_t x = er_place_x(&graph->grid, place) + (direction == ER_EAST);
+    ptrdiff_t y = er_place_y(&graph->grid, place) + (direction == ER_SOUTH);
+    return graph->grades.strengths[(2 * y + (direction == ER_EAST || direction == ER_WEST)) * graph->grid.width + x];
 }
 
 static inline ErPoint er_shift(const ErNode *node)
@@ -96,17 +114,20 @@ static inline unsigned er_paired_links(const ErNode *node)
     return node->crossing ? node->links : node->through;
 }
 
-/* The same, but on through a junction wherever the stroke goes on. */
-static inline bool er_walk_stroke(const ErGraph *graph, ErWalker *walker)
+/* For a walker that has stopped: turns it along the stroke that goes on through its junction, if one does. */
+static inline bool er_pass_junction(ErWalker *walker)
 {
-    if (er_walk(graph, walker))
-        return true;
     const ErNode *node = walker->node;
     unsigned back = 1U << er_opposite(walker->direction);
     if (!(er_paired_links(node) & back))
         return false;
     walker->direction = er_lowest_bit((node->through & back ? node->through : node->links ^ node->through) ^ back);
     return true;
+}
+
+static inline bool er_walk_stroke(const ErGraph *graph, ErWalker *walker)
+{
+    return er_walk(graph, walker) || er_pass_junction(walker);
 }
 
 /* Visits the nodes of a sweep that do not simply lie on a line: the ends and the junctions. Start from
@@ -121,8 +142,8 @@ bool er_graph_on_border(const ErGraph *graph, int place);
 
 /* Removes links from a loose end on, as far as a junction at most. */
 void er_graph_erase(const ErGraph *graph, ErWalker walker, int steps);
-/* Removes whiskers, and any other line with a loose end that is shorter than `shortest` pixels. */
-ErStatus er_graph_prune(ErGraph *graph, ErJob *job, int shortest);
+/* Removes whiskers. */
+ErStatus er_graph_prune(ErGraph *graph, ErJob *job);
 /* Sets each node's shift and blur from the step in the picture's colour there. */
 ErStatus er_graph_locate_steps(ErGraph *graph, const ErPicture *picture, ErJob *job, double share);
 /* Moves each junction to where its lines point, and pairs those that continue each other. */
@@ -131,11 +152,10 @@ ErStatus er_graph_settle_junctions(ErGraph *graph, ErJob *job, double share);
 /* A stroke in the graph, or a piece of a very long one. */
 typedef struct {
     int place;
-    uint16_t steps;
+    uint32_t first_arc;
+    uint16_t steps, arc_count;
     uint8_t direction;
-    bool continues : 1; /* the chain before it */
-    bool closes : 1;    /* it ends where its stroke began */
-    bool ring : 1;      /* it is a whole stroke that has no ends */
+    bool ring; /* it is a whole stroke that has no ends */
 } ErChain;
 
 enum { ER_MOST_STEPS = 1 << 15 };
@@ -143,9 +163,13 @@ enum { ER_MOST_STEPS = 1 << 15 };
 typedef struct {
     ErChain *items;
     size_t count, capacity;
+    uint32_t arc_count;
+    uint32_t *batch_starts; /* a batch makes one task; there is one more start than batches */
+    int batch_count;
 } ErChains;
 
-/* Covers each link once, but for lone rings shorter than `shortest`. Free the items even if this fails. */
-ErStatus er_graph_chains(ErGraph *graph, ErJob *job, double share, int shortest, ErChains *chains);
+/* Covers each link once. Free the chains even if this fails. */
+ErStatus er_graph_chains(ErGraph *graph, ErJob *job, double share, ErChains *chains);
+void er_chains_free(ErChains *chains);
 
 #endif

@@ -20,7 +20,7 @@ static Arm follow_arm(const ErGraph *graph, int place, int link)
     ErPoint sums[4 * ER_MOST_BLUR + 1]; /* of the points so far */
     int blur = walker.node->blur, count = 0;
     sums[0] = walker.offset;
-    for (; count < 4 * blur && er_walk(graph, &walker); count++)
+    for (; count < 4 * blur && (er_walk(graph, &walker) || (walker.node->minor && er_pass_junction(&walker))); count++)
         sums[count + 1] = er_plus(sums[count], er_plus(walker.offset, er_shift(walker.node)));
     if (count < 4 || count < blur + 3)
         return (Arm){.link = link, .direction = er_unit(walker.offset), .end = walker};
@@ -105,29 +105,59 @@ static bool see_past_stub(const ErGraph *graph, Arm *arms, int stub)
     return true;
 }
 
+/* The two strongest links, and any others that show at the usual sensitivity. */
+static unsigned main_links(const ErGraph *graph, int place, unsigned links)
+{
+    int strengths[ER_DIRECTIONS] = {0}, strongest = 0, second = 0;
+    for (unsigned left = links; left; left &= left - 1) {
+        int strength = strengths[er_lowest_bit(left)] = er_link_strength(graph, place, er_lowest_bit(left));
+        second = ER_MAX(second, ER_MIN(strongest, strength));
+        strongest = ER_MAX(strongest, strength);
+    }
+    for (int link = 0; link < ER_DIRECTIONS; link++)
+        if (strengths[link] < ER_MIN(second, graph->grades.usual))
+            links &= ~(1U << link);
+    return links;
+}
+
 static void settle(const ErGraph *graph, int place, ErNode *node)
 {
     Arm arms[ER_DIRECTIONS];
-    int degree = follow_arms(graph, place, node->links, arms), count = degree;
+    int degree = follow_arms(graph, place, main_links(graph, place, node->links), arms), count = degree;
     for (int i = 0; i < 3 && count == 3; i++)
         count += see_past_stub(graph, arms, i);
     unsigned pair = straightest_pair(arms, count, 0);
     er_set_shift(node, meeting_point(arms, count, pair, node->blur));
     for (int i = 0; i < count; i++)
         node->through |= (pair >> i & 1) << arms[i].link;
-    node->crossing = degree == 4 && straightest_pair(arms, count, pair);
+    if (degree == 4 && straightest_pair(arms, count, pair))
+        node->crossing = true;
+}
+
+static ErStatus find_minor_junctions(void *data, int first, int end)
+{
+    const ErGraph *graph = data;
+    for (ErWalker at = {.place = first}; er_next_end_or_junction(graph, end, &at);) {
+        unsigned links = main_links(graph, at.place, at.node->links);
+        if (er_count_bits(links) == 2) {
+            at.node->minor = true;
+            at.node->through = (uint8_t)links;
+        }
+    }
+    return ER_OK;
 }
 
 static ErStatus settle_part(void *data, int first, int end)
 {
     const ErGraph *graph = data;
     for (ErWalker at = {.place = first}; er_next_end_or_junction(graph, end, &at);)
-        if (er_degree(at.node) > 2)
+        if (er_degree(at.node) > 2 && !at.node->minor)
             settle(graph, at.place, at.node);
     return ER_OK;
 }
 
 ErStatus er_graph_settle_junctions(ErGraph *graph, ErJob *job, double share)
 {
-    return er_sweep(job, share, &graph->grid, settle_part, graph);
+    ErStatus status = graph->grades.strengths ? er_sweep(job, 0, &graph->grid, find_minor_junctions, graph) : ER_OK;
+    return status == ER_OK ? er_sweep(job, share, &graph->grid, settle_part, graph) : status;
 }

@@ -1,42 +1,53 @@
 #include "marks.h"
 
-#include "detector.h"
-
 typedef struct {
-    const ErDetector *detector;
+    const ErEdges *edges;
     ErMarks *marks;
 } Reading;
+
+static void read_probabilities(const ErEdges *edges, const ErSpan *span, uint8_t *first, uint8_t *below)
+{
+    uint16_t levels[2][ER_READ_SPAN];
+    edges->read(edges->source, span->x, span->y, span->count, levels[0], levels[1]);
+    for (int plane = 0; plane <= edges->on_cracks; plane++)
+        for (int i = 0, count = span->count; i < count; i++)
+            (plane ? below : first)[i] = (uint8_t)(levels[plane][i] >> 8);
+}
 
 static ErStatus read_part(void *data, int first, int end)
 {
     const Reading *reading = data;
+    const ErGrades *grades = &reading->edges->grades;
     ErMarks *marks = reading->marks;
-    uint16_t levels[ER_READ_SPAN], below[ER_READ_SPAN];
-    for (ErSpan span = {.place = first}; er_next_span(&marks->grid, end, &span);) {
-        ErRect area = {span.x, span.y, span.count, 1};
-        ErStatus status = marks->on_cracks
-                              ? er_read_cracks(reading->detector, area, levels, below)
-                              : er_read_probability(reading->detector, area, ER_U16, levels, sizeof levels);
-        if (status != ER_OK)
-            return status;
-        if (marks->on_cracks && span.x + span.count == marks->grid.width)
-            levels[span.count - 1] = 0;
-        er_bitmap_mark(marks->on_cracks ? &marks->right : &marks->pixels, &span, levels);
-        if (marks->on_cracks && span.y < marks->grid.height - 1)
-            er_bitmap_mark(&marks->below, &span, below);
+    const ErGrid *grid = &marks->grid;
+    uint8_t bytes[2][ER_READ_SPAN], least = grades->strengths ? grades->faintest : 128;
+    for (ErSpan span = {.place = first}; er_next_span(grid, end, &span);) {
+        const uint8_t *levels = bytes[0], *below = bytes[1];
+        if (grades->strengths) {
+            levels = grades->strengths + 2 * (size_t)span.y * grid->width + span.x;
+            below = levels + grid->width;
+        } else {
+            read_probabilities(reading->edges, &span, bytes[0], bytes[1]);
+        }
+        /* There are no cracks along the border. */
+        int inner = span.count - (marks->on_cracks && span.x + span.count == grid->width);
+        er_bitmap_mark_bytes(marks->on_cracks ? &marks->right : &marks->pixels, span.place, inner, levels, least);
+        if (marks->on_cracks && span.y < grid->height - 1)
+            er_bitmap_mark_bytes(&marks->below, span.place, span.count, below, least);
     }
     return ER_OK;
 }
 
-ErStatus er_marks_read(const ErDetector *detector, ErJob *job, double share, ErMarks *marks)
+ErStatus er_marks_read(const ErEdges *edges, ErJob *job, double share, ErMarks *marks)
 {
-    *marks = (ErMarks){.grid = er_grid(detector->image.width, detector->image.height),
-                       .on_cracks = detector->method->info.on_cracks};
+    *marks = (ErMarks){.grid = er_grid(edges->picture->width, edges->picture->height),
+                       .on_cracks = edges->on_cracks,
+                       .grades = edges->grades};
     ErStatus status = er_bitmap_new(&marks->grid, marks->on_cracks ? &marks->right : &marks->pixels);
     if (status == ER_OK && marks->on_cracks)
         status = er_bitmap_new(&marks->grid, &marks->below);
     if (status == ER_OK)
-        status = er_sweep(job, share, &marks->grid, read_part, &(Reading){detector, marks});
+        status = er_sweep(job, share, &marks->grid, read_part, &(Reading){edges, marks});
     if (status == ER_OK && !marks->on_cracks)
         status = er_thin(job, 0, &marks->grid, &marks->pixels);
     return status;

@@ -1,19 +1,20 @@
-/* A detector's edges of 0.5 or more, as bits. */
+/* Edges as bits. */
 #ifndef ER_MARKS_H
 #define ER_MARKS_H
 
 #include "base/bitmap.h"
-#include "base/picture.h"
+#include "edges.h"
 
 typedef struct {
     ErGrid grid;
     bool on_cracks;
     ErBitmap right, below; /* of a method on cracks */
     ErBitmap pixels;       /* of any other, thinned */
+    ErGrades grades;
 } ErMarks;
 
 /* Free the marks even if this fails. */
-ErStatus er_marks_read(const ErDetector *detector, ErJob *job, double share, ErMarks *marks);
+ErStatus er_marks_read(const ErEdges *edges, ErJob *job, double share, ErMarks *marks);
 void er_marks_free(ErMarks *marks);
 
 #endif

@@ -1,14 +1,19 @@
 core_sources += files(
+  'arcs.c',
   'chains.c',
   'corners.c',
   'curves.c',
+  'cut.c',
   'fit.c',
   'graph.c',
   'junctions.c',
   'locate.c',
+  'map.c',
   'marks.c',
   'regions.c',
   'smooth.c',
+  'totals.c',
+  'tree.c',
   'walls.c',
 )
 

@@ -1,11 +1,9 @@
-/* Union-find over runs, on all threads at once. A set's root is always its first run, whatever the order. */
+/* Union-find over runs, on all threads at once. */
 #include "regions.h"
 
-#include "detector.h"
-
 #include <stdlib.h>
+#include <string.h>
 
-/* Until the regions are numbered, `of_run` holds how many runs back each run's parent is. */
 typedef struct {
     const ErMarks *marks;
     ErBitmap frame;
@@ -22,28 +20,6 @@ static ErStatus find_starts(void *data, int first, int end)
     return ER_OK;
 }
 
-static uint32_t find_root(_Atomic uint32_t *back, uint32_t run)
-{
-    for (uint32_t distance; (distance = atomic_load_explicit(&back[run], memory_order_relaxed));) {
-        uint32_t further = atomic_load_explicit(&back[run - distance], memory_order_relaxed);
-        if (further)
-            atomic_store_explicit(&back[run], distance + further, memory_order_relaxed);
-        run -= distance + further;
-    }
-    return run;
-}
-
-static void unite(_Atomic uint32_t *back, uint32_t a, uint32_t b)
-{
-    for (;;) {
-        a = find_root(back, a);
-        b = find_root(back, b);
-        uint32_t later = ER_MAX(a, b), still_a_root = 0;
-        if (a == b || atomic_compare_exchange_strong(&back[later], &still_a_root, later - ER_MIN(a, b)))
-            return;
-    }
-}
-
 static ErStatus join_rows(void *data, int first, int end)
 {
     const Labelling *labelling = data;
@@ -57,7 +33,7 @@ static ErStatus join_rows(void *data, int first, int end)
                             er_bits_at(below, place - 1);
         for (uint64_t bits = open & new_pair; bits; bits &= bits - 1) {
             int upper = place + er_lowest_bit(bits);
-            unite(regions->of_run, er_run_at(regions, upper), er_run_at(regions, upper + stride));
+            er_unite(regions->of_run, er_run_at(regions, upper), er_run_at(regions, upper + stride));
         }
     }
     return ER_OK;
@@ -66,11 +42,8 @@ static ErStatus join_rows(void *data, int first, int end)
 static ErStatus number_regions(void *data, int first, int end)
 {
     ErRegions *regions = data;
-    for (uint32_t run = regions->starts.ranks[first / 64]; run < regions->starts.ranks[end / 64]; run++) {
-        uint32_t back = regions->of_run[run];
-        atomic_store_explicit(&regions->of_run[run], back ? regions->of_run[run - back] : regions->count++,
-                              memory_order_relaxed);
-    }
+    er_number_sets(regions->of_run, regions->starts.ranks[first / 64], regions->starts.ranks[end / 64],
+                   &regions->count);
     return ER_OK;
 }
 
@@ -101,17 +74,37 @@ ErStatus er_regions_label(const ErMarks *marks, ErJob *job, double share, ErRegi
     return status;
 }
 
-ErStatus er_regions_find(const ErDetector *detector, ErJob *job, double share, ErRegions *regions)
+typedef struct {
+    const ErRegions *regions;
+    const uint32_t *numbers;
+    ErRegions *copy;
+} Renumbering;
+
+static ErStatus renumber(void *data, int first, int end)
 {
-    ErMarks marks;
-    *regions = (ErRegions){0};
-    ErStatus status = er_marks_read(detector, job, share / 2, &marks);
-    if (status == ER_OK && !marks.on_cracks)
-        status = er_marks_to_cracks(&detector->picture, job, &marks);
-    if (status == ER_OK)
-        status = er_regions_label(&marks, job, share / 2, regions);
-    er_marks_free(&marks);
-    return status;
+    const Renumbering *renumbering = data;
+    const ErBitmap *starts = &renumbering->regions->starts;
+    ErRegions *copy = renumbering->copy;
+    int word = first / 64, words = (end - first) / 64;
+    memcpy(copy->starts.words + word, starts->words + word, words * sizeof *starts->words);
+    memcpy(copy->starts.ranks + word + 1, starts->ranks + word + 1, words * sizeof *starts->ranks);
+    for (uint32_t run = starts->ranks[word]; run < starts->ranks[word + words]; run++)
+        atomic_init(&copy->of_run[run], renumbering->numbers[er_region_of_run(renumbering->regions, run)]);
+    return ER_OK;
+}
+
+ErStatus er_regions_renumber(const ErRegions *regions, const uint32_t *numbers, uint32_t count, ErJob *job,
+                             ErRegions *copy)
+{
+    const ErGrid *grid = &regions->grid;
+    *copy = (ErRegions){*grid, .of_run = er_allocate(regions->starts.ranks[grid->words], sizeof *copy->of_run),
+                        .count = count};
+    ErStatus status = er_bitmap_new(grid, &copy->starts);
+    copy->starts.ranks = er_allocate(grid->words + 1, sizeof *copy->starts.ranks);
+    if (status != ER_OK || !copy->starts.ranks || !copy->of_run)
+        return ER_NO_MEMORY;
+    copy->starts.ranks[0] = 0;
+    return er_sweep(job, 0, grid, renumber, &(Renumbering){regions, numbers, copy});
 }
 
 void er_regions_free(ErRegions *regions)

@@ -2,21 +2,22 @@
 #ifndef ER_REGIONS_H
 #define ER_REGIONS_H
 
+#include "base/union-find.h"
 #include "marks.h"
-
-#include <stdatomic.h>
 
 /* A run is a stretch of a row with no edge across it. */
 typedef struct {
     ErGrid grid;
-    ErBitmap starts;          /* the first pixel of each run */
-    _Atomic uint32_t *of_run; /* regions are numbered in the order of their first pixels */
+    ErBitmap starts;   /* the first pixel of each run */
+    ErSetLink *of_run; /* regions are numbered in the order of their first pixels */
     uint32_t count;
 } ErRegions;
 
 /* Free the regions even if these two fail. The first takes the marks' cracks. */
 ErStatus er_regions_label(const ErMarks *marks, ErJob *job, double share, ErRegions *regions);
-ErStatus er_regions_find(const ErDetector *detector, ErJob *job, double share, ErRegions *regions);
+/* A copy in which each region takes the number that `numbers` has for it, of `count` in all. */
+ErStatus er_regions_renumber(const ErRegions *regions, const uint32_t *numbers, uint32_t count, ErJob *job,
+                             ErRegions *copy);
 void er_regions_free(ErRegions *regions);
 
 static inline uint32_t er_run_at(const ErRegions *regions, int place)
@@ -24,9 +25,14 @@ static inline uint32_t er_run_at(const ErRegions *regions, int place)
     return er_rank(&regions->starts, place + 1) - 1;
 }
 
+static inline uint32_t er_region_of_run(const ErRegions *regions, uint32_t run)
+{
+    return atomic_load_explicit(&regions->of_run[run], memory_order_relaxed);
+}
+
 static inline uint32_t er_region_at(const ErRegions *regions, int place)
 {
-    return atomic_load_explicit(&regions->of_run[er_run_at(regions, place)], memory_order_relaxed);
+    return er_region_of_run(regions, er_run_at(regions, place));
 }
 
 /* Where the run that holds pixel `from` of a span ends. */

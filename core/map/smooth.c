@@ -1,5 +1,5 @@
 /* Takes the stairs and the jitter out of a line without shrinking its bends. */
-#include "curve.h"
+#include "polyline.h"
 
 #include <string.h>
 
@@ -96,7 +96,7 @@ static void accept(const ErPolyline *line, int radius, ErPoint *smooth)
 }
 
 /* Steps are longer on some slopes than on others, and a wide blur would turn that into bulges. */
-static void space_evenly(const ErPolyline *line, int from, int to, float *distances, ErPoint *even)
+static void space_evenly(const ErPolyline *line, int from, int to, float *distances, ErPoint *even, float *moved)
 {
     const ErPoint *points = line->points;
     distances[from] = 0;
@@ -108,14 +108,17 @@ static void space_evenly(const ErPolyline *line, int from, int to, float *distan
         while (next < to && distances[next] < wanted)
             next++;
         float fraction = (wanted - distances[next - 1]) / (distances[next] - distances[next - 1] + 1e-6f);
+        moved[i] = (float)from + distances[i] / (spacing + 1e-6f);
         even[i] = er_between(points[next - 1], points[next], fraction);
     }
     memcpy(line->points + from + 1, even + from + 1, (to - from - 1) * sizeof *even);
 }
 
 /* From fine to coarse, so that a long curve comes out fair and a small letter keeps its shape. */
-void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM], float *numbers)
+void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM], float *numbers, float *moved)
 {
+    for (int i = 0; i <= line->last; i++)
+        moved[i] = (float)i;
     if (line->last < 3)
         return;
     int widest = ER_CLAMP(line->last / (line->ring ? 14 : 4), 1, ER_MOST_BLUR);
@@ -125,7 +128,7 @@ void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM],
     accept(line, radius, smooth);
     for (int from = 0, to; from < line->last; from = to) {
         to = er_polyline_next_pin(line, from);
-        space_evenly(line, from, to, numbers, smooth);
+        space_evenly(line, from, to, numbers, smooth, moved);
     }
     for (int level = 0; level < 2 && radius < widest; level++) {
         radius = ER_MIN(2 * radius + 1, widest);

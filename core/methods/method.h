@@ -53,6 +53,8 @@ typedef struct {
     /* Probabilities, of 65535, for part of a row inside the picture. Only a method on cracks has the second. */
     void (*read_pixels)(const ErStages *stages, int x, int y, int count, uint16_t *out);
     void (*read_cracks)(const ErStages *stages, int x, int y, int count, uint16_t *right, uint16_t *below);
+    /* For a method on cracks whose sensitivity only chooses among its edges; else NULL. */
+    ErGrades (*grades)(const ErStages *stages);
     /* Sets each node's shift and blur. Without this, they come from the step in the picture's colour there. */
     ErStatus (*locate)(const ErStages *stages, ErJob *job, double share, ErGraph *graph);
     const ErCorrector *corrector; /* NULL if it takes no hints */

@@ -1,5 +1,7 @@
 #include "draw.h"
 
+#include "reduce.h"
+
 #include <stdlib.h>
 
 int er_result_channels(ErResult result)
@@ -18,7 +20,8 @@ static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points,
     *drawing = (ErDrawing){.detector = detector,
                            .result = (ErResult)detector->options.result,
                            .width = detector->image.width,
-                           .height = detector->image.height};
+                           .height = detector->image.height,
+                           .cpu = job->cpu};
     if (drawing->result == ER_PROBABILITY)
         return ER_OK;
     if (drawing->result == ER_REGIONS)
@@ -28,14 +31,8 @@ static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points,
     return er_draw_lines(drawing, job);
 }
 
-ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
-                        ErDrawing **drawing)
+static ErStatus kept_if_whole(ErStatus status, ErDrawing **drawing)
 {
-    if (!drawing)
-        return ER_INVALID;
-    *drawing = NULL;
-    ErJob job = er_job_start(control);
-    ErStatus status = start_drawing(detector, points, point_count, &job, drawing);
     if (status != ER_OK) {
         er_drawing_free(*drawing);
         *drawing = NULL;
@@ -43,11 +40,43 @@ ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_
     return status;
 }
 
+ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
+                        ErDrawing **drawing)
+{
+    if (!drawing)
+        return ER_INVALID;
+    *drawing = NULL;
+    ErJob job = er_job_start(control);
+    return kept_if_whole(start_drawing(detector, points, point_count, &job, drawing), drawing);
+}
+
+ErStatus er_drawing_of_paths(const ErPaths *paths, int width, int height, const ErControl *control, ErDrawing **drawing)
+{
+    if (!drawing)
+        return ER_INVALID;
+    *drawing = NULL;
+    if (!paths || width < 1 || height < 1 || ER_MAX(width, height) > ER_MAX_SIDE ||
+        (int64_t)width * height > ER_MAX_PIXELS)
+        return ER_INVALID;
+    ErJob job = er_job_start(control);
+    ErDrawing *made = *drawing = er_allocate(1, sizeof *made);
+    if (!made)
+        return ER_NO_MEMORY;
+    *made = (ErDrawing){.result = ER_PATHS, .width = width, .height = height, .cpu = job.cpu};
+    ErStatus status = ER_OK;
+    for (size_t i = 0; i < paths->stroke_count && status == ER_OK; i++) {
+        status = er_pen_along(&made->track, paths, &paths->strokes[i], 1);
+        if (status == ER_OK)
+            status = er_job_poll(&job, i);
+    }
+    return kept_if_whole(status == ER_OK ? er_file_track(&made->track, width, height, &job) : status, drawing);
+}
+
 void er_drawing_free(ErDrawing *drawing)
 {
     if (!drawing)
         return;
-    free((void *)drawing->coverage.words);
+    er_clear_track(&drawing->track);
     er_regions_free(&drawing->regions);
     free(drawing->region_colours);
     free(drawing);
@@ -84,18 +113,30 @@ static bool can_read_as(ErResult result, int channels, ErDepth depth)
     return depth == ER_U8 && channels >= 1 && channels != 2 && channels <= er_result_channels(result);
 }
 
+ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int channels, uint8_t *out, size_t stride)
+{
+    if (!drawing || !out || !can_read_as(drawing->result, channels, ER_U8) || !(zoom > 0 && zoom <= 1) ||
+        !er_lies_within(area, (int)ceil(drawing->width * zoom), (int)ceil(drawing->height * zoom)) ||
+        stride < (size_t)area.width * channels)
+        return ER_INVALID;
+    if (drawing->result == ER_PROBABILITY && zoom == 1)
+        return er_read_probability(drawing->detector, area, ER_U8, out, stride);
+    if (drawing->result == ER_PROBABILITY && !er_detector_ready(drawing->detector))
+        return ER_INVALID;
+    if (drawing->result == ER_PROBABILITY)
+        er_read_reduced_probability(drawing->detector, zoom, area, out, stride);
+    else if (area.width > 0)
+        (drawing->region_colours ? er_read_regions : er_read_lines)(drawing,
+                                                                    &(ErReading){zoom, area, channels, out, stride});
+    return ER_OK;
+}
+
 ErStatus er_read_drawing(const ErDrawing *drawing, ErRect area, int channels, ErDepth depth, void *out, size_t stride)
 {
     if (!drawing || !can_read_as(drawing->result, channels, depth))
         return ER_INVALID;
-    if (drawing->result == ER_PROBABILITY)
-        return er_read_probability(drawing->detector, area, depth, out, stride);
-    if (!out || !er_lies_within(area, drawing->width, drawing->height) || stride < (size_t)area.width * channels)
-        return ER_INVALID;
-    for (int y = 0; y < area.height && area.width > 0; y++)
-        (drawing->region_colours ? er_read_regions : er_read_lines)(drawing, area.x, area.y + y, area.width, channels,
-                                                                    (uint8_t *)out + y * stride);
-    return ER_OK;
+    return depth == ER_U8 ? er_read_view(drawing, 1, area, channels, out, stride)
+                          : er_read_probability(drawing->detector, area, depth, out, stride);
 }
 
 typedef struct {
@@ -123,7 +164,7 @@ ErStatus er_draw(const ErDetector *detector, const ErPoint *points, size_t point
         return ER_INVALID;
     ErJob job = er_job_start(control);
     job.scale = 0.9;
-    Copy copy = {.tiling = er_tiling(detector->image.width, detector->image.height, 8192, 16), .stride = stride};
+    Copy copy = {.tiling = er_tiling(detector->image.width, detector->image.height, 8192, 64), .stride = stride};
     copy.out = out;
     ErStatus status = start_drawing(detector, points, point_count, &job, &copy.drawing);
     job.scale = 1 - job.done;

@@ -3,7 +3,6 @@
 #define ER_DRAW_H
 
 #include "detector.h"
-#include "map/regions.h"
 #include "pen.h"
 
 #include <string.h>
@@ -18,10 +17,13 @@ struct ErDrawing {
     ErResult result;
     int width, height;
 
-    ErCoverage coverage; /* of lines */
-    ErColour inks[256], inks_on_paper[256];
+    ErCpu cpu;
 
-    ErRegions regions;
+    ErTrack track; /* of lines and paths */
+    bool on_paper;
+    ErColour ink;
+
+    ErRegions regions; /* two runs that touch may be in the same one */
     ErColour *region_colours;
 };
 
@@ -30,9 +32,17 @@ ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job);
 ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job);
 ErStatus er_select_regions(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job);
 
-/* These two write part of a row. */
-void er_read_lines(const ErDrawing *drawing, int x, int y, int count, int channels, uint8_t *out);
-void er_read_regions(const ErDrawing *drawing, int x, int y, int count, int channels, uint8_t *out);
+/* An area of a drawing to be written. */
+typedef struct {
+    double zoom;
+    ErRect area; /* of the picture at that zoom */
+    int channels;
+    uint8_t *out;
+    size_t stride;
+} ErReading;
+
+void er_read_lines(const ErDrawing *drawing, const ErReading *reading);
+void er_read_regions(const ErDrawing *drawing, const ErReading *reading);
 
 /* With its Rec. 601 luma. */
 static inline ErColour er_colour(int red, int green, int blue)

@@ -1,74 +1,15 @@
 /* Regions as flat colours, and as a selection. */
 #include "draw.h"
 
+#include "map/cut.h"
+
 #include <stdlib.h>
 
 enum { MEAN_COLOURS, DISTINCT_COLOURS };
-enum { WEIGHT = 3, RECENT_REGIONS = 256, REGIONS_IN_PART = 1 << 16 };
 
-typedef struct {
-    _Atomic uint64_t sums[4]; /* red, green and blue of 65535, and the pixels; whole numbers add in any order */
-} Total;
-
-typedef struct {
-    uint32_t region;
-    uint64_t sums[4];
-} Subtotal;
-
-typedef struct {
-    const ErPicture *picture;
-    const ErRegions *regions;
-    ErColour *colours;
-    uint32_t first, count; /* the regions in hand */
-    Total *totals;         /* theirs, for mean colours */
-} Fill;
-
-static void hand_in(const Fill *fill, Subtotal *subtotal)
+static ErColour mean_colour(const ErTotal *total)
 {
-    for (int c = 0; c <= WEIGHT && subtotal->sums[WEIGHT]; c++)
-        atomic_fetch_add_explicit(&fill->totals[subtotal->region].sums[c], subtotal->sums[c], memory_order_relaxed);
-    *subtotal = (Subtotal){0};
-}
-
-static void add_pixels(uint16_t *const rows[3], int from, int to, Subtotal *subtotal)
-{
-    uint32_t sums[3] = {0};
-    for (int i = from; i < to; i++)
-        for (int c = 0; c < 3; c++)
-            sums[c] += rows[c][i];
-    for (int c = 0; c < 3; c++)
-        subtotal->sums[c] += sums[c];
-    subtotal->sums[WEIGHT] += to - from;
-}
-
-/* Subtotals keep the threads from fighting over the totals of large regions. */
-static ErStatus add_up(void *data, int first, int end)
-{
-    const Fill *fill = data;
-    Subtotal recent[RECENT_REGIONS] = {0};
-    uint16_t levels[3][ER_READ_SPAN], *const rows[3] = {levels[0], levels[1], levels[2]};
-    for (ErSpan span = {.place = first}; er_next_span(&fill->regions->grid, end, &span);) {
-        er_picture_on_paper(fill->picture, span.x, span.y, span.count, rows);
-        for (int from = 0, to; from < span.count; from = to) {
-            to = er_run_end(fill->regions, &span, from);
-            uint32_t region = er_region_at(fill->regions, span.place + from) - fill->first;
-            if (region >= fill->count)
-                continue;
-            Subtotal *subtotal = &recent[region % RECENT_REGIONS];
-            if (subtotal->region != region)
-                hand_in(fill, subtotal);
-            subtotal->region = region;
-            add_pixels(rows, from, to, subtotal);
-        }
-    }
-    for (int i = 0; i < RECENT_REGIONS; i++)
-        hand_in(fill, &recent[i]);
-    return ER_OK;
-}
-
-static ErColour mean_colour(const Total *total)
-{
-    double scale = 1 / (257 * (double)total->sums[WEIGHT]);
+    double scale = 1 / (257 * (double)total->sums[ER_AREA]);
     int mean[3];
     for (int c = 0; c < 3; c++)
         mean[c] = (int)((double)total->sums[c] * scale + 0.5);
@@ -85,72 +26,122 @@ static ErColour distinct_colour(uint32_t region)
                      DARKEST + (int)(digits % LEVELS));
 }
 
-static ErStatus choose_colours(void *data, int first, int end)
+/* Gives the drawing the regions of the cut, all black. `numbers` gets the one that each of the map's is part of, and is
+ * to be freed even if this fails. */
+static ErStatus cut_regions(ErDrawing *drawing, ErJob *job, double share, const ErRegionTree **tree, uint32_t **numbers)
 {
-    const Fill *fill = data;
-    for (int i = first; i < end; i++)
-        fill->colours[fill->first + i] = fill->totals ? mean_colour(&fill->totals[i]) : distinct_colour(i);
-    return ER_OK;
-}
-
-/* Where nearly every pixel is a region, the totals would outweigh the picture, so they are taken in batches. */
-static ErStatus find_means(Fill *fill, ErJob *job, double share)
-{
-    const ErGrid *grid = &fill->regions->grid;
-    uint32_t all = fill->regions->count, batch = grid->width * grid->height / 10 + 1;
-    ErStatus status = ER_OK;
-    for (fill->first = 0; fill->first < all && status == ER_OK; fill->first += batch) {
-        fill->count = ER_MIN(batch, all - fill->first);
-        fill->totals = er_allocate_zeroed(fill->count, sizeof *fill->totals);
-        status = fill->totals ? er_sweep(job, share * fill->count / all, grid, add_up, fill) : ER_NO_MEMORY;
-        if (status == ER_OK)
-            status = er_sweep_items(job, 0, (int)fill->count, REGIONS_IN_PART, choose_colours, fill);
-        free(fill->totals);
-    }
-    return status;
-}
-
-static ErStatus find_black_regions(ErDrawing *drawing, ErJob *job, double share)
-{
-    ErStatus status = er_regions_find(drawing->detector, job, share, &drawing->regions);
+    ErMap *map = drawing->detector->map;
+    *numbers = NULL;
+    ErStatus status = er_map_tree(map, job, share, tree);
     if (status != ER_OK)
         return status;
-    drawing->region_colours = er_allocate_zeroed(drawing->regions.count, sizeof *drawing->region_colours);
-    return drawing->region_colours ? ER_OK : ER_NO_MEMORY;
+    *numbers = er_allocate((*tree)->regions.count, sizeof **numbers);
+    if (!*numbers)
+        return ER_NO_MEMORY;
+    uint32_t count = er_cut_regions(*tree, er_map_edges(map)->grades.shown, *numbers);
+    drawing->region_colours = er_allocate_zeroed(count, sizeof *drawing->region_colours);
+    return drawing->region_colours ? er_regions_renumber(&(*tree)->regions, *numbers, count, job, &drawing->regions)
+                                   : ER_NO_MEMORY;
+}
+
+static ErStatus find_means(ErDrawing *drawing, const ErRegionTree *tree, const uint32_t *numbers, ErJob *job)
+{
+    const ErTotal *parts;
+    ErStatus status = er_map_totals(drawing->detector->map, job, 0.8, &parts);
+    /* Where the cut joins nothing, there may be nearly as many regions as pixels, and no need for new totals. */
+    bool joined = status == ER_OK && drawing->regions.count < tree->regions.count;
+    ErTotal *totals = joined ? er_allocate_zeroed(drawing->regions.count, sizeof *totals) : NULL;
+    if (joined && !totals)
+        return ER_NO_MEMORY;
+    for (uint32_t part = 0; joined && part < tree->regions.count; part++)
+        for (int c = 0; c <= ER_AREA; c++)
+            totals[numbers[part]].sums[c] += parts[part].sums[c];
+    for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK; status = er_job_poll(job, region++))
+        drawing->region_colours[region] = mean_colour(joined ? &totals[region] : &parts[region]);
+    free(totals);
+    return status;
 }
 
 ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job)
 {
-    ErStatus status = find_black_regions(drawing, job, 0.6);
-    if (status != ER_OK)
-        return status;
-    Fill fill = {&drawing->detector->picture, &drawing->regions, drawing->region_colours,
-                 .count = drawing->regions.count};
-    return drawing->detector->options.region_colours == MEAN_COLOURS
-               ? find_means(&fill, job, 0.4)
-               : er_sweep_items(job, 0.4, (int)fill.count, REGIONS_IN_PART, choose_colours, &fill);
+    const ErRegionTree *tree;
+    uint32_t *numbers;
+    ErStatus status = cut_regions(drawing, job, 0.6, &tree, &numbers);
+    if (status == ER_OK && drawing->detector->options.region_colours == MEAN_COLOURS)
+        status = find_means(drawing, tree, numbers, job);
+    else
+        for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK;
+             status = er_job_poll(job, region++))
+            drawing->region_colours[region] = distinct_colour(region);
+    free(numbers);
+    return status;
+}
+
+int64_t er_region_under(const ErDrawing *drawing, ErPoint point)
+{
+    if (!drawing || !drawing->region_colours ||
+        !(point.x >= 0 && point.y >= 0 && point.x < (float)drawing->width && point.y < (float)drawing->height))
+        return -1;
+    return er_region_at(&drawing->regions, er_place(&drawing->regions.grid, (int)point.x, (int)point.y));
 }
 
 ErStatus er_select_regions(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job)
 {
-    ErStatus status = find_black_regions(drawing, job, 1);
+    const ErRegionTree *tree;
+    uint32_t *numbers;
+    ErStatus status = cut_regions(drawing, job, 1, &tree, &numbers);
+    free(numbers);
     for (size_t i = 0; i < point_count && status == ER_OK; i++) {
-        ErPoint point = points[i];
-        if (point.x >= 0 && point.y >= 0 && point.x < (float)drawing->width && point.y < (float)drawing->height) {
-            int place = er_place(&drawing->regions.grid, (int)point.x, (int)point.y);
-            drawing->region_colours[er_region_at(&drawing->regions, place)] = er_colour(255, 255, 255);
-        }
+        int64_t region = er_region_under(drawing, points[i]);
+        if (region >= 0)
+            drawing->region_colours[region] = er_colour(255, 255, 255);
     }
     return status;
 }
 
-void er_read_regions(const ErDrawing *drawing, int x, int y, int count, int channels, uint8_t *out)
+/* Writes `count` samples of a row of the picture, which lie `step` pixels apart from column `left` on. */
+static void sample_row(const ErDrawing *drawing, double left, int y, double step, int count, int channels, uint8_t *out)
 {
     const ErRegions *regions = &drawing->regions;
-    ErSpan span = {er_place(&regions->grid, x, y), x, y, count};
-    for (int from = 0, to; from < count; from = to) {
-        to = er_run_end(regions, &span, from);
-        er_paint_run(drawing->region_colours[er_region_at(regions, span.place + from)], to - from, channels,
-                     out + from * channels);
+    int row = er_place(&regions->grid, 0, y), last = drawing->width - 1;
+    int place = row + (int)ER_MIN(left, last), end = row + (int)ER_MIN(left + step * (count - 1), last) + 1;
+    double per_pixel = 1 / step;
+    for (uint32_t run = er_run_at(regions, place), done = 0; place < end; run++) {
+        uint32_t region = er_region_of_run(regions, run);
+        place = er_next_bit(&regions->starts, place + 1, end);
+        if (place < end && er_region_of_run(regions, run + 1) == region)
+            continue;
+        /* The first sample at or past the run's end. */
+        uint32_t reached = place < end ? count - (int)ER_MAX(count - (place - row - left) * per_pixel, 0) : count;
+        er_paint_run(drawing->region_colours[region], (int)(reached - done), channels, out + done * channels);
+        done = reached;
+    }
+}
+
+/* A reduced pixel is the mean of four samples. */
+static void read_reduced(const ErDrawing *drawing, const ErReading *reading, int x, int y, int count, uint8_t *out)
+{
+    uint8_t samples[4][ER_READ_SPAN * 4];
+    const double across[] = {0.375, 0.875, 0.125, 0.625}; /* no two share a row or a column */
+    double step = 1 / reading->zoom;
+    for (int i = 0; i < 4; i++) {
+        int row = (int)ER_MIN((y + 0.125 + 0.25 * i) * step, drawing->height - 1);
+        sample_row(drawing, (x + across[i]) * step, row, step, count, reading->channels, samples[i]);
+    }
+    for (int i = 0; i < count * reading->channels; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the runs cover the row */
+        out[i] = (uint8_t)((samples[0][i] + samples[1][i] + samples[2][i] + samples[3][i] + 2) / 4);
+}
+
+void er_read_regions(const ErDrawing *drawing, const ErReading *reading)
+{
+    ErRect area = reading->area;
+    for (int y = 0; y < area.height; y++) {
+        uint8_t *out = reading->out + y * reading->stride;
+        if (reading->zoom == 1)
+            sample_row(drawing, area.x, area.y + y, 1, area.width, reading->channels, out);
+        for (int x = 0; x < area.width && reading->zoom < 1; x += ER_READ_SPAN)
+            read_reduced(drawing, reading, area.x + x, area.y + y, ER_MIN(ER_READ_SPAN, area.width - x),
+                         out + x * reading->channels);
     }
 }

@@ -1,86 +1,109 @@
 /* The curves, drawn with a round pen. */
 #include "draw.h"
-#include "map/curve.h"
+#include "paths.h"
 
 enum { ON_TRANSPARENCY, ON_PAPER };
 
-/* In pixels: how far the curves may stray from the edges. */
-static const float TOLERANCE = 0.4f;
-
 typedef struct {
-    ErPen pen;
-    const ErPenKernels *kernels;
+    ErCut cut;
+    const ErCurves *curves;
+    ErPathBuilder stroke; /* the one in hand */
+    ErTrack *track;
+    float width;
 } Inking;
 
-static ErStatus draw_curve(void *data, int batch, size_t chain, const ErAnchor *anchors, int count)
+static ErStatus draw_route(void *data, const ErRoute *route)
 {
-    (void)batch;
-    (void)chain;
-    const Inking *inking = data;
-    inking->kernels->draw(&inking->pen, anchors, count);
-    return ER_OK;
-}
-
-static void mix_inks(const ErOptions *options, ErDrawing *drawing)
-{
-    bool paper = options->background == ON_PAPER;
-    for (int cover = 0; cover < 256; cover++) {
-        ErColour *ink = &drawing->inks[cover];
-        int mixed[3];
-        for (int c = 0; c < 3; c++) {
-            int pure = options->line_colour >> (16 - 8 * c) & 255;
-            mixed[c] = (pure * cover + 255 * (255 - cover) + 127) / 255;
-            ink->samples[c] = (uint8_t)(paper ? mixed[c] : pure);
-        }
-        ink->samples[3] = (uint8_t)(paper ? 255 : cover);
-        drawing->inks_on_paper[cover] =
-            drawing->result == ER_SELECTION ? er_colour(cover, cover, cover) : er_colour(mixed[0], mixed[1], mixed[2]);
-    }
+    Inking *inking = data;
+    ErPaths *paths = &inking->stroke.paths;
+    paths->stroke_count = paths->anchor_count = 0;
+    ErStatus status = er_add_route(inking->cut.arcs, inking->curves, route, &inking->stroke);
+    return status == ER_OK ? er_pen_along(inking->track, paths, paths->strokes, inking->width) : status;
 }
 
 ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job)
 {
     const ErOptions *options = &drawing->detector->options;
-    mix_inks(options, drawing);
-    ErCurves curves;
-    ErStatus status = er_curves_find(drawing->detector, job, 0.5, &curves);
-    if (status == ER_OK) {
-        int across = er_round_up(drawing->width, ER_COVER_SIDE) / ER_COVER_SIDE;
-        size_t words = (size_t)across * er_round_up(drawing->height, ER_COVER_SIDE);
-        drawing->coverage =
-            (ErCoverage){drawing->width, drawing->height, across, er_allocate_zeroed(words, sizeof(uint64_t))};
-        float width = (float)options->line_width;
-        Inking inking = {{drawing->coverage, (ER_MAX(width, 1) + 1) / 2, 255 * ER_MIN(width, 1)},
-                         ER_PICK_KERNELS(job->cpu, er_pen_kernels)};
-        status =
-            drawing->coverage.words ? er_curves_fit(&curves, job, 0.5, TOLERANCE, draw_curve, &inking) : ER_NO_MEMORY;
-    }
-    er_curves_free(&curves);
-    return status;
+    drawing->on_paper = options->background == ON_PAPER;
+    drawing->ink = er_colour(options->line_colour >> 16, options->line_colour >> 8 & 255, options->line_colour & 255);
+    Inking inking = {.track = &drawing->track, .width = (float)options->line_width};
+    ErStatus status = er_cut_lines(drawing->detector, false, job, 1, &inking.cut, &inking.curves);
+    if (status == ER_OK)
+        status = er_follow_routes(&inking.cut, job, draw_route, &inking);
+    er_clear_cut(&inking.cut);
+    er_paths_free(&inking.stroke.paths);
+    return status == ER_OK ? er_file_track(&drawing->track, drawing->width, drawing->height, job) : status;
 }
 
-ER_INLINE void read_as(const ErCoverage coverage, const ErColour *inks, int x, int y, int count, int channels,
-                       uint8_t *out)
+static bool is_on_paper(const ErDrawing *drawing, int channels)
 {
-    er_paint_run(inks[0], count, channels, out);
-    const _Atomic uint64_t *words = er_cover_word(&coverage, x, y);
-    for (int start = -(x % ER_COVER_SIDE); start < count; start += ER_COVER_SIDE, words += ER_COVER_SIDE) {
-        uint64_t word = atomic_load_explicit(words, memory_order_relaxed);
-        if (!word)
-            continue;
-        uint8_t covers[ER_COVER_SIDE];
-        memcpy(covers, &word, sizeof word);
-        for (int i = ER_MAX(start, 0); i < ER_MIN(start + ER_COVER_SIDE, count); i++)
-            memcpy(out + i * channels, inks[covers[i - start]].samples + (channels == 1 ? 3 : 0), channels);
+    return drawing->result == ER_LINES && (drawing->on_paper || channels < 4);
+}
+
+/* The colour of a pixel that is so far covered. A reduced one mixes light, which goes with the square of a level. */
+static ErColour inked(const ErDrawing *drawing, int cover, int channels, bool reduced)
+{
+    const uint8_t *ink = drawing->ink.samples;
+    if (drawing->result != ER_LINES)
+        return er_colour(cover, cover, cover);
+    if (!is_on_paper(drawing, channels))
+        return (ErColour){{ink[0], ink[1], ink[2], (uint8_t)cover}};
+    int mixed[3];
+    for (int c = 0; c < 3; c++)
+        mixed[c] = reduced ? (int)(sqrtf((float)(ink[c] * ink[c] * cover + 65025 * (255 - cover)) / 255) + 0.5f)
+                           : (ink[c] * cover + 255 * (255 - cover) + 127) / 255;
+    ErColour colour = er_colour(mixed[0], mixed[1], mixed[2]);
+    colour.samples[3] = channels == 4 ? 255 : colour.samples[3];
+    return colour;
+}
+
+/* The pixels are blank already, and most stay so. */
+ER_INLINE void ink_row(const uint8_t *covers, const ErColour *inks, int count, int channels, uint8_t *out)
+{
+    for (int start = 0; start < count; start += 8) {
+        uint64_t eight;
+        memcpy(&eight, covers + start, sizeof eight);
+        for (int i = start; eight && i < ER_MIN(start + 8, count); i++)
+            memcpy(out + i * channels, inks[covers[i]].samples + (channels == 1 ? 3 : 0), channels);
     }
 }
 
-void er_read_lines(const ErDrawing *drawing, int x, int y, int count, int channels, uint8_t *out)
+static void ink_area(const ErCover *cover, const ErColour *inks, const ErReading *reading)
 {
-    if (channels == 4)
-        read_as(drawing->coverage, drawing->inks, x, y, count, 4, out);
-    else if (channels == 3)
-        read_as(drawing->coverage, drawing->inks_on_paper, x, y, count, 3, out);
-    else
-        read_as(drawing->coverage, drawing->inks_on_paper, x, y, count, 1, out);
+    ErRect area = cover->area;
+    for (int y = 0; y < area.height; y++) {
+        uint8_t *out = reading->out + (area.y - reading->area.y + y) * reading->stride +
+                       (size_t)(area.x - reading->area.x) * reading->channels;
+        if (reading->channels == 4)
+            ink_row(cover->rows[y], inks, area.width, 4, out);
+        else if (reading->channels == 3)
+            ink_row(cover->rows[y], inks, area.width, 3, out);
+        else
+            ink_row(cover->rows[y], inks, area.width, 1, out);
+    }
+}
+
+void er_read_lines(const ErDrawing *drawing, const ErReading *reading)
+{
+    ErRect area = reading->area;
+    bool reduced = reading->zoom < 1;
+    ErColour inks[256];
+    for (int i = 0; i < ER_COUNT(inks); i++)
+        inks[i] = inked(drawing, i, reading->channels, reduced);
+    for (int y = 0; y < area.height; y++)
+        er_paint_run(inks[0], area.width, reading->channels, reading->out + y * reading->stride);
+
+    ErCover cover;
+    cover.zoom = (float)reading->zoom;
+    cover.scale = drawing->result == ER_PATHS ? 1 : cover.zoom;
+    /* The grey pixels along a line's sides take more light from the paper than their share, a third of a pixel's. */
+    cover.extra = reduced && is_on_paper(drawing, reading->channels) ? cover.zoom / 3 : 0;
+    ErTiling tiling = er_tiling(area.width, area.height, ER_COVER_WIDTH, ER_COVER_HEIGHT);
+    for (int i = 0; i < tiling.count; i++) {
+        cover.area = er_tile(&tiling, i);
+        cover.area.x += area.x;
+        cover.area.y += area.y;
+        if (er_draw_track(&drawing->track, drawing->cpu, &cover))
+            ink_area(&cover, inks, reading);
+    }
 }

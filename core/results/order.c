@@ -1,5 +1,6 @@
 /* The plotter's order: from the top left corner, always on to the nearest end of a stroke that is left. */
-#include "map/curve.h"
+#include "base/point.h"
+#include "paths.h"
 
 #include <stdlib.h>
 

@@ -1,108 +1,90 @@
 #include "pen.h"
 
-#include <string.h>
+enum { LANES = ER_COVER_LANES };
 
-enum { SIDE = ER_COVER_SIDE, MOST_STAMPS = 64 };
-
-/* In pixels: how far the straight pieces may stray from a curve. */
-static const float FLATNESS = 0.04f;
-
-/* Words that a piece of line passes through. Listing them first leaves loops with no branches to mispredict. */
+/* A piece of the track, in the cover's pixels. */
 typedef struct {
     ErPoint from, chord;
-    int x, y;
-} Stamp;
+    float width, widening;
+} Piece;
 
-typedef struct {
-    const ErPen *pen;
-    int count;
-    Stamp stamps[MOST_STAMPS];
-} Stamping;
-
-static void raise_word(_Atomic uint64_t *word, const uint8_t *restrict levels)
+/* Each pixel keeps the most that any piece covers of it, so their order does not matter. */
+ER_INLINE void cover_lanes(const Piece *piece, float scale, int x, int y, uint8_t *restrict out)
 {
-    uint64_t old = atomic_load_explicit(word, memory_order_relaxed), raised;
-    do {
-        uint8_t bytes[SIDE];
-        memcpy(bytes, &old, SIDE);
+    int32_t levels[LANES];
 #pragma omp simd
-        for (int i = 0; i < SIDE; i++)
-            bytes[i] = ER_MAX(bytes[i], levels[i]);
-        memcpy(&raised, bytes, SIDE);
-    } while (!atomic_compare_exchange_weak_explicit(word, &old, raised, memory_order_relaxed, memory_order_relaxed));
-}
-
-static void flush(Stamping *stamping)
-{
-    const ErPen pen = *stamping->pen;
-    int32_t wide[MOST_STAMPS * SIDE];
-    uint8_t levels[MOST_STAMPS * SIDE];
-    for (int s = 0; s < stamping->count; s++) {
-        Stamp stamp = stamping->stamps[s];
-        __builtin_prefetch((const void *)er_cover_word(&pen.coverage, stamp.x, stamp.y));
-        float scale = 1 / (er_dot(stamp.chord, stamp.chord) + 1e-12f);
-#pragma omp simd
-        for (int i = 0; i < SIDE; i++) {
-            float x = (float)(stamp.x + i) - stamp.from.x + 0.5f, y = (float)stamp.y + 0.5f - stamp.from.y;
-            float along = (x * stamp.chord.x + y * stamp.chord.y) * scale;
-            along = ER_MAX(along, 0);
-            along = ER_MIN(along, 1);
-            x -= stamp.chord.x * along;
-            y -= stamp.chord.y * along;
-            wide[s * SIDE + i] = (int32_t)((pen.reach - sqrtf(x * x + y * y)) * pen.opacity + 0.5f);
-        }
+    for (int i = 0; i < LANES; i++) {
+        ErPoint offset = {(float)(x + i) + 0.5f - piece->from.x, (float)y + 0.5f - piece->from.y};
+        float along = er_dot(offset, piece->chord) * scale;
+        along = ER_MAX(along, 0);
+        along = ER_MIN(along, 1);
+        float width = piece->width + piece->widening * along;
+        float share = (ER_MAX(width, 1) + 1) / 2 - er_length(er_along(offset, piece->chord, -along));
+        share = ER_MAX(share, 0);
+        levels[i] = (int32_t)(ER_MIN(share, 1) * ER_MIN(width, 1) * 255 + 0.5f);
     }
-    /* Bytes fill whole vectors only in a loop of their own. */
-    for (int i = 0, most = (int)(pen.opacity + 0.5f); i < stamping->count * SIDE; i++)
-        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the loop above wrote these */
-        levels[i] = (uint8_t)ER_CLAMP(wide[i], 0, most);
-    for (int s = 0; s < stamping->count; s++)
-        raise_word(er_cover_word(&pen.coverage, stamping->stamps[s].x, stamping->stamps[s].y), levels + s * SIDE);
-    stamping->count = 0;
+#pragma omp simd
+    for (int i = 0; i < LANES; i++)
+        out[i] = ER_MAX(out[i], (uint8_t)levels[i]);
 }
 
-static void draw_piece(Stamping *stamping, ErPoint from, ErPoint to)
+ER_INLINE void draw_piece(Piece piece, ErCover *cover)
 {
-    const ErPen *pen = stamping->pen;
-    ErPoint chord = er_minus(to, from);
-    float reach = pen->reach, left = ER_MIN(from.x, to.x) - reach, right = ER_MAX(from.x, to.x) + reach;
+    ErRect area = cover->area;
+    ErPoint from = piece.from, chord = piece.chord;
+    float reach = (ER_MAX(piece.width + ER_MAX(piece.widening, 0), 1) + 1) / 2;
+    float left = from.x + ER_MIN(chord.x, 0) - reach, right = from.x + ER_MAX(chord.x, 0) + reach;
+    int top = ER_MAX((int)(from.y + ER_MIN(chord.y, 0) - reach + 0.5f), area.y);
+    int bottom = ER_MIN((int)(from.y + ER_MAX(chord.y, 0) + reach + 0.5f), area.y + area.height);
+    if (top >= bottom || right < (float)area.x || left > (float)(area.x + area.width))
+        return;
     /* In each row, only the pixels in the band along the piece need a look. */
     bool level = fabsf(chord.y) < 0.01f;
     float slope = level ? 0 : chord.x / chord.y, half_band = level ? right - left : reach * sqrtf(1 + slope * slope);
-    int bottom = ER_MIN((int)(ER_MAX(from.y, to.y) + reach + 0.5f), pen->coverage.height);
-    for (int y = ER_MAX((int)(ER_MIN(from.y, to.y) - reach + 0.5f), 0); y < bottom; y++) {
+    float scale = 1 / (er_dot(chord, chord) + 1e-12f);
+    for (int y = top; y < bottom; y++) {
         float middle = from.x + ((float)y + 0.5f - from.y) * slope;
-        int end = ER_MIN((int)(ER_MIN(middle + half_band, right) + 0.5f), pen->coverage.width);
-        for (int x = ER_MAX((int)(ER_MAX(middle - half_band, left) + 0.5f), 0) & -SIDE; x < end; x += SIDE) {
-            stamping->stamps[stamping->count++] = (Stamp){from, chord, x, y};
-            if (stamping->count == MOST_STAMPS)
-                flush(stamping);
-        }
+        int end = ER_MIN((int)(ER_MIN(middle + half_band, right) + 0.5f), area.x + area.width);
+        for (int x = ER_MAX((int)(ER_MAX(middle - half_band, left) + 0.5f), area.x); x < end; x += LANES)
+            cover_lanes(&piece, scale, x, y, &cover->rows[y - area.y][x - area.x]);
     }
 }
 
-static void draw_segment(Stamping *stamping, const ErAnchor *from, const ErAnchor *to)
+/* In a reduced view several thin lines may share a pixel, so their ink adds up. */
+ER_INLINE void scatter_piece(Piece piece, ErCover *cover)
 {
-    ErCubic cubic = er_cubic(from->at, from->after, to->before, to->at);
-    float bend = ER_MAX(er_length(cubic.square), er_length(er_along(cubic.square, cubic.cube, 3)));
-    bool straight = er_distance(from->at, from->after) + er_distance(to->at, to->before) == 0;
-    int pieces = straight ? 1 : 1 + (int)sqrtf(bend / (4 * FLATNESS));
-    ErPoint last = from->at;
-    for (int i = 1; i <= pieces; i++) {
-        ErPoint next = er_cubic_at(&cubic, (float)i / (float)pieces);
-        draw_piece(stamping, last, next);
-        last = next;
+    ErRect area = cover->area;
+    float length = er_length(piece.chord);
+    int drops = 1 + (int)length;
+    float step = 1 / (float)drops, ink = 255 * length * step * (piece.width + piece.widening / 2);
+    /* From the centre of the pixel before the area's first. */
+    ErPoint from = er_minus(piece.from, (ErPoint){(float)area.x - 0.5f, (float)area.y - 0.5f});
+    for (int drop = 0; drop < drops; drop++) {
+        ErPoint at = er_along(from, piece.chord, ((float)drop + 0.5f) * step);
+        if (at.x < 0 || at.y < 0 || at.x >= (float)(area.width + 1) || at.y >= (float)(area.height + 1))
+            continue;
+        int x = (int)at.x, y = (int)at.y;
+        float across[] = {(float)x + 1 - at.x, at.x - (float)x}, down[] = {(float)y + 1 - at.y, at.y - (float)y};
+        for (int row = y == 0; row < 2 && y + row <= area.height; row++)
+            for (int column = x == 0; column < 2; column++) {
+                uint8_t *pixel = &cover->rows[y + row - 1][x + column - 1];
+                int sum = *pixel + (int)(ink * across[column] * down[row] + 0.5f);
+                *pixel = (uint8_t)ER_MIN(sum, 255);
+            }
     }
 }
 
-static void draw(const ErPen *pen, const ErAnchor *anchors, int count)
+static void draw(const ErDab *dabs, const uint32_t *pieces, uint32_t count, ErCover *cover)
 {
-    Stamping stamping;
-    stamping.pen = pen;
-    stamping.count = 0;
-    for (int i = 1; i < count; i++)
-        draw_segment(&stamping, &anchors[i - 1], &anchors[i]);
-    flush(&stamping);
+    for (uint32_t i = 0; i < count; i++) {
+        const ErDab *to = &dabs[pieces[i]], *from = to - 1;
+        Piece piece = {er_times(from->at, cover->zoom), er_times(er_minus(to->at, from->at), cover->zoom),
+                       from->width * cover->scale + cover->extra, (to->width - from->width) * cover->scale};
+        if (cover->zoom < 1 && piece.width <= 1)
+            scatter_piece(piece, cover);
+        else
+            draw_piece(piece, cover);
+    }
 }
 
 const ErPenKernels ER_KERNELS(er_pen_kernels) = {draw};

@@ -1,35 +1,49 @@
-/* A round pen, and how much of each pixel it has covered. */
+/* A round pen's track, kept as short straight pieces and filed by place, so that any area is drawn quickly. */
 #ifndef ER_PEN_H
 #define ER_PEN_H
 
+#include "base/bezier.h"
 #include "base/kernels.h"
-#include "base/point.h"
 
-#include <stdatomic.h>
+/* Where the pen is, and how wide its line is there. A line narrower than a pixel is drawn fainter. */
+typedef struct {
+    ErPoint at;
+    float width;
+} ErDab;
 
-/* A word holds eight pixels of a row, and a cache line the words of eight rows, so a curve touches few of them
- * whichever way it runs. All threads draw at once: each pixel keeps the most that it is given, in any order. */
-enum { ER_COVER_SIDE = 8 };
+/* Start from zeros, and clear it even after a failure. */
+typedef struct {
+    ErDab *dabs;
+    uint32_t *pieces; /* each is the dab at which it ends */
+    size_t dab_count, dab_room, piece_count, piece_room;
+    float widest;
+    int across, down; /* in cells */
+    uint32_t *cell_ends;
+} ErTrack;
+
+ErStatus er_pen_down(ErTrack *track, ErDab dab);
+ErStatus er_pen_to(ErTrack *track, ErDab dab);
+/* Follows a stroke with an even line. */
+ErStatus er_pen_along(ErTrack *track, const ErPaths *paths, const ErStroke *stroke, float width);
+/* After this the track can be drawn, and no longer added to. */
+ErStatus er_file_track(ErTrack *track, int width, int height, ErJob *job);
+void er_clear_track(ErTrack *track);
+
+enum { ER_COVER_WIDTH = 256, ER_COVER_HEIGHT = 64, ER_COVER_LANES = 16 };
+
+/* How much of each pixel of a small area the pen covers, of 255. */
+typedef struct {
+    ErRect area; /* of the picture at `zoom` */
+    float zoom;
+    float scale, extra; /* a line's width in the cover is its own times the first, plus the second */
+    uint8_t rows[ER_COVER_HEIGHT][ER_COVER_WIDTH + ER_COVER_LANES];
+} ErCover;
+
+/* Gives false, and leaves the rows unset, if the track does not come near. */
+bool er_draw_track(const ErTrack *track, ErCpu cpu, ErCover *cover);
 
 typedef struct {
-    int width, height, blocks_across;
-    _Atomic uint64_t *words;
-} ErCoverage;
-
-static inline _Atomic uint64_t *er_cover_word(const ErCoverage *coverage, unsigned x, unsigned y)
-{
-    size_t block = (size_t)(y / ER_COVER_SIDE) * coverage->blocks_across + x / ER_COVER_SIDE;
-    return &coverage->words[block * ER_COVER_SIDE + y % ER_COVER_SIDE];
-}
-
-typedef struct {
-    ErCoverage coverage;
-    float reach;   /* from the line to where its cover ends */
-    float opacity; /* of 255; a line narrower than a pixel is drawn fainter */
-} ErPen;
-
-typedef struct {
-    void (*draw)(const ErPen *pen, const ErAnchor *anchors, int count);
+    void (*draw)(const ErDab *dabs, const uint32_t *pieces, uint32_t count, ErCover *cover);
 } ErPenKernels;
 
 ER_DECLARE_KERNELS(ErPenKernels, er_pen_kernels);

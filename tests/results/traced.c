@@ -72,10 +72,15 @@ static void prepare(Traced *traced, ErResult result, const ErControl *control)
 {
     ErDetector *detector = traced->detector;
     traced_set(traced, "result", result);
-    if (detector->method == &given_methods[BETWEEN_BANDS] || detector->method == &given_methods[BRIGHT_PIXELS])
+    if (detector->method == &given_methods[BETWEEN_BANDS] || detector->method == &given_methods[BRIGHT_PIXELS]) {
         REQUIRE(er_unpack_settings(&traced->settings, &detector->options) == ER_OK);
-    else
+        er_prepare_map(detector);
+    } else {
         REQUIRE(er_detect(detector, &traced->settings, control) == ER_OK);
+    }
+    /* So that each call makes the map with its own threads and CPU level. */
+    if (control)
+        er_map_forget(detector->map);
 }
 
 const ErPaths *traced_paths(Traced *traced, const ErControl *control)

@@ -79,7 +79,7 @@ static ErStatus build_skeleton(ErInkArcs *arcs, ErJob *job, double share)
     if (status == ER_OK)
         status = er_graph_locate_strokes(&arcs->graph, arcs->ink, arcs->strokes, job, share / 2);
     if (status == ER_OK)
-        status = er_graph_prune(&arcs->graph, job, 0);
+        status = er_graph_prune(&arcs->graph, job);
     return status == ER_OK ? er_sweep_in_order(job, 0, &arcs->graph.grid, trim_hooks, &arcs->graph) : status;
 }
 
@@ -153,7 +153,7 @@ ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share)
 {
     ErStatus status = build_skeleton(arcs, job, 0.7 * share);
     if (status == ER_OK)
-        status = er_graph_chains(&arcs->graph, job, 0.1 * share, 0, &arcs->chains);
+        status = er_graph_chains(&arcs->graph, job, 0.1 * share, &arcs->chains);
     if (status != ER_OK)
         return status;
     size_t nodes = arcs->graph.places.ranks[arcs->graph.grid.words];
@@ -169,7 +169,7 @@ ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share)
 void er_arcs_free(ErInkArcs *arcs)
 {
     er_graph_free(&arcs->graph);
-    free(arcs->chains.items);
+    er_chains_free(&arcs->chains);
     free(arcs->arcs);
     free(arcs->node_ends);
 }

@@ -33,9 +33,20 @@ static void free_edges(void *edges)
 }
 
 /* The highest sensitivity shows the faintest strength that is kept. */
+static uint8_t least_shown(double sensitivity)
+{
+    return (uint8_t)(ER_SHOWN + 0.5 + (50 - sensitivity) * 1.15);
+}
+
+static ErGrades grades(const ErStages *stages)
+{
+    const ErCracks *strengths = stages->edges;
+    return (ErGrades){strengths->rows, least_shown(100), ER_SHOWN, least_shown(stages->options->sensitivity)};
+}
+
 static void tone(const ErStages *stages, const uint8_t *strengths, int count, uint16_t *out)
 {
-    int middle = (int)(ER_SHOWN + 0.5 + (50 - stages->options->sensitivity) * 1.15);
+    int middle = least_shown(stages->options->sensitivity);
     ER_PICK_KERNELS(stages->picture->cpu, er_strength_kernels)->tone(strengths, middle, count, out);
 }
 
@@ -73,5 +84,6 @@ const ErMethod er_contours_method = {
     .free_edges = free_edges,
     .read_pixels = read_pixels,
     .read_cracks = read_cracks,
+    .grades = grades,
     .corrector = &er_contours_corrector,
 };

@@ -1,0 +1,85 @@
+/* Times what the core does when a slider moves: a new cut through the map, and a view of it that fills a window.
+ *
+ *     redraw RGB-BYTES WIDTH HEIGHT
+ *
+ * Prints, for each result, the milliseconds of the first drawing, and the medians of the later ones and their views. */
+#include "base/arithmetic.h"
+#include "harness.h"
+
+enum { STEPS = 21, VIEW_WIDTH = 1100, BAND_ROWS = 64 };
+
+typedef struct {
+    const ErDrawing *drawing;
+    double zoom;
+    ErTiling bands;
+    int channels;
+} View;
+
+static ErStatus read_band(void *data, int index, void *scratch)
+{
+    const View *view = data;
+    return er_read_view(view->drawing, view->zoom, er_tile(&view->bands, index), view->channels, scratch,
+                        (size_t)VIEW_WIDTH * view->channels);
+}
+
+static ErDrawing *drawing_of(ErDetector *detector, const ErImage *image, const ErSettings *settings)
+{
+    ErDrawing *drawing;
+    ErPaths paths = {0};
+    ErStatus status = er_detect(detector, settings, NULL);
+    bool traced = er_get(settings, "result") == ER_PATHS;
+    if (status == ER_OK && traced)
+        status = er_trace_paths(detector, NULL, &paths);
+    if (status == ER_OK)
+        status = traced ? er_drawing_of_paths(&paths, image->width, image->height, NULL, &drawing)
+                        : er_drawing_new(detector, &(ErPoint){1, 1}, 1, NULL, &drawing);
+    require(status == ER_OK, er_status_message(status));
+    er_paths_free(&paths);
+    return drawing;
+}
+
+static double median(float *times)
+{
+    qsort(times, STEPS, sizeof *times, er_compare_floats);
+    return times[STEPS / 2];
+}
+
+static void time_result(const ErImage *image, ErResult result, const char *name)
+{
+    ErDetector *detector;
+    ErSettings settings = er_default_settings();
+    er_set(&settings, "result", result);
+    require(er_detector_new(image, &detector) == ER_OK && er_detect(detector, &settings, NULL) == ER_OK, "no edges");
+    double start = milliseconds();
+    er_drawing_free(drawing_of(detector, image, &settings));
+    double first = milliseconds() - start;
+
+    double zoom = ER_MIN(1, (double)VIEW_WIDTH / ER_MAX(image->width, image->height));
+    ErTiling bands = er_tiling((int)(image->width * zoom), (int)(image->height * zoom), VIEW_WIDTH, BAND_ROWS);
+    float cuts[STEPS], views[STEPS];
+    for (int step = 0; step < STEPS; step++) {
+        er_set(&settings, "sensitivity", 40 + step);
+        start = milliseconds();
+        ErDrawing *drawing = drawing_of(detector, image, &settings);
+        cuts[step] = (float)(milliseconds() - start);
+        ErJob job = er_job_start(NULL);
+        ErStatus status = er_parallel(&job, 1, bands.count, 4 * VIEW_WIDTH * BAND_ROWS, read_band,
+                                      &(View){drawing, zoom, bands, er_result_channels(result)});
+        require(status == ER_OK, er_status_message(status));
+        views[step] = (float)(milliseconds() - start) - cuts[step];
+        er_drawing_free(drawing);
+    }
+    printf("%-12s first %6.1f  cut %5.1f  view %5.1f\n", name, first, median(cuts), median(views));
+    er_detector_free(detector);
+}
+
+int main(int argc, char **argv)
+{
+    require(argc == 4, "give RGB-BYTES WIDTH HEIGHT");
+    ErImage image = read_rgb(argv[1], atoi(argv[2]), atoi(argv[3]));
+    const ErParameter *results = er_parameter(er_find_parameter("result"));
+    for (int result = 0; results->choice(result); result++)
+        time_result(&image, (ErResult)result, results->choice(result)->name);
+    free((void *)image.pixels);
+    return 0;
+}

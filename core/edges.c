@@ -1,0 +1,33 @@
+/* Hands the method's edges to the map. */
+#include "detector.h"
+
+static void read_edges(const void *source, int x, int y, int count, uint16_t *levels, uint16_t *below)
+{
+    const ErMethod *method = ((const ErDetector *)source)->method;
+    ErStages stages = er_stages_of(source);
+    if (method->info.on_cracks)
+        method->read_cracks(&stages, x, y, count, levels, below);
+    else
+        method->read_pixels(&stages, x, y, count, levels);
+}
+
+static ErStatus locate(const void *source, ErJob *job, double share, ErGraph *graph)
+{
+    const ErMethod *method = ((const ErDetector *)source)->method;
+    ErStages stages = er_stages_of(source);
+    return method->locate ? method->locate(&stages, job, share, graph)
+                          : er_graph_locate_steps(graph, stages.picture, job, share);
+}
+
+void er_prepare_map(const ErDetector *detector)
+{
+    const ErMethod *method = detector->method;
+    ErStages stages = er_stages_of(detector);
+    ErEdges edges = {.picture = &detector->picture,
+                     .on_cracks = method->info.on_cracks,
+                     .grades = method->grades ? method->grades(&stages) : (ErGrades){0},
+                     .source = detector,
+                     .read = read_edges,
+                     .locate = locate};
+    er_map_prepare(detector->map, &edges, (float)detector->options.path_tolerance);
+}

@@ -1,0 +1,31 @@
+/* A method's edges, as the map takes them. */
+#ifndef ER_EDGES_H
+#define ER_EDGES_H
+
+#include "base/picture.h"
+
+typedef struct ErGraph ErGraph;
+
+/* Edges with strengths, among which sensitivity only has to choose. */
+typedef struct {
+    /* For each row of pixels, the cracks to their right and then those below them. NULL if there are no strengths. */
+    const uint8_t *strengths;
+    uint8_t faintest, usual, shown; /* the least that shows at the highest sensitivity, the default, and this one */
+} ErGrades;
+
+/* What every edge has where there are no strengths. */
+enum { ER_STRONGEST = UINT8_MAX };
+
+typedef struct {
+    const ErPicture *picture;
+    bool on_cracks;
+    ErGrades grades;
+    const void *source;
+    /* Without strengths, the edges are the probabilities of half of 65535 or more. This reads those of the pixels, or
+     * of the cracks to their right and below them. */
+    void (*read)(const void *source, int x, int y, int count, uint16_t *levels, uint16_t *below);
+    /* Sets each node's shift and blur. */
+    ErStatus (*locate)(const void *source, ErJob *job, double share, ErGraph *graph);
+} ErEdges;
+
+#endif

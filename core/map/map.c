@@ -1,0 +1,114 @@
+#include "map.h"
+
+#include <stdlib.h>
+
+typedef enum { ARCS, CURVES, PATH_CURVES, TREE, TOTALS, PART_COUNT } Part;
+
+struct ErMap {
+    ErEdges edges;
+    float path_tolerance;
+    _Atomic(void *) parts[PART_COUNT];
+};
+
+static void free_part(Part part, void *made)
+{
+    if (made && part == ARCS)
+        er_clear_arcs(made);
+    else if (made && part == TREE)
+        er_clear_tree(made);
+    else if (made && part != TOTALS)
+        er_clear_curves(made);
+    free(made);
+}
+
+/* Where two threads made the same part, both go on with the first. */
+static ErStatus keep_part(ErMap *map, Part part, void *made, ErStatus status)
+{
+    void *none = NULL;
+    if (status != ER_OK || !atomic_compare_exchange_strong(&map->parts[part], &none, made))
+        free_part(part, made);
+    return status;
+}
+
+ErMap *er_map_new(void)
+{
+    return er_allocate_zeroed(1, sizeof(ErMap));
+}
+
+void er_map_forget(ErMap *map)
+{
+    for (Part part = 0; part < PART_COUNT; part++)
+        free_part(part, atomic_exchange(&map->parts[part], NULL));
+}
+
+void er_map_free(ErMap *map)
+{
+    if (map)
+        er_map_forget(map);
+    free(map);
+}
+
+void er_map_prepare(ErMap *map, const ErEdges *edges, float path_tolerance)
+{
+    if (path_tolerance != map->path_tolerance)
+        free_part(PATH_CURVES, atomic_exchange(&map->parts[PATH_CURVES], NULL));
+    map->edges = *edges;
+    map->path_tolerance = path_tolerance;
+}
+
+const ErEdges *er_map_edges(const ErMap *map)
+{
+    return &map->edges;
+}
+
+ErStatus er_map_arcs(ErMap *map, ErJob *job, double share, const ErArcs **arcs)
+{
+    ErStatus status = ER_OK;
+    if (!map->parts[ARCS]) {
+        ErArcs *made = er_allocate(1, sizeof *made);
+        status = keep_part(map, ARCS, made, made ? er_link_arcs(&map->edges, job, share, made) : ER_NO_MEMORY);
+    }
+    *arcs = map->parts[ARCS];
+    return status;
+}
+
+ErStatus er_map_curves(ErMap *map, bool for_paths, ErJob *job, double share, const ErCurves **curves)
+{
+    float tolerance = for_paths ? map->path_tolerance : ER_USUAL_TOLERANCE;
+    Part part = tolerance == ER_USUAL_TOLERANCE ? CURVES : PATH_CURVES;
+    const ErArcs *arcs;
+    ErStatus status = er_map_arcs(map, job, share / 2, &arcs);
+    if (status == ER_OK && !map->parts[part]) {
+        ErCurves *made = er_allocate(1, sizeof *made);
+        status = keep_part(map, part, made, made ? er_fit_curves(arcs, tolerance, job, share / 2, made) : ER_NO_MEMORY);
+    }
+    *curves = map->parts[part];
+    return status;
+}
+
+ErStatus er_map_tree(ErMap *map, ErJob *job, double share, const ErRegionTree **tree)
+{
+    const ErArcs *arcs = NULL;
+    ErStatus status = map->edges.grades.strengths ? er_map_arcs(map, job, share / 2, &arcs) : ER_OK;
+    if (status == ER_OK && !map->parts[TREE]) {
+        ErRegionTree *made = er_allocate(1, sizeof *made);
+        status =
+            keep_part(map, TREE, made, made ? er_grow_tree(&map->edges, arcs, job, share / 2, made) : ER_NO_MEMORY);
+    }
+    *tree = map->parts[TREE];
+    return status;
+}
+
+ErStatus er_map_totals(ErMap *map, ErJob *job, double share, const ErTotal **totals)
+{
+    const ErRegionTree *tree;
+    ErStatus status = er_map_tree(map, job, share / 2, &tree);
+    if (status == ER_OK && !map->parts[TOTALS]) {
+        ErTotal *made = er_allocate(tree->regions.count, sizeof *made);
+        status =
+            keep_part(map, TOTALS, made,
+                      made ? er_total_regions(&tree->regions, map->edges.picture, job, share / 2, made) : ER_NO_MEMORY);
+    }
+    *totals = map->parts[TOTALS];
+    return status;
+}

@@ -1,0 +1,122 @@
+#include "pen.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In pixels. A piece is filed in the cell where it ends. */
+enum { CELL = 64, LONGEST_PIECE = 32 };
+
+/* How far the straight pieces may stray from a curve. */
+static const float FLATNESS = 0.04f;
+
+ErStatus er_pen_down(ErTrack *track, ErDab dab)
+{
+    if (track->dab_count == track->dab_room) {
+        ErDab *dabs = er_grow(track->dabs, track->dab_count, &track->dab_room, sizeof *dabs);
+        if (!dabs)
+            return ER_NO_MEMORY;
+        track->dabs = dabs;
+    }
+    track->dabs[track->dab_count++] = dab;
+    track->widest = ER_MAX(track->widest, dab.width);
+    return ER_OK;
+}
+
+static ErStatus add_piece(ErTrack *track, ErDab dab)
+{
+    if (track->piece_count == track->piece_room) {
+        uint32_t *pieces = er_grow(track->pieces, track->piece_count, &track->piece_room, sizeof *pieces);
+        if (!pieces)
+            return ER_NO_MEMORY;
+        track->pieces = pieces;
+    }
+    track->pieces[track->piece_count++] = (uint32_t)track->dab_count;
+    return er_pen_down(track, dab);
+}
+
+ErStatus er_pen_to(ErTrack *track, ErDab dab)
+{
+    ErDab from = track->dabs[track->dab_count - 1];
+    int pieces = 1 + (int)(ER_MAX(fabsf(dab.at.x - from.at.x), fabsf(dab.at.y - from.at.y)) / (LONGEST_PIECE - 1));
+    ErStatus status = ER_OK;
+    for (int i = 1; i < pieces && status == ER_OK; i++) {
+        float share = (float)i / (float)pieces;
+        status = add_piece(track,
+                           (ErDab){er_between(from.at, dab.at, share), from.width + (dab.width - from.width) * share});
+    }
+    return status == ER_OK ? add_piece(track, dab) : status;
+}
+
+ErStatus er_pen_along(ErTrack *track, const ErPaths *paths, const ErStroke *stroke, float width)
+{
+    ErStatus status = er_pen_down(track, (ErDab){paths->anchors[stroke->first].at, width});
+    for (size_t index = 0; index < er_segment_count(stroke); index++) {
+        ErCubic cubic = er_cubic_of(er_segment_of(paths, stroke, index));
+        for (int i = 1, steps = er_cubic_steps(&cubic, FLATNESS, INFINITY); i <= steps && status == ER_OK; i++)
+            status = er_pen_to(track, (ErDab){er_cubic_at(&cubic, (float)i / (float)steps), width});
+    }
+    return status;
+}
+
+static int cell_at(float position, int count)
+{
+    return (int)ER_CLAMP(position / CELL, 0, (float)(count - 1));
+}
+
+static uint32_t *cell_of(const ErTrack *track, uint32_t piece)
+{
+    ErPoint at = track->dabs[piece].at;
+    return &track->cell_ends[1 + (size_t)cell_at(at.y, track->down) * track->across + cell_at(at.x, track->across)];
+}
+
+/* A counting sort. `cell_ends` begins with a 0, so that each cell's start is the entry before its own. */
+ErStatus er_file_track(ErTrack *track, int width, int height, ErJob *job)
+{
+    track->across = width / CELL + 1;
+    track->down = height / CELL + 1;
+    size_t cells = (size_t)track->across * track->down;
+    track->cell_ends = er_allocate_zeroed(cells + 1, sizeof *track->cell_ends);
+    uint32_t *sorted = er_allocate(track->piece_count, sizeof *sorted);
+    ErStatus status = track->cell_ends && sorted ? ER_OK : ER_NO_MEMORY;
+    for (size_t i = 0; i < track->piece_count && status == ER_OK; status = er_job_poll(job, i++))
+        ++*cell_of(track, track->pieces[i]);
+    for (size_t cell = 1, start = 0; cell <= cells && status == ER_OK; cell++) {
+        uint32_t count = track->cell_ends[cell];
+        track->cell_ends[cell] = (uint32_t)start;
+        start += count;
+    }
+    for (size_t i = 0; i < track->piece_count && status == ER_OK; status = er_job_poll(job, i++))
+        sorted[(*cell_of(track, track->pieces[i]))++] = track->pieces[i];
+    free(track->pieces);
+    track->pieces = sorted;
+    return status;
+}
+
+void er_clear_track(ErTrack *track)
+{
+    free(track->dabs);
+    free(track->pieces);
+    free(track->cell_ends);
+}
+
+bool er_draw_track(const ErTrack *track, ErCpu cpu, ErCover *cover)
+{
+    ErRect area = cover->area;
+    float step = 1 / cover->zoom;
+    float margin = LONGEST_PIECE + ((track->widest * cover->scale + cover->extra) / 2 + 2) * step;
+    int left = cell_at((float)area.x * step - margin, track->across);
+    int right = cell_at((float)(area.x + area.width) * step + margin, track->across);
+    int bottom = cell_at((float)(area.y + area.height) * step + margin, track->down);
+    bool near = false;
+    for (int y = cell_at((float)area.y * step - margin, track->down); y <= bottom; y++) {
+        const uint32_t *ends = track->cell_ends + (size_t)y * track->across;
+        if (ends[right + 1] == ends[left])
+            continue;
+        if (!near)
+            memset(cover->rows, 0, area.height * sizeof *cover->rows);
+        near = true;
+        ER_PICK_KERNELS(cpu, er_pen_kernels)
+            ->draw(track->dabs, track->pieces + ends[left], ends[right + 1] - ends[left], cover);
+    }
+    return near;
+}

@@ -1,0 +1,20 @@
+/* The probabilities, reduced. Each pixel is the mean of the light that it stands for, as on GIMP's canvas. */
+#ifndef ER_REDUCE_H
+#define ER_REDUCE_H
+
+#include "base/kernels.h"
+#include "detector.h"
+
+void er_read_reduced_probability(const ErDetector *detector, double zoom, ErRect area, uint8_t *out, size_t stride);
+
+/* Light is taken as the square of a level, which is close to sRGB's curve. */
+typedef struct {
+    /* The weight is of 65536. */
+    void (*add_light)(const uint16_t *levels, uint16_t weight, int count, uint16_t *sums);
+    /* Levels of 255 from the light between each two of `count` + 1 columns, in 256ths of a pixel. */
+    void (*mean_levels)(const uint16_t *light, const int *columns, int count, uint8_t *out);
+} ErReduceKernels;
+
+ER_DECLARE_KERNELS(ErReduceKernels, er_reduce_kernels);
+
+#endif
