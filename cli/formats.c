@@ -31,6 +31,15 @@ const char *extension_of(const char *path)
     return dot && !strpbrk(dot, "/" G_DIR_SEPARATOR_S) ? dot + 1 : path + strlen(path);
 }
 
+bool has_picture_extension(const char *path)
+{
+    static const char *const only_read[] = {"jpe",  "jfif", "bmp", "pbm", "pfm", "heic", "heif", "hif",
+                                            "avif", "jxl",  "jp2", "j2k", "exr", "hdr",  NULL};
+    g_autofree char *extension = g_ascii_strdown(extension_of(path), -1);
+    const Format *written = find_format(extension);
+    return written ? written->type != TYPE_SVG : g_strv_contains(only_read, extension);
+}
+
 char *format_names(const char *separator)
 {
     GString *names = g_string_new(NULL);

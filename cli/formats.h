@@ -21,6 +21,8 @@ typedef struct {
 const Format *find_format(const char *name);
 /* What follows the last dot of a file's name, or the empty text at its end. */
 const char *extension_of(const char *path);
+/* Whether a file's extension is that of a type which is read. */
+bool has_picture_extension(const char *path);
 char *format_names(const char *separator);
 
 #endif

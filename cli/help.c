@@ -96,7 +96,7 @@ void describe_command(GString *page, const Style *style)
     g_autofree char *formats = format_names(", ");
     g_autofree char *summary = g_strdup_printf(
         "Finds thin, closed, noise-free outlines in " TYPES_READ(
-            "and") " pictures. An INPUT of - is standard input. "
+            "and") " pictures. An INPUT may be a folder of them, or - for standard input. "
                    "It writes %s. Pages after the first go to NAME-page2 and so on. An old output is replaced only "
                    "once the new "
                    "one is whole. An input is never replaced, and nor is another program's file, unless -o names it.",

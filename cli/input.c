@@ -30,7 +30,7 @@ static gboolean choose_reader(Input *input, GError **error)
 gboolean input_open(Input *input, const char *path, GError **error)
 {
     if (!g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_DIR))
-        return fail(error, "This is a folder; name the pictures in it, as in FOLDER/*.jpg");
+        return fail(error, "This is a folder, and not a picture");
     /* By descriptor, as libvips would take brackets in a name for options. */
     int descriptor = g_str_equal(path, "-") ? dup(STDIN_FILENO) : g_open(path, O_RDONLY, 0);
     if (descriptor < 0)

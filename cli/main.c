@@ -1,5 +1,6 @@
 #include "batch.h"
 #include "help.h"
+#include "input-names.h"
 #include "interrupts.h"
 #include "libvips.h"
 #include "memory-check.h"
@@ -89,7 +90,7 @@ int main(int argc, char **argv)
 #endif
 
     g_autoptr(GError) error = NULL;
-    const Options *options = parse_options(argc, argv, &error);
+    Options *options = parse_options(argc, argv, &error);
     if (!options) {
         report("%s; --help lists the options", error->message);
         return WRONG_USAGE;
@@ -101,9 +102,12 @@ int main(int argc, char **argv)
     if (options->list_presets)
         return print_and_free(preset_names());
 
+    gboolean all_found = expand_inputs(options);
+    if (!all_found && !options->inputs[0])
+        return FILE_FAILED;
     Recipe recipe;
     int status = run(options, &recipe);
     hints_close(&recipe.hints);
     g_clear_pointer(&recipe.points, g_array_unref);
-    return status;
+    return status == DONE && !all_found ? FILE_FAILED : status;
 }

@@ -14,6 +14,7 @@ command = executable(
     'batch.c',
     'colour.c',
     'hints.c',
+    'input-names.c',
     'input.c',
     'interrupts.c',
     'levels.c',

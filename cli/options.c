@@ -55,7 +55,7 @@ static void add_entry(GOptionContext *context, const char *name, GOptionFlags fl
     g_option_context_add_main_entries(context, (GOptionEntry[]){{name, 0, flags, kind, target, NULL, NULL}, {0}}, NULL);
 }
 
-const Options *parse_options(int argc, char **argv, GError **error)
+Options *parse_options(int argc, char **argv, GError **error)
 {
     options.parameters = g_ptr_array_new();
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);

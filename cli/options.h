@@ -8,6 +8,7 @@ typedef struct {
     char **inputs, **points;
     char *output, *format, *depth, *preset, *measures, *drawing, *hints;
     int threads;
+    gboolean several; /* the inputs are more than one, or come from a folder */
     gboolean skip_finished, show_settings, list_presets, version, help;
     GPtrArray *parameters; /* a name, its value, the next name... */
 } Options;
@@ -16,6 +17,6 @@ typedef struct {
 extern const GOptionEntry command_options[];
 
 /* NULL on an error. The options last as long as the process. */
-const Options *parse_options(int argc, char **argv, GError **error);
+Options *parse_options(int argc, char **argv, GError **error);
 
 #endif

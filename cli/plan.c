@@ -7,17 +7,6 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-/* A text that is the same for all the ways to write one name. */
-static char *spelling_of(const char *path)
-{
-    g_autofree char *resolved = resolve_path(path);
-#if defined(G_OS_WIN32) || defined(__APPLE__)
-    return g_utf8_casefold(resolved, -1);
-#else
-    return g_steal_pointer(&resolved);
-#endif
-}
-
 /* A text that is the same for all of a file's names, links among them, whether it exists or not. */
 static char *identity_of(const char *path, int standard_stream)
 {
@@ -75,9 +64,9 @@ static gboolean check_shape(const Options *options, const Recipe *recipe, GError
         return fail(error, "Name a picture to read, as in: edge-relax photo.jpg -o edges.png; --help tells more");
     if (!options->output && !options->measures)
         return fail(error, "Name the output with -o, as in: edge-relax photo.jpg -o edges.png");
-    if (options->inputs[1] && options->measures)
+    if (options->several && options->measures)
         return fail(error, "--measures takes one input at a time");
-    if (options->inputs[1] && !recipe->to_folder)
+    if (options->several && !recipe->to_folder)
         return fail(error, "%s: several inputs need a folder for their outputs", options->output);
     if (recipe->to_folder && g_strv_contains((const char *const *)options->inputs, "-"))
         return fail(error, "%s: standard input has no name to give a file in this folder", options->output);

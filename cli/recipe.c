@@ -21,9 +21,8 @@ static gboolean names_folder(const Options *options)
     const char *output = options->output;
     if (!output || g_str_equal(output, "-"))
         return FALSE;
-    gboolean several = options->inputs && g_strv_length(options->inputs) > 1;
     return g_file_test(output, G_FILE_TEST_IS_DIR) || (*output && G_IS_DIR_SEPARATOR(output[strlen(output) - 1])) ||
-           (several && !find_format(extension_of(output)) && !g_file_test(output, G_FILE_TEST_EXISTS));
+           (options->several && !find_format(extension_of(output)) && !g_file_test(output, G_FILE_TEST_EXISTS));
 }
 
 /* Leaves the format NULL if nothing names one. */

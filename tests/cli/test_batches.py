@@ -4,6 +4,7 @@ import io
 import os
 import pty
 import resource
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -34,6 +35,55 @@ def test_one_file_into_a_folder(inputs):
     assert_all_done(inputs[:2], "pgm")
     run(inputs[0], "-o", "deep/er/", "--result", "paths")
     assert os.listdir("deep/er") == ["shot 0.v2.svg"]
+
+
+def test_a_folder_stands_for_its_pictures(inputs):
+    Path("shots/inner.png").mkdir(parents=True)
+    inputs[0] = Path(inputs[0]).rename("shot 0.v2.PNG").name
+    for name in inputs:
+        shutil.copy(name, "shots")
+    for other in ("shot 0.v2.nef", "notes.txt", "plot.svg", "._shot 1.v2.tif", "inner.png/in.png"):
+        shutil.copy("in.png", f"shots/{other}")
+    run("shots", "-o", "out")
+    assert_all_done(inputs)
+
+
+def test_a_folder_of_one_picture_is_a_batch_too():
+    run(".", "-o", "out")
+    assert_all_done(["in.png"])
+    assert "need a folder" in refusal(2, ".", "-o", "one.png")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "chosen"), [("shot*", range(7)), ("./*t ?.v2.tif", [1, 4]), ("s*b/*/*.ppm", [2, 5]), ("{}/sub/d??p", range(7))]
+)
+def test_wildcards_that_the_shell_left(inputs, pattern, chosen):
+    Path("sub/deep").mkdir(parents=True)
+    for name in inputs:
+        shutil.copy(name, "sub/deep")
+    shutil.copy("in.png", "sub/deep/.hidden.ppm")
+    run(pattern.format(Path.cwd()), "-o", "out")
+    assert_all_done([inputs[i] for i in chosen])
+
+
+def test_a_name_that_exists_is_no_pattern():
+    run(write("i*.png", scene(40, 50)), "-o", "out/")
+    assert_all_done(["i*.png"])
+
+
+def test_a_pattern_finds_names_that_are_not_unicode():
+    shutil.copy("in.png", b"caf\xe9.png")
+    run("caf?.png", "-o", "out/")
+    assert os.listdir(b"out") == [b"caf\xe9.png"]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("empty", "empty: This folder holds no pictures"), ("*.gif", "*.gif: No file has")])
+def test_inputs_that_stand_for_nothing(name, cause):
+    Path("empty").mkdir()
+    assert cause in refusal(1, name, "-o", "out/")
+    assert not Path("out").exists()
+    assert attempt(name, "in.png", "-o", "out").returncode == 1
+    assert_all_done(["in.png"])
 
 
 def test_a_batch_goes_on_past_bad_files(inputs):
@@ -72,7 +122,7 @@ def test_finished_files_are_skipped(inputs):
 @pytest.mark.parametrize(
     "arguments",
     ["in.png -o in.png", "in.png -o ./sub/../in.png", "in.png -o link.png", "link.png -o in.png", "in.png -o hard.png",
-     "in.png -o .", "sub/in.jpg in.png -o ./", "in.png --measures in.png", "in.png -o here/",
+     "in.png -o .", "sub/in.jpg in.png -o ./", "in.png --measures in.png", "in.png -o here/", ". -o here", "*.png -o .",
      "sub/in.jpg -o in.png --method crack --conditionals-from in.png"],
 )  # fmt: skip
 def test_an_input_is_never_overwritten(arguments):

@@ -140,9 +140,7 @@ def test_a_jpeg_that_lacks_more_than_its_end_marker(options, lacking):
 
 
 def test_paths_that_lead_nowhere():
-    Path("folder").mkdir()
     assert "missing.png: No such file" in refusal(1, "missing.png", "-o", "out.png")
-    assert "folder: This is a folder" in refusal(1, "folder", "-o", "out.png")
     assert "absent/out.png: No such file" in refusal(1, "in.png", "-o", "absent/out.png")
     assert "in.png/sub/: Not a directory" in refusal(1, "in.png", "-o", "in.png/sub/")
     assert "two?lines.png" in refusal(1, "two\nlines.png", "-o", "out.png")
