@@ -1,4 +1,5 @@
 /* The GEGL operation relax:edges. Its properties come from a table at run time, so it does without gegl-op.h. */
+#include "controls.h"
 #include "properties.h"
 #include "render.h"
 
@@ -8,7 +9,8 @@
 typedef struct {
     GeglOperationFilter parent;
     GMutex lock; /* of the settings and the renderer */
-    ErSettings settings;
+    Controls controls;
+    ErSettings settings; /* what the controls come to */
     Renderer renderer;
 } RelaxEdges;
 
@@ -21,14 +23,15 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     (void)specification;
     RelaxEdges *self = (RelaxEdges *)object;
     g_mutex_lock(&self->lock);
-    self->settings.values[id - 1] = from_property(er_parameter((int)id - 1), value);
+    controls_set(&self->controls, GEGL_OPERATION(self), self->renderer.detector, id, value);
+    self->settings = settings_of(&self->controls);
     g_mutex_unlock(&self->lock);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *specification)
 {
     (void)specification;
-    to_property(er_parameter((int)id - 1), ((RelaxEdges *)object)->settings.values[id - 1], value);
+    controls_get(&((RelaxEdges *)object)->controls, id, value);
 }
 
 static void prepare(GeglOperation *operation)
@@ -103,7 +106,7 @@ static void finalize(GObject *object)
 static void relax_edges_init(RelaxEdges *self)
 {
     g_mutex_init(&self->lock);
-    self->settings = er_default_settings();
+    self->settings = self->controls.own = er_default_settings();
 }
 
 static void relax_edges_class_init(RelaxEdgesClass *class)

@@ -6,6 +6,26 @@
 #include <gegl-plugin.h>
 #include <glib/gi18n-lib.h>
 
+#define FLAGS (G_PARAM_READWRITE | G_PARAM_CONSTRUCT | GEGL_PARAM_PAD_INPUT)
+
+/* Each parameter has two ids: its switch's, and its own. */
+enum { FIRST_SWITCH_ID = PRESET_ID + 1 };
+
+int parameter_of(guint id)
+{
+    return (int)(id - FIRST_SWITCH_ID) / 2;
+}
+
+gboolean is_automatic_switch(guint id)
+{
+    return (id - FIRST_SWITCH_ID) % 2 == 0;
+}
+
+static char *switch_name(const ErParameter *parameter)
+{
+    return g_strconcat(parameter->name, "-auto", NULL);
+}
+
 static gboolean is_offered(const ErParameter *parameter, int choice)
 {
     return !g_str_equal(parameter->name, "result") || (choice != ER_PATHS && choice != ER_SELECTION);
@@ -17,44 +37,65 @@ static int number_of(const ErChoice *choice)
     return (int)(g_str_hash(choice->name) & G_MAXINT);
 }
 
-static GType register_choices(const ErParameter *parameter)
+/* The choices end with NULL. */
+static GParamSpec *specify_choice(const char *name, const char *label, const char *help, const ErChoice **choices,
+                                  const ErChoice *initial)
 {
-    g_autofree char *name = g_strdelimit(g_strconcat("RelaxEdges_", parameter->name, NULL), "-", '_');
+    g_autofree char *type_name = g_strdelimit(g_strconcat("RelaxEdges_", name, NULL), "-", '_');
     /* GEGL may drop the operation's class and make it again. */
-    if (g_type_from_name(name))
-        return g_type_from_name(name);
-    GArray *values = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
-    for (int i = 0; parameter->choice(i); i++) {
-        const ErChoice *choice = parameter->choice(i);
-        if (is_offered(parameter, i))
+    if (!g_type_from_name(type_name)) {
+        GArray *values = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
+        for (const ErChoice *choice; (choice = *choices); choices++)
             g_array_append_vals(values, &(GEnumValue){number_of(choice), _(choice->label), choice->name}, 1);
+        g_enum_register_static(type_name, (GEnumValue *)g_array_free(values, FALSE));
     }
-    return g_enum_register_static(name, (GEnumValue *)g_array_free(values, FALSE));
+    return gegl_param_spec_enum(name, label, help, g_type_from_name(type_name), number_of(initial), FLAGS);
+}
+
+static const ErChoice no_preset = {"custom", N_("Custom"), NULL};
+
+static GParamSpec *specify_preset(void)
+{
+    g_autoptr(GPtrArray) offered = g_ptr_array_new();
+    g_ptr_array_add(offered, (void *)&no_preset);
+    for (int i = 0; ready_preset(i); i++) {
+        ErSettings settings;
+        if (preset_load_ready(ready_preset(i), &settings, NULL) &&
+            is_offered(er_parameter(er_find_parameter("result")), (int)er_get(&settings, "result")))
+            g_ptr_array_add(offered, (void *)&ready_preset(i)->choice);
+    }
+    g_ptr_array_add(offered, NULL);
+    return specify_choice(PRESET_PROPERTY, _("Ready preset"), _("Settings for a common job, to start from"),
+                          (const ErChoice **)offered->pdata, &no_preset);
 }
 
 static GParamSpec *specify(const ErParameter *parameter)
 {
-    const char *name = parameter->name, *label = _(parameter->label);
-    g_autofree char *help =
-        g_strdup_printf(parameter->automatic ? _("%s (-1 is automatic)") : "%s", _(parameter->description));
+    const char *name = parameter->name, *label = _(parameter->label), *help = _(parameter->description);
     double least = parameter->automatic ? ER_AUTOMATIC : parameter->minimum, most = parameter->maximum;
-    const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_CONSTRUCT | GEGL_PARAM_PAD_INPUT;
     /* A slider over a wide range gives more room to its low end. */
     double gamma = most > 100 ? 3 : 1;
     switch (parameter->type) {
     case ER_INTEGER:
-        return gegl_param_spec_int(name, label, help, (int)least, (int)most, (int)parameter->initial, (int)least,
-                                   (int)most, gamma, flags);
+        return gegl_param_spec_int(name, label, help, (int)least, (int)most, (int)parameter->initial,
+                                   (int)parameter->minimum, (int)most, gamma, FLAGS);
     case ER_REAL:
-        return gegl_param_spec_double(name, label, help, least, most, parameter->initial, least, most, gamma, flags);
+        return gegl_param_spec_double(name, label, help, least, most, parameter->initial, parameter->minimum, most,
+                                      gamma, FLAGS);
     case ER_SWITCH:
-        return g_param_spec_boolean(name, label, help, parameter->initial != 0, flags);
-    case ER_CHOICE:
-        return gegl_param_spec_enum(name, label, help, register_choices(parameter),
-                                    number_of(parameter->choice((int)parameter->initial)), flags);
+        return g_param_spec_boolean(name, label, help, parameter->initial != 0, FLAGS);
+    case ER_CHOICE: {
+        g_autoptr(GPtrArray) offered = g_ptr_array_new();
+        for (int i = 0; parameter->choice(i); i++)
+            if (is_offered(parameter, i))
+                g_ptr_array_add(offered, (void *)parameter->choice(i));
+        g_ptr_array_add(offered, NULL);
+        return specify_choice(name, label, help, (const ErChoice **)offered->pdata,
+                              parameter->choice((int)parameter->initial));
+    }
     default: {
         g_autofree char *colour = value_to_text(parameter, parameter->initial);
-        return gegl_param_spec_color_from_string(name, label, help, colour, flags);
+        return gegl_param_spec_color_from_string(name, label, help, colour, FLAGS);
     }
     }
 }
@@ -74,14 +115,30 @@ static gboolean require_one_of(GString *condition, const char *chooser_name, con
     return offered->len > 0;
 }
 
+/* GIMP's slider would show -1, so it is hidden for as long as this switch is on. */
+static void install_switch(GObjectClass *class, guint id, const ErParameter *parameter, GString *visible)
+{
+    /* TRANSLATORS: %s is a setting's name. */
+    g_autofree char *label = g_strdup_printf(_("%s: automatic"), _(parameter->label)), *name = switch_name(parameter);
+    GParamSpec *specification =
+        g_param_spec_boolean(name, label, _(parameter->description), parameter->initial == ER_AUTOMATIC, FLAGS);
+    gegl_param_spec_set_property_key(specification, "visible", visible->str);
+    g_object_class_install_property(class, id, specification);
+    g_string_append_printf(visible, " & !%s", name);
+}
+
 void install_properties(GObjectClass *class)
 {
+    g_object_class_install_property(class, PRESET_ID, specify_preset());
     for (int i = 0; er_parameter(i); i++) {
         const ErParameter *parameter = er_parameter(i);
         g_autoptr(GString) visible = g_string_new("1");
         if (!require_one_of(visible, "method", parameter->methods) ||
             !require_one_of(visible, "result", parameter->results))
             continue;
+        guint switch_id = FIRST_SWITCH_ID + 2 * i;
+        if (parameter->automatic)
+            install_switch(class, switch_id, parameter, visible);
         GParamSpec *specification = specify(parameter);
         gegl_param_spec_set_property_key(specification, "visible", visible->str);
         if (parameter->type == ER_REAL) {
@@ -89,11 +146,20 @@ void install_properties(GObjectClass *class)
             gegl_param_spec_double_set_steps(GEGL_PARAM_SPEC_DOUBLE(specification), step, 10 * step);
             gegl_param_spec_double_set_digits(GEGL_PARAM_SPEC_DOUBLE(specification), step < 1 ? 2 : 1);
         }
-        g_object_class_install_property(class, i + 1, specification);
+        g_object_class_install_property(class, switch_id + 1, specification);
     }
 }
 
-/* A slider passes through the numbers between ER_AUTOMATIC and the minimum. */
+void notify_of_parameter(GObject *object, const ErParameter *parameter)
+{
+    g_autofree char *name = switch_name(parameter);
+    if (g_object_class_find_property(G_OBJECT_GET_CLASS(object), parameter->name))
+        g_object_notify(object, parameter->name);
+    if (g_object_class_find_property(G_OBJECT_GET_CLASS(object), name))
+        g_object_notify(object, name);
+}
+
+/* The property's range has to hold the numbers between ER_AUTOMATIC and the minimum too. */
 static double within_range(const ErParameter *parameter, double number)
 {
     return parameter->automatic && number < parameter->minimum ? ER_AUTOMATIC : number;
@@ -130,4 +196,17 @@ void to_property(const ErParameter *parameter, double number, GValue *value)
         g_value_set_enum(value, number_of(parameter->choice((int)number)));
     else
         g_value_take_object(value, colour_of_value(number));
+}
+
+const ReadyPreset *preset_of(const GValue *value)
+{
+    int i = 0;
+    while (ready_preset(i) && number_of(&ready_preset(i)->choice) != g_value_get_enum(value))
+        i++;
+    return ready_preset(i);
+}
+
+void preset_to_property(const ReadyPreset *preset, GValue *value)
+{
+    g_value_set_enum(value, number_of(preset ? &preset->choice : &no_preset));
 }

@@ -15,6 +15,7 @@ foreach name, needs : {
   'usage': {},
   'operation': has_operation,
   'in_gimp': has_operation + has_gimp,
+  'filter_presets': has_operation + has_gimp,
   'install': has_operation + has_gimp,
   'filter_dialog': has_operation + has_gimp + has_display,
 }
