@@ -1,5 +1,11 @@
 core_include = include_directories('.')
-core_dependencies = [cc.find_library('m', required: false), dependency('openmp', required: get_option('openmp'))]
+openmp = dependency('openmp', required: get_option('openmp'))
+core_dependencies = [cc.find_library('m', required: false), openmp]
+# The GIMP that gimp.org builds for Windows has none of GCC's runtime DLLs, so their code is linked in.
+if host_machine.system() == 'windows' and cc.get_id() == 'gcc'
+  runtime = (openmp.found() ? '-lgomp,' : '') + '-lgcc_eh,-lwinpthread'
+  core_dependencies += declare_dependency(link_args: ['-static-libgcc', f'-Wl,-Bstatic,@runtime@,-Bdynamic'])
+endif
 
 core_sources = files('detector.c', 'edges.c', 'parameters.c')
 # Compiled once for each CPU level; see base/kernels.h.

@@ -24,6 +24,7 @@ subdir('results')
 subdir('quality')
 subdir('cli')
 subdir('gimp')
+subdir('cross')
 
 pytest = find_program('pytest-3', 'pytest', required: false)
 pytest_arguments = ['-p', 'no:cacheprovider', '-p', 'no:terminal', '-p', 'tap_report']
@@ -45,6 +46,8 @@ foreach entry : python_suites
     lacking += found ? [] : [name]
   endforeach
   skip = ['-c', 'print("1..0 # SKIP needs @0@")'.format(', '.join(lacking))]
+  # These are the suites to repeat in another version of GIMP.
+  in_gimp = 'GIMP' in entry['needs'] or 'the GEGL operation' in entry['needs'] ? ['in-gimp'] : []
   test(
     entry['name'],
     lacking == [] ? pytest : find_program('python3'),
@@ -52,7 +55,7 @@ foreach entry : python_suites
     env: pytest_environment,
     depends: front_ends,
     protocol: 'tap',
-    suite: entry['suite'],
+    suite: [entry['suite']] + in_gimp,
     timeout: 1800,
   )
 endforeach

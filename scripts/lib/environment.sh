@@ -3,7 +3,20 @@
 
 source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache_dir=${XDG_CACHE_HOME:-$HOME/.cache}/edge-relax
-root_dir=$cache_dir/debian-13
+
+# Chooses the Debian root to work in. The usual one gives way to a system that has GIMP 3 itself.
+choose_root() {
+    case $1 in
+    debian-13 | wine) root_suite=trixie ;;
+    gimp-3.2) root_suite=forky ;;
+    *)
+        echo "There is no root named $1; choose debian-13, gimp-3.2 or wine" >&2
+        exit 2
+        ;;
+    esac
+    root_name=$1 root_dir=$cache_dir/$1
+}
+choose_root debian-13
 
 # Prints the Debian packages of the named groups in scripts/packages.txt.
 packages_of() {
@@ -44,7 +57,8 @@ install_on_host() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-host_has_gimp_3() {
+host_will_do() {
+    [[ $root_name == debian-13 ]] || return 1
     [[ $(gimp-console --version 2>/dev/null) == *"version 3."* ]] ||
         [[ $(apt-cache policy libgimp-3.0-dev 2>/dev/null) == *"Candidate: 3."* ]]
 }
@@ -52,10 +66,13 @@ host_has_gimp_3() {
 # The root is made under another name and moved into place, so that an interrupted run leaves none.
 make_root() {
     install_on_host mmdebstrap bubblewrap debian-archive-keyring
-    confirm "This system has no GIMP 3, so this makes a Debian 13 root of 2 to 5 GB in $root_dir, with: $*"
+    confirm "This makes a root of Debian $root_suite, of 2 to 5 GB, in $root_dir, with: $*"
     mkdir -p "$cache_dir"
     as_root rm -rf "$root_dir.new"
-    as_root mmdebstrap --variant=apt --include="$*" trixie "$root_dir.new"
+    # The root's apt reaches the archive as this system's does.
+    local downloading
+    downloading=$(apt-config dump | grep -E '^Acquire::(Check-|https?::)' | xargs -d '\n') || true
+    as_root mmdebstrap --variant=apt ${downloading:+--aptopt="$downloading"} --include="$*" "$root_suite" "$root_dir.new"
     as_root chown -R "$(id -u):$(id -g)" "$root_dir.new"
     mv "$root_dir.new" "$root_dir"
 }
@@ -78,7 +95,7 @@ provide() {
     mapfile -t packages < <(packages_of "$@")
     if ! command -v apt-get >/dev/null; then
         echo "There is no apt here. If a step fails, install this system's counterparts of: ${packages[*]}" >&2
-    elif host_has_gimp_3; then
+    elif host_will_do; then
         install_on_host "${packages[@]}"
     else
         install_in_root "${packages[@]}"
@@ -87,7 +104,7 @@ provide() {
 
 # Runs a command where GIMP 3 is. In the root, the user's files keep their paths.
 with_gimp_3() {
-    if [[ ! -d $root_dir ]] || host_has_gimp_3; then
+    if [[ ! -d $root_dir ]] || host_will_do; then
         "$@"
         return
     fi

@@ -1,6 +1,9 @@
 # Each group shares one GIMP.
 foreach name, group : {
-  'procedure': [files('test_results.py', 'test_sources.py', 'test_faults.py', 'test_hints.py', 'test_scripting.py'), {}],
+  'procedure': [
+    files('test_results.py', 'test_sources.py', 'test_drawn_layers.py', 'test_faults.py', 'test_hints.py', 'test_scripting.py'),
+    {},
+  ],
   'translations': [files('test_translations.py'), has_messages],
   'dialog': [files('windowed/test_dialog.py', 'windowed/test_preview.py'), has_display],
 }

@@ -1,0 +1,5 @@
+/* The GLib inside the libvips that is run under wine lacks these two. */
+#include <glib.h>
+
+#define g_utf8_collate g_strcmp0
+#define g_uuid_string_random() g_strdup_printf("%08x%08x", g_random_int(), g_random_int())
