@@ -31,8 +31,8 @@ static int read_pixels(VipsRegion *region, void *sequence, void *drawing, void *
 static VipsImage *stream(const ErDrawing *drawing, const Picture *picture, const Recipe *recipe)
 {
     static const VipsBandFormat formats[] = {VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_FLOAT};
-    int channels =
-        MIN(er_result_channels((ErResult)er_get(&recipe->settings, "result")), recipe->format->most_channels);
+    ErResult result = (ErResult)er_get(&recipe->settings, "result");
+    int channels = MIN(er_result_channels_for(result, picture->pixels.channels), recipe->format->most_channels);
     VipsInterpretation grey = recipe->depth == ER_U16 ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
     g_autoptr(VipsImage) image = vips_image_new();
     ErResolution resolution = picture->resolution.across > 0 ? picture->resolution : (ErResolution){1, 1};

@@ -240,6 +240,8 @@ ErStatus er_write_sized_svg(const ErDetector *detector, const ErPaths *paths, Er
 
 /* The samples in a pixel of a result: RGBA for lines, RGB for regions, else one. */
 int er_result_channels(ErResult result);
+/* The same, but RGBA for the regions of a picture whose own channels include alpha. */
+int er_result_channels_for(ErResult result, int picture_channels);
 
 /* Any result but ER_PATHS, ready to be read a part at a time. It takes far less memory than its pixels would. */
 typedef struct ErDrawing ErDrawing;
@@ -256,15 +258,15 @@ void er_drawing_free(ErDrawing *drawing);
 /* The number of the region that holds a point, in a drawing of regions or of a selection by points; else -1. */
 int64_t er_region_under(const ErDrawing *drawing, ErPoint point);
 
-/* Writes an area's pixels, on the calling thread. `channels` is the result's own number, or 3 for lines on white
- * paper, or 1 for the luma of those or of regions. Only probabilities have other depths than ER_U8. */
+/* Writes an area's pixels, on the calling thread. `channels` is er_result_channels_for() the picture, or 3 for
+ * lines or regions on white paper, or 1 for the luma of those. Only probabilities have other depths than ER_U8. */
 ErStatus er_read_drawing(const ErDrawing *drawing, ErRect area, int channels, ErDepth depth, void *out, size_t stride);
 
 /* The same bytes reduced by a zoom of 1 or less, in a time that mostly goes with the area. That lies in the reduced
  * picture, whose sides are rounded up. */
 ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int channels, uint8_t *out, size_t stride);
 
-/* Makes a drawing, and writes all of it as bytes in its own channels. */
+/* Makes a drawing, and writes all of it as bytes in er_result_channels(). */
 ErStatus er_draw(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
                  uint8_t *out, size_t stride);
 

@@ -35,7 +35,8 @@ static ErDepth depth_to_write(const Babl *source, const ErSettings *settings)
 
 const Babl *format_to_write(const Babl *source, const ErSettings *settings)
 {
-    return pixel_format(er_result_channels((ErResult)er_get(settings, "result")), depth_to_write(source, settings));
+    int channels = er_result_channels_for((ErResult)er_get(settings, "result"), shape_of(source).channels);
+    return pixel_format(channels, depth_to_write(source, settings));
 }
 
 void renderer_clear(Renderer *renderer)

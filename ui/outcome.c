@@ -30,7 +30,7 @@ static ErStatus trace(Outcome *outcome, const ErControl *control)
 
 static ErStatus draw(Outcome *outcome, const GArray *points, const ErControl *control)
 {
-    int channels = er_result_channels(outcome->result);
+    int channels = er_result_channels_for(outcome->result, outcome->subject->image.channels);
     outcome->channels = outcome->subject->grey && channels > 2 ? channels - 2 : channels;
     return er_drawing_new(outcome->subject->detector, points ? (const ErPoint *)points->data : NULL,
                           points ? points->len : 0, control, &outcome->drawing);
@@ -69,7 +69,7 @@ static void keep_to_selection(const Subject *subject, ErRect area, uint8_t *mask
 
 void outcome_read(const Outcome *outcome, ErRect area, ErDepth depth, void *out)
 {
-    int channels = er_result_channels(outcome->result);
+    int channels = er_result_channels_for(outcome->result, outcome->subject->image.channels);
     size_t stride = (size_t)area.width * channels << depth;
     g_autofree void *colours = channels == outcome->channels ? NULL : g_malloc_n(area.height, stride);
     er_read_drawing(outcome->drawing, area, channels, depth, colours ? colours : out, stride);

@@ -146,7 +146,7 @@ static void colour(const ErPicture *picture, int x, int y, int count, float *lum
     }
 }
 
-static void on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[3])
+static void on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[4])
 {
     Chunk chunk;
     for (int start = 0; start < count; start += CHUNK) {
@@ -157,6 +157,8 @@ static void on_paper(const ErPicture *picture, int x, int y, int count, uint16_t
                 uint32_t ink = (uint32_t)(65535 - chunk.levels[c][i]) * (uint32_t)(chunk.levels[ALPHA][i] + 1) >> 16;
                 rows[c][start + i] = (uint16_t)(65535 - ink);
             }
+        for (int i = 0; rows[ALPHA] && i < length; i++)
+            rows[ALPHA][start + i] = (uint16_t)chunk.levels[ALPHA][i];
     }
 }
 

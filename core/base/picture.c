@@ -202,7 +202,7 @@ void er_picture_luma(const ErPicture *picture, int x, int y, int count, float *l
     er_picture_colour(picture, x, y, count, luma, NULL, NULL);
 }
 
-void er_picture_on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[3])
+void er_picture_on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[4])
 {
     kernels(picture)->on_paper(picture, x, y, count, rows);
 }

@@ -40,8 +40,9 @@ void er_picture_luma(const ErPicture *picture, int x, int y, int count, float *l
 /* Luma, and the blue and red differences from it. */
 void er_picture_colour(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
 
-/* Reads pixels inside the picture as they look on white paper: rows of red, green and blue, of 65535. */
-void er_picture_on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[3]);
+/* Reads pixels inside the picture as they look on white paper: rows of red, green and blue, of 65535. The fourth
+ * row, unless it is NULL, gets their opacity. */
+void er_picture_on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[4]);
 
 /* Fills the ends of a row from the pixels that were read into [first, end). */
 void er_repeat_border(float *row, int first, int end, int count);
@@ -55,7 +56,7 @@ typedef struct {
     void (*widen_range)(const ErPicture *picture, int x, int y, int count, ErSampleRange *range);
     /* `blue` and `red` may both be NULL. */
     void (*colour)(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
-    void (*on_paper)(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[3]);
+    void (*on_paper)(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[4]);
 } ErPictureKernels;
 
 ER_DECLARE_KERNELS(ErPictureKernels, er_picture_kernels);

@@ -25,13 +25,13 @@ static void hand_in(const Adding *adding, Subtotal *subtotal)
     *subtotal = (Subtotal){0};
 }
 
-static void add_pixels(uint16_t *const rows[3], int from, int to, ErTotal *total)
+static void add_pixels(uint16_t *const rows[4], int from, int to, ErTotal *total)
 {
-    uint32_t sums[3] = {0};
+    uint32_t sums[ER_AREA] = {0};
     for (int i = from; i < to; i++)
-        for (int c = 0; c < 3; c++)
+        for (int c = 0; c < ER_AREA; c++)
             sums[c] += rows[c][i];
-    for (int c = 0; c < 3; c++)
+    for (int c = 0; c < ER_AREA; c++)
         total->sums[c] += sums[c];
     total->sums[ER_AREA] += to - from;
 }
@@ -41,7 +41,7 @@ static ErStatus add_up(void *data, int first, int end)
 {
     const Adding *adding = data;
     Subtotal recent[RECENT_REGIONS] = {0};
-    uint16_t levels[3][ER_READ_SPAN], *const rows[3] = {levels[0], levels[1], levels[2]};
+    uint16_t levels[4][ER_READ_SPAN], *const rows[4] = {levels[0], levels[1], levels[2], levels[3]};
     for (ErSpan span = {.place = first}; er_next_span(&adding->regions->grid, end, &span);) {
         er_picture_on_paper(adding->picture, span.x, span.y, span.count, rows);
         for (int from = 0, to; from < span.count; from = to) {

@@ -23,10 +23,10 @@ void er_clear_tree(ErRegionTree *tree);
 /* The regions to the left and right of an arc. An open arc has the same one on both sides. */
 void er_regions_beside(const ErArcs *arcs, const ErRegions *regions, const ErArc *arc, uint32_t sides[2]);
 
-/* Red, green and blue of 65535, summed over a region, and its pixels. */
-enum { ER_AREA = 3 };
+/* Red, green and blue on white paper and opacity, each of 65535 and summed over a region; and its pixels. */
+enum { ER_OPACITY = 3, ER_AREA };
 typedef struct {
-    uint64_t sums[4];
+    uint64_t sums[ER_AREA + 1];
 } ErTotal;
 
 /* Fills a total for each region. */

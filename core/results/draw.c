@@ -9,6 +9,11 @@ int er_result_channels(ErResult result)
     return result == ER_LINES ? 4 : result == ER_REGIONS ? 3 : 1;
 }
 
+int er_result_channels_for(ErResult result, int picture_channels)
+{
+    return er_result_channels(result) + (result == ER_REGIONS && picture_channels % 2 == 0);
+}
+
 static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
                               ErDrawing **made)
 {
@@ -79,6 +84,7 @@ void er_drawing_free(ErDrawing *drawing)
     er_clear_track(&drawing->track);
     er_regions_free(&drawing->regions);
     free(drawing->region_colours);
+    free(drawing->region_paints);
     free(drawing);
 }
 
@@ -106,16 +112,17 @@ void er_paint_run(ErColour colour, int count, int channels, uint8_t *out)
         memset(out, colour.samples[3], count);
 }
 
-static bool can_read_as(ErResult result, int channels, ErDepth depth)
+static bool can_read_as(const ErDrawing *drawing, int channels, ErDepth depth)
 {
-    if (result == ER_PROBABILITY)
+    if (drawing->result == ER_PROBABILITY)
         return channels == 1;
-    return depth == ER_U8 && channels >= 1 && channels != 2 && channels <= er_result_channels(result);
+    int most = drawing->region_paints ? 4 : er_result_channels(drawing->result);
+    return depth == ER_U8 && channels >= 1 && channels != 2 && channels <= most;
 }
 
 ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int channels, uint8_t *out, size_t stride)
 {
-    if (!drawing || !out || !can_read_as(drawing->result, channels, ER_U8) || !(zoom > 0 && zoom <= 1) ||
+    if (!drawing || !out || !can_read_as(drawing, channels, ER_U8) || !(zoom > 0 && zoom <= 1) ||
         !er_lies_within(area, (int)ceil(drawing->width * zoom), (int)ceil(drawing->height * zoom)) ||
         stride < (size_t)area.width * channels)
         return ER_INVALID;
@@ -133,7 +140,7 @@ ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int ch
 
 ErStatus er_read_drawing(const ErDrawing *drawing, ErRect area, int channels, ErDepth depth, void *out, size_t stride)
 {
-    if (!drawing || !can_read_as(drawing->result, channels, depth))
+    if (!drawing || !can_read_as(drawing, channels, depth))
         return ER_INVALID;
     return depth == ER_U8 ? er_read_view(drawing, 1, area, channels, out, stride)
                           : er_read_probability(drawing->detector, area, depth, out, stride);

@@ -25,6 +25,7 @@ struct ErDrawing {
 
     ErRegions regions; /* two runs that touch may be in the same one */
     ErColour *region_colours;
+    ErColour *region_paints; /* the same with opacity, off the paper; NULL if the picture has no alpha */
 };
 
 /* These three fill a zeroed drawing. */

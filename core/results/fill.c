@@ -16,6 +16,24 @@ static ErColour mean_colour(const ErTotal *total)
     return er_colour(mean[0], mean[1], mean[2]);
 }
 
+/* The pixels of its rim keep a region's mean opacity from being quite none or full. */
+static uint8_t opacity_of(const ErTotal *total)
+{
+    double mean = (double)total->sums[ER_OPACITY] / (257 * (double)total->sums[ER_AREA]);
+    return mean < 0.15 * 255 ? 0 : mean > 0.8 * 255 ? 255 : (uint8_t)(mean + 0.5);
+}
+
+/* The mean of what is there, with the paper taken out from under it. */
+static ErColour mean_paint(const ErTotal *total)
+{
+    ErColour paint = {{[3] = opacity_of(total)}};
+    for (int c = 0; c < 3 && paint.samples[3]; c++) {
+        double ink = (double)(65535 * total->sums[ER_AREA] - total->sums[c]) / (double)total->sums[ER_OPACITY];
+        paint.samples[c] = (uint8_t)(255.5 - 255 * ER_MIN(ink, 1));
+    }
+    return paint;
+}
+
 /* Strides through the 7 million colours that are light enough to show ink, and meets each once. The stride's
  * digits set regions with near numbers far apart. */
 static ErColour distinct_colour(uint32_t region)
@@ -56,10 +74,42 @@ static ErStatus find_means(ErDrawing *drawing, const ErRegionTree *tree, const u
     for (uint32_t part = 0; joined && part < tree->regions.count; part++)
         for (int c = 0; c <= ER_AREA; c++)
             totals[numbers[part]].sums[c] += parts[part].sums[c];
-    for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK; status = er_job_poll(job, region++))
-        drawing->region_colours[region] = mean_colour(joined ? &totals[region] : &parts[region]);
+    for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK; status = er_job_poll(job, region++)) {
+        const ErTotal *total = joined ? &totals[region] : &parts[region];
+        drawing->region_colours[region] = mean_colour(total);
+        if (drawing->region_paints)
+            drawing->region_paints[region] = mean_paint(total);
+    }
     free(totals);
     return status;
+}
+
+/* Only the ground stays clear: the inside of a drawing on a transparent layer is what needs the colours. */
+static ErStatus paint_distinctly(const ErDrawing *drawing, ErJob *job)
+{
+    enum { ENCLOSED = 1 }; /* the opacity of a clear region until it is found on the border */
+    ErColour *paints = drawing->region_paints;
+    ErStatus status = ER_OK;
+    for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK; status = er_job_poll(job, region++)) {
+        drawing->region_colours[region] = distinct_colour(region);
+        if (paints) {
+            bool clear = paints[region].samples[3] == 0;
+            paints[region] = drawing->region_colours[region];
+            paints[region].samples[3] = clear ? ENCLOSED : 255;
+        }
+    }
+    if (!paints || status != ER_OK)
+        return status;
+    for (int y = 0; y < drawing->height; y++) {
+        int step = y == 0 || y == drawing->height - 1 ? 1 : ER_MAX(drawing->width - 1, 1);
+        for (int x = 0; x < drawing->width; x += step) {
+            ErColour *paint = &paints[er_region_at(&drawing->regions, er_place(&drawing->regions.grid, x, y))];
+            *paint = paint->samples[3] == ENCLOSED ? (ErColour){0} : *paint;
+        }
+    }
+    for (uint32_t region = 0; region < drawing->regions.count; region++)
+        paints[region].samples[3] = paints[region].samples[3] ? 255 : 0;
+    return ER_OK;
 }
 
 ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job)
@@ -67,12 +117,15 @@ ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job)
     const ErRegionTree *tree;
     uint32_t *numbers;
     ErStatus status = cut_regions(drawing, job, 0.6, &tree, &numbers);
-    if (status == ER_OK && drawing->detector->options.region_colours == MEAN_COLOURS)
+    bool distinct = drawing->detector->options.region_colours == DISTINCT_COLOURS;
+    if (status == ER_OK && drawing->detector->image.channels % 2 == 0) {
+        drawing->region_paints = er_allocate(drawing->regions.count, sizeof *drawing->region_paints);
+        status = drawing->region_paints ? ER_OK : ER_NO_MEMORY;
+    }
+    if (status == ER_OK && (!distinct || drawing->region_paints))
         status = find_means(drawing, tree, numbers, job);
-    else
-        for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK;
-             status = er_job_poll(job, region++))
-            drawing->region_colours[region] = distinct_colour(region);
+    if (status == ER_OK && distinct)
+        status = paint_distinctly(drawing, job);
     free(numbers);
     return status;
 }
@@ -106,6 +159,7 @@ static void sample_row(const ErDrawing *drawing, double left, int y, double step
     int row = er_place(&regions->grid, 0, y), last = drawing->width - 1;
     int place = row + (int)ER_MIN(left, last), end = row + (int)ER_MIN(left + step * (count - 1), last) + 1;
     double per_pixel = 1 / step;
+    const ErColour *colours = channels == 4 ? drawing->region_paints : drawing->region_colours;
     for (uint32_t run = er_run_at(regions, place), done = 0; place < end; run++) {
         uint32_t region = er_region_of_run(regions, run);
         place = er_next_bit(&regions->starts, place + 1, end);
@@ -113,7 +167,7 @@ static void sample_row(const ErDrawing *drawing, double left, int y, double step
             continue;
         /* The first sample at or past the run's end. */
         uint32_t reached = place < end ? count - (int)ER_MAX(count - (place - row - left) * per_pixel, 0) : count;
-        er_paint_run(drawing->region_colours[region], (int)(reached - done), channels, out + done * channels);
+        er_paint_run(colours[region], (int)(reached - done), channels, out + done * channels);
         done = reached;
     }
 }
@@ -131,6 +185,16 @@ static void read_reduced(const ErDrawing *drawing, const ErReading *reading, int
     for (int i = 0; i < count * reading->channels; i++)
         /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the runs cover the row */
         out[i] = (uint8_t)((samples[0][i] + samples[1][i] + samples[2][i] + samples[3][i] + 2) / 4);
+    /* Each colour counts as far as it shows. */
+    for (int i = 0; reading->channels == 4 && i < 4 * count; i += 4)
+        for (int c = 0; c < 3 && out[i + 3] > 0 && out[i + 3] < 255; c++) {
+            int sum = 0, opacity = 0;
+            for (int k = 0; k < 4; k++) {
+                sum += samples[k][i + c] * samples[k][i + 3];
+                opacity += samples[k][i + 3];
+            }
+            out[i + c] = (uint8_t)(sum / ER_MAX(opacity, 1));
+        }
 }
 
 void er_read_regions(const ErDrawing *drawing, const ErReading *reading)

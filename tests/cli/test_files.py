@@ -53,7 +53,8 @@ def test_the_type_goes_by_the_content(name):
 def test_bmp(mode):
     picture = Image.fromarray(scene(151, 100)).convert(mode, dither=Image.Dither.NONE)
     picture.save("a.bmp")
-    assert_same(edges("a.bmp", "--result", "regions"), edges_of(np.asarray(picture.convert("RGB")), "--result", "regions"))
+    found = edges("a.bmp", "--result", "regions")[..., :3]
+    assert_same(found, edges_of(np.asarray(picture.convert("RGB")), "--result", "regions"))
 
 
 @pytest.mark.parametrize("name", ["a.jp2[lossless]", "a.jxl[lossless]"])
@@ -216,7 +217,7 @@ def test_cmyk_without_a_profile(name):
 
 
 def mean_colours(path):
-    return edges(path, "--result", "regions")[[5, 40, 30, 80], [5, 35, 105, 100]].astype(int)
+    return edges(path, "--result", "regions")[[5, 40, 30, 80], [5, 35, 105, 100], :3].astype(int)
 
 
 @pytest.mark.parametrize(

@@ -143,11 +143,46 @@ static void hidden_colour_counts_as_white_paper(void)
     traced_free(&traced);
 }
 
+static Canvas drawn_with_alpha(Traced *traced)
+{
+    Canvas out = canvas_new(traced->canvas.width, traced->canvas.height, er_result_channels_for(ER_REGIONS, 4), 1);
+    Canvas on_paper = traced_draw(traced, ER_REGIONS, NULL, 0, NULL);
+    ErDrawing *drawing;
+    REQUIRE(on_paper.channels == 3 && er_drawing_new(traced->detector, NULL, 0, NULL, &drawing) == ER_OK);
+    CHECK(er_read_drawing(drawing, (ErRect){0, 0, out.width, out.height}, 4, ER_U8, out.pixels, 4 * out.width) ==
+          ER_OK);
+    er_drawing_free(drawing);
+    canvas_free(&on_paper);
+    return out;
+}
+
+static void a_transparent_ground_stays_transparent(void)
+{
+    Canvas ring = canvas_new(90, 80, 4, 0);
+    canvas_paint(&ring, shape_disc, (double[]){45, 40, 30}, 255);
+    canvas_paint(&ring, shape_disc, (double[]){45, 40, 15}, 0);
+    for (int i = 0; i < 90 * 80; i++)
+        memcpy(ring.pixels + 4 * i, (uint8_t[]){200, 40, 10}, 3);
+    Traced traced = traced_by("contours", ring);
+    Canvas means = drawn_with_alpha(&traced);
+    CHECK(canvas_at(&means, 1, 1)[3] == 0 && canvas_at(&means, 45, 40)[3] == 0);
+    CHECK(memcmp(canvas_at(&means, 22, 40), (uint8_t[]){200, 40, 10, 255}, 4) == 0);
+
+    traced_set(&traced, "region-colours", DISTINCT);
+    Canvas flats = drawn_with_alpha(&traced);
+    CHECK(canvas_at(&flats, 1, 1)[3] == 0 && canvas_at(&flats, 45, 40)[3] == 255 &&
+          canvas_at(&flats, 22, 40)[3] == 255);
+    canvas_free(&flats);
+    canvas_free(&means);
+    traced_free(&traced);
+}
+
 int main(void)
 {
     RUN(regions_between_cracks_match_a_flood_fill);
     RUN(edge_pixels_are_shared_out_among_the_regions);
     RUN(every_square_of_a_checkerboard_has_its_own_colour);
     RUN(hidden_colour_counts_as_white_paper);
+    RUN(a_transparent_ground_stays_transparent);
     return check_summary();
 }

@@ -26,7 +26,7 @@ static void find_ink(const ErPicture *picture, const Sheet *sheet)
         for (int x = 0; x < picture->width; x += ER_READ_SPAN) {
             uint16_t red[ER_READ_SPAN], green[ER_READ_SPAN], blue[ER_READ_SPAN];
             int count = ER_MIN(ER_READ_SPAN, picture->width - x);
-            er_picture_on_paper(picture, x, y, count, (uint16_t *[]){red, green, blue});
+            er_picture_on_paper(picture, x, y, count, (uint16_t *[]){red, green, blue, NULL});
             for (int i = 0; i < count; i++) {
                 int grey = (red[i] + green[i] + blue[i]) / (3 * 257);
                 darkest = ER_MIN(darkest, grey);
