@@ -146,6 +146,8 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
 
 /* Writes one sample for each pixel of the area, on the calling thread. A crack shows in its left or upper pixel. */
 ErStatus er_read_probability(const ErDetector *detector, ErRect area, ErDepth depth, void *out, size_t stride);
+/* The same bytes, reduced as by er_read_view(). */
+ErStatus er_read_probability_view(const ErDetector *detector, double zoom, ErRect area, uint8_t *out, size_t stride);
 /* Writes area.width * area.height probabilities, of 65535, for the cracks to the right of and below each pixel. */
 ErStatus er_read_cracks(const ErDetector *detector, ErRect area, uint16_t *right, uint16_t *below);
 

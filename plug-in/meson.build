@@ -3,13 +3,13 @@ plug_in_folder = get_option('libdir') / 'gimp' / '3.0' / 'plug-ins' / 'edge-rela
 
 ui_sources = files(
   '../ui/automatic-number.c',
-  '../ui/clip.c',
   '../ui/controls.c',
   '../ui/dialog.c',
   '../ui/frame.c',
   '../ui/mnemonics.c',
   '../ui/monitor.c',
   '../ui/outcome.c',
+  '../ui/patch.c',
   '../ui/picking.c',
   '../ui/plot.c',
   '../ui/preset-menu.c',

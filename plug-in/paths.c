@@ -21,7 +21,7 @@ static void append_points(GString *svg, char command, const ErPoint *points, int
 char *svg_of(const Outcome *outcome)
 {
     const Subject *subject = outcome->subject;
-    ErPaths paths = outcome_paths(outcome);
+    ErPaths paths = outcome->paths;
     if (paths.stroke_count == 0)
         return g_strdup("");
     GString *svg = g_string_new("<svg><path transform='" PARTS_TO_PIXELS "' d='");

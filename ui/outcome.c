@@ -1,6 +1,5 @@
 #include "outcome.h"
 
-#include "clip.h"
 #include "procedure-config.h"
 
 /* Passes on a part of a job's progress as part of the whole. */
@@ -17,15 +16,11 @@ static bool report_phase(void *user, double fraction)
 
 static ErStatus trace(Outcome *outcome, const ErControl *control)
 {
-    ErPaths paths;
-    ErStatus status = er_trace_paths(outcome->subject->detector, control, &paths);
-    if (status != ER_OK)
-        return status;
-    outcome->strokes = g_array_new(FALSE, FALSE, sizeof(ErStroke));
-    outcome->anchors = g_array_new(FALSE, FALSE, sizeof(ErAnchor));
-    clip_paths(&paths, outcome->subject, outcome->strokes, outcome->anchors);
-    er_paths_free(&paths);
-    return ER_OK;
+    const Subject *subject = outcome->subject;
+    ErImage selection = {subject->selection,  subject->image.width, subject->image.height, 1, ER_U8,
+                         subject->image.width};
+    ErStatus status = er_trace_paths(subject->detector, control, &outcome->paths);
+    return status == ER_OK && subject->selection ? er_clip_paths(&outcome->paths, &selection) : status;
 }
 
 static ErStatus draw(Outcome *outcome, const GArray *points, const ErControl *control)
@@ -54,36 +49,37 @@ ErStatus outcome_make(Outcome *outcome, const Subject *subject, const ErSettings
 void outcome_clear(Outcome *outcome)
 {
     g_clear_pointer(&outcome->drawing, er_drawing_free);
-    g_clear_pointer(&outcome->strokes, g_array_unref);
-    g_clear_pointer(&outcome->anchors, g_array_unref);
+    er_paths_free(&outcome->paths);
 }
 
-static void keep_to_selection(const Subject *subject, ErRect area, uint8_t *mask)
+static void keep_to_selection(const Subject *subject, double zoom, ErRect area, uint8_t *mask)
 {
+    int width = subject->image.width, height = subject->image.height;
+    double step = 1 / zoom;
     for (int y = 0; y < area.height; y++, mask += area.width) {
-        const uint8_t *selected = subject->selection + (size_t)(area.y + y) * subject->image.width + area.x;
+        const uint8_t *row = subject->selection + (size_t)MIN((area.y + y + 0.5) * step, height - 1) * width;
         for (int x = 0; x < area.width; x++)
-            mask[x] = MIN(mask[x], selected[x]);
+            mask[x] = MIN(mask[x], row[(int)MIN((area.x + x + 0.5) * step, width - 1)]);
     }
+}
+
+void outcome_read_view(const Outcome *outcome, double zoom, ErRect area, uint8_t *out)
+{
+    int channels = er_result_channels_for(outcome->result, outcome->subject->image.channels);
+    size_t stride = (size_t)area.width * channels;
+    g_autofree uint8_t *colours = channels == outcome->channels ? NULL : g_malloc_n(area.height, stride);
+    er_read_view(outcome->drawing, zoom, area, channels, colours ? colours : out, stride);
+    if (colours)
+        babl_process(babl_fish(pixel_format(channels, ER_U8), pixel_format(outcome->channels, ER_U8)), colours, out,
+                     (long)area.width * area.height);
+    if (outcome->result == ER_SELECTION && outcome->subject->selection)
+        keep_to_selection(outcome->subject, zoom, area, out);
 }
 
 void outcome_read(const Outcome *outcome, ErRect area, ErDepth depth, void *out)
 {
-    int channels = er_result_channels_for(outcome->result, outcome->subject->image.channels);
-    size_t stride = (size_t)area.width * channels << depth;
-    g_autofree void *colours = channels == outcome->channels ? NULL : g_malloc_n(area.height, stride);
-    er_read_drawing(outcome->drawing, area, channels, depth, colours ? colours : out, stride);
-    if (colours)
-        babl_process(babl_fish(pixel_format(channels, depth), pixel_format(outcome->channels, depth)), colours, out,
-                     (long)area.width * area.height);
-    if (outcome->result == ER_SELECTION && outcome->subject->selection)
-        keep_to_selection(outcome->subject, area, out);
-}
-
-ErPaths outcome_paths(const Outcome *outcome)
-{
-    if (!outcome->strokes)
-        return (ErPaths){0};
-    return (ErPaths){(ErStroke *)outcome->strokes->data, (ErAnchor *)outcome->anchors->data, outcome->strokes->len,
-                     outcome->anchors->len};
+    if (depth == ER_U8)
+        outcome_read_view(outcome, 1, area, out);
+    else
+        er_read_drawing(outcome->drawing, area, 1, depth, out, (size_t)area.width << depth);
 }

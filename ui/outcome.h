@@ -9,7 +9,7 @@ typedef struct {
     ErResult result;
     ErDrawing *drawing; /* of any result but paths */
     int channels;
-    GArray *strokes, *anchors; /* of paths */
+    ErPaths paths;
 } Outcome;
 
 /* Paths and selections keep to the subject's selection. Pixels do not: it becomes their alpha when they are used. */
@@ -20,8 +20,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 
 /* Writes rows without padding, on any thread. Only probabilities have other depths than ER_U8. */
 void outcome_read(const Outcome *outcome, ErRect area, ErDepth depth, void *out);
-
-/* A view of the outcome's own arrays. */
-ErPaths outcome_paths(const Outcome *outcome);
+/* The same bytes, reduced as by er_read_view(). */
+void outcome_read_view(const Outcome *outcome, double zoom, ErRect area, uint8_t *out);
 
 #endif

@@ -46,11 +46,10 @@ void preview_refresh(Preview *preview)
 
 void preview_show(Preview *preview, const Backdrop *backdrop, Frame *frame)
 {
-    preview->scene.backdrop = backdrop;
+    scene_set_backdrop(&preview->scene, backdrop);
     preview->scene.frame = frame;
     preview_refresh(preview);
-    /* The detector may be busy again by the time of drawing. */
-    scene_fetch_cracks(&preview->scene);
+    scene_fetch_edges(&preview->scene);
 }
 
 void preview_show_points(Preview *preview, GArray *points)
@@ -154,7 +153,7 @@ static void draw_picks(const Preview *preview, cairo_t *cr)
     }
 }
 
-static cairo_surface_t *render_canvas(const Scene *scene)
+static cairo_surface_t *render_canvas(Scene *scene)
 {
     cairo_surface_t *canvas =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, scene->viewport.width, scene->viewport.height);

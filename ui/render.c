@@ -1,7 +1,8 @@
 #include "render.h"
 
-#include "curve.h"
 #include "procedure-config.h"
+
+#include <libgimp/gimp.h>
 
 static const double CRACK_ZOOM = 8, CURVE_ZOOM = 2, ANCHOR_ZOOM = 3;
 
@@ -19,21 +20,51 @@ static void use_highlight(cairo_t *cr)
 /* Pale checks, against which lines of any colour but white stand out. */
 static void paint_checks(const Scene *scene, cairo_t *cr)
 {
-    const int side = 8 * scene->scale;
-    paint_grey(cr, 0.99, 1);
-    cairo_set_source_rgb(cr, 0.89, 0.89, 0.89);
-    for (int y = 0; y < scene->viewport.height; y += side) {
-        for (int x = y % (2 * side); x < scene->viewport.width; x += 2 * side)
-            cairo_rectangle(cr, x, y, side, side);
-        cairo_fill(cr);
-    }
+    g_autoptr(GObject) light = colour_of_value(0xFCFCFC), dark = colour_of_value(0xE3E3E3);
+    cairo_pattern_t *checks = gimp_cairo_checkerboard_create(cr, 8 * scene->scale, GEGL_COLOR(light), GEGL_COLOR(dark));
+    cairo_set_source(cr, checks);
+    cairo_paint(cr);
+    cairo_pattern_destroy(checks);
 }
 
-static void paint_original(const Scene *scene, cairo_t *cr)
+void scene_set_backdrop(Scene *scene, const Backdrop *backdrop)
 {
-    if (scene->backdrop->original.channels % 2 == 0)
-        paint_checks(scene, cr);
-    sheet_paint(&scene->backdrop->original, &scene->viewport, cr, 1);
+    if (backdrop == scene->backdrop)
+        return;
+    scene->backdrop = backdrop;
+    patch_clear(&scene->original);
+    patch_clear(&scene->selection);
+    g_clear_pointer(&scene->scaled_original, cairo_surface_destroy);
+}
+
+static gboolean same_viewport(const Viewport *a, const Viewport *b)
+{
+    return a->width == b->width && a->height == b->height && a->zoom == b->zoom && a->left == b->left &&
+           a->top == b->top;
+}
+
+/* Scaling takes longer than all the rest of a redraw, so it is not repeated while a slider moves. */
+static void use_original(Scene *scene, cairo_t *cr)
+{
+    const Viewport *viewport = &scene->viewport;
+    if (!scene->scaled_original || !same_viewport(viewport, &scene->scaled_for)) {
+        g_clear_pointer(&scene->scaled_original, cairo_surface_destroy);
+        scene->scaled_original = cairo_image_surface_create(CAIRO_FORMAT_RGB24, viewport->width, viewport->height);
+        scene->scaled_for = *viewport;
+        cairo_t *scaling = cairo_create(scene->scaled_original);
+        if (scene->backdrop->original.channels % 2 == 0)
+            paint_checks(scene, scaling);
+        sheet_fetch(&scene->backdrop->original, FALSE, viewport, &scene->original);
+        patch_paint(&scene->original, viewport, scaling, 1);
+        cairo_destroy(scaling);
+    }
+    cairo_set_source_surface(cr, scene->scaled_original, 0, 0);
+}
+
+static void paint_original(Scene *scene, cairo_t *cr)
+{
+    use_original(scene, cr);
+    cairo_paint(cr);
 }
 
 static ErRect area_in_view(const Scene *scene)
@@ -42,10 +73,19 @@ static ErRect area_in_view(const Scene *scene)
     return visible_area(&scene->viewport, image->width, image->height);
 }
 
-gboolean scene_fetch_cracks(const Scene *scene)
+/* Reads the cracks in view, if the scene shows cracks, and returns whether it does. */
+static gboolean fetch_cracks(const Scene *scene)
 {
-    return scene->frame && scene->viewport.zoom >= CRACK_ZOOM * scene->scale &&
-           frame_fetch_cracks(scene->frame, area_in_view(scene));
+    return scene->viewport.zoom >= CRACK_ZOOM * scene->scale && frame_fetch_cracks(scene->frame, area_in_view(scene));
+}
+
+void scene_fetch_edges(Scene *scene)
+{
+    if (!scene->frame || scene->view == VIEW_ORIGINAL)
+        return;
+    ErResult result = result_of(&scene->frame->settings);
+    if ((result == ER_PROBABILITY || (result == ER_SELECTION && scene->view == VIEW_OVERLAY)) && !fetch_cracks(scene))
+        frame_fetch_edges(scene->frame, &scene->viewport);
 }
 
 /* Inks a line of a given width along or down a mask, over any fainter one. */
@@ -84,17 +124,17 @@ static void mask_cracks(const Scene *scene, cairo_t *cr)
 
 static void mask_edges(const Scene *scene, cairo_t *cr)
 {
-    if (scene_fetch_cracks(scene))
+    if (fetch_cracks(scene))
         mask_cracks(scene, cr);
     else
-        sheet_mask(&scene->frame->edges, &scene->viewport, cr);
+        patch_mask(frame_fetch_edges(scene->frame, &scene->viewport), &scene->viewport, cr);
 }
 
 /* Moves a curve into the window's coordinates, and returns whether any of it may show. */
-static gboolean place_curve(const Viewport *viewport, Curve *curve)
+static gboolean place_curve(const Viewport *viewport, ErPoint *curve)
 {
     unsigned sides_beyond = 0xF;
-    for (ErPoint *p = curve->points; p < curve->points + 4; p++) {
+    for (ErPoint *p = curve; p < curve + 4; p++) {
         double x = viewport->left + p->x * viewport->zoom, y = viewport->top + p->y * viewport->zoom;
         sides_beyond &= (x < 0) | (y < 0) << 1 | (x > viewport->width) << 2 | (y > viewport->height) << 3;
         *p = (ErPoint){(float)x, (float)y};
@@ -118,31 +158,33 @@ static void paint_paths(const Scene *scene, cairo_t *cr)
 {
     cairo_set_source_rgb(cr, 0.05, 0.25, 0.75);
     if (scene->viewport.zoom < CURVE_ZOOM * scene->scale) {
-        sheet_mask(&scene->frame->drawn, &scene->viewport, cr);
+        patch_mask(frame_fetch_drawn(scene->frame, &scene->viewport), &scene->viewport, cr);
         return;
     }
-    ErPaths paths = outcome_paths(&scene->frame->outcome);
+    ErPaths paths = scene->frame->outcome.paths;
     cairo_set_line_width(cr, 1.5 * scene->scale);
-    for (size_t i = 0; i < paths.stroke_count; i++)
-        for (size_t index = 0; index < curve_count(&paths.strokes[i]); index++) {
-            Curve curve = curve_of(&paths, &paths.strokes[i], index);
-            if (place_curve(&scene->viewport, &curve))
-                stroke_curve(scene, curve.points, cr);
+    for (size_t i = 0; i < paths.stroke_count; i++) {
+        const ErStroke *stroke = &paths.strokes[i];
+        const ErAnchor *anchors = paths.anchors + stroke->first;
+        for (size_t index = 1; index < stroke->count + stroke->closed; index++) {
+            const ErAnchor *from = &anchors[index - 1], *to = &anchors[index % stroke->count];
+            ErPoint curve[] = {from->at, from->after, to->before, to->at};
+            if (place_curve(&scene->viewport, curve))
+                stroke_curve(scene, curve, cr);
         }
+    }
 }
 
-/* Paints the original where a sheet of one channel is white. */
-static void reveal_original(const Scene *scene, const Sheet *mask, cairo_t *cr)
+/* Paints the original where it is selected. */
+static void reveal_original(Scene *scene, cairo_t *cr)
 {
-    cairo_push_group(cr);
-    paint_original(scene, cr);
-    cairo_pop_group_to_source(cr);
-    sheet_mask(mask, &scene->viewport, cr);
+    use_original(scene, cr);
+    patch_mask(frame_fetch_drawn(scene->frame, &scene->viewport), &scene->viewport, cr);
 }
 
-static void paint_result(const Scene *scene, cairo_t *cr)
+static void paint_result(Scene *scene, cairo_t *cr)
 {
-    const Frame *frame = scene->frame;
+    Frame *frame = scene->frame;
     switch (result_of(&frame->settings)) {
     case ER_PROBABILITY:
         paint_grey(cr, 0, 1);
@@ -155,17 +197,18 @@ static void paint_result(const Scene *scene, cairo_t *cr)
         break;
     case ER_SELECTION:
         paint_checks(scene, cr);
-        reveal_original(scene, &frame->drawn, cr);
+        reveal_original(scene, cr);
         break;
     default:
-        paint_checks(scene, cr);
-        sheet_paint(&frame->drawn, &scene->viewport, cr, 1);
+        if (!frame->on_paper && frame->outcome.channels % 2 == 0)
+            paint_checks(scene, cr);
+        patch_paint(frame_fetch_drawn(frame, &scene->viewport), &scene->viewport, cr, 1);
     }
 }
 
-static void paint_overlay(const Scene *scene, cairo_t *cr)
+static void paint_overlay(Scene *scene, cairo_t *cr)
 {
-    const Frame *frame = scene->frame;
+    Frame *frame = scene->frame;
     ErResult result = result_of(&frame->settings);
     gboolean dark_lines = result == ER_LINES || result == ER_PATHS;
     paint_original(scene, cr);
@@ -181,17 +224,17 @@ static void paint_overlay(const Scene *scene, cairo_t *cr)
         paint_paths(scene, cr);
     } else if (result == ER_LINES || result == ER_REGIONS) {
         cairo_set_operator(cr, frame->on_paper ? CAIRO_OPERATOR_MULTIPLY : CAIRO_OPERATOR_OVER);
-        sheet_paint(&frame->drawn, &scene->viewport, cr, result == ER_LINES ? 1 : 0.6);
+        patch_paint(frame_fetch_drawn(frame, &scene->viewport), &scene->viewport, cr, result == ER_LINES ? 1 : 0.6);
         cairo_set_operator(cr, CAIRO_OPERATOR_OVER);
     } else {
         if (result == ER_SELECTION)
-            reveal_original(scene, &frame->drawn, cr);
+            reveal_original(scene, cr);
         use_highlight(cr);
         mask_edges(scene, cr);
     }
 }
 
-static void paint_in_selection(const Scene *scene, cairo_t *cr)
+static void paint_in_selection(Scene *scene, cairo_t *cr)
 {
     const Backdrop *backdrop = scene->backdrop;
     ErResult result = result_of(&scene->frame->settings);
@@ -203,13 +246,13 @@ static void paint_in_selection(const Scene *scene, cairo_t *cr)
     (scene->view == VIEW_OVERLAY ? paint_overlay : paint_result)(scene, cr);
     if (masked) {
         cairo_pop_group_to_source(cr);
-        sheet_mask(&backdrop->selection, &scene->viewport, cr);
+        sheet_fetch(&backdrop->selection, TRUE, &scene->viewport, &scene->selection);
+        patch_mask(&scene->selection, &scene->viewport, cr);
     }
 }
 
 /* Paints the part of the picture that lies between two columns of the window. */
-static void paint_between(const Scene *scene, double from, double to, void (*paint)(const Scene *, cairo_t *),
-                          cairo_t *cr)
+static void paint_between(Scene *scene, double from, double to, void (*paint)(Scene *, cairo_t *), cairo_t *cr)
 {
     const Viewport *viewport = &scene->viewport;
     const ErImage *image = &scene->backdrop->subject->image;
@@ -225,7 +268,7 @@ static void paint_between(const Scene *scene, double from, double to, void (*pai
     cairo_restore(cr);
 }
 
-void scene_render(const Scene *scene, cairo_t *cr)
+void scene_render(Scene *scene, cairo_t *cr)
 {
     double share = !scene->frame || scene->view == VIEW_ORIGINAL ? 1 : scene->view == VIEW_SPLIT ? scene->split : 0;
     double divide = round(share * scene->viewport.width);

@@ -13,11 +13,17 @@ typedef struct {
     View view;
     double split; /* the share of the window's width that shows the original */
     int scale;    /* device pixels to a logical one */
+
+    /* What was last in view of the backdrop. */
+    Patch original, selection;
+    cairo_surface_t *scaled_original;
+    Viewport scaled_for;
 } Scene;
 
-/* Reads the cracks in view, if the scene shows cracks, and returns whether it does. */
-gboolean scene_fetch_cracks(const Scene *scene);
+void scene_set_backdrop(Scene *scene, const Backdrop *backdrop);
+/* Reads what the scene shows of the detector, for when that is busy again by the time of drawing. */
+void scene_fetch_edges(Scene *scene);
 /* Draws in device pixels, and leaves what lies outside the picture alone. */
-void scene_render(const Scene *scene, cairo_t *cr);
+void scene_render(Scene *scene, cairo_t *cr);
 
 #endif

@@ -52,9 +52,3 @@ gboolean subject_holds(const Subject *subject, double x, double y)
 {
     return x >= 0 && y >= 0 && x < subject->image.width && y < subject->image.height;
 }
-
-gboolean subject_selects(const Subject *subject, double x, double y)
-{
-    size_t column = (size_t)CLAMP(x, 0, subject->image.width - 1), row = (size_t)CLAMP(y, 0, subject->image.height - 1);
-    return !subject->selection || subject->selection[row * subject->image.width + column] >= 128;
-}

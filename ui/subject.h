@@ -21,7 +21,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 
 gboolean subjects_equal(const Subject *a, const Subject *b);
 gboolean subject_holds(const Subject *subject, double x, double y);
-gboolean subject_selects(const Subject *subject, double x, double y);
 
 /* The codes of this domain are those of ErStatus. */
 GQuark relax_error_quark(void);

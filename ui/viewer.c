@@ -14,12 +14,14 @@ static void show_position(void *user)
     gtk_label_set_text(GTK_LABEL(viewer->zoom), zoom);
 
     ErPoint at;
+    uint8_t level;
     if (preview->hovering && preview->scene.frame &&
-        preview_locate(preview, preview->pointer_x, preview->pointer_y, &at)) {
+        preview_locate(preview, preview->pointer_x, preview->pointer_y, &at) &&
+        er_read_probability(preview->scene.frame->detector, (ErRect){(int)at.x, (int)at.y, 1, 1}, ER_U8, &level, 1) ==
+            ER_OK) {
         const Subject *subject = preview->scene.backdrop->subject;
-        double probability = *sheet_at(&preview->scene.frame->edges, (int)at.x, (int)at.y) / 255.0;
-        readout =
-            g_strdup_printf(_("%d, %d: probability %.2f"), (int)at.x + subject->x, (int)at.y + subject->y, probability);
+        readout = g_strdup_printf(_("%d, %d: probability %.2f"), (int)at.x + subject->x, (int)at.y + subject->y,
+                                  level / 255.0);
     }
     gtk_label_set_text(GTK_LABEL(viewer->readout), readout ? readout : "");
 }
@@ -161,11 +163,12 @@ void viewer_show_progress(Viewer *viewer, const char *text, double fraction)
 void viewer_show_summary(Viewer *viewer)
 {
     const Frame *frame = viewer->preview.scene.frame;
-    ErPaths paths = outcome_paths(&frame->outcome);
+    ErPaths paths = frame->outcome.paths;
     g_autofree char *text =
         result_of(&frame->settings) == ER_PATHS
             ? g_strdup_printf(_("Strokes: %u, anchors: %u"), (unsigned)paths.stroke_count, (unsigned)paths.anchor_count)
-            : g_strdup_printf(_("%d × %d pixels"), frame->edges.levels[0].width, frame->edges.levels[0].height);
+            : g_strdup_printf(_("%d × %d pixels"), frame->outcome.subject->image.width,
+                              frame->outcome.subject->image.height);
     show_status(viewer, text, FALSE);
 }
 

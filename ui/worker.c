@@ -69,8 +69,8 @@ static bool note_progress(void *user, double fraction)
 static gboolean check_extra_memory(Worker *worker, const ErSettings *settings, GError **error)
 {
     const ErImage *image = &worker->subject->image;
-    /* Two frames, each a third larger for its smaller copies. */
-    uint64_t frames = (uint64_t)image->width * image->height * (1 + er_result_channels(result_of(settings))) * 8 / 3;
+    /* The picture's smaller copies, and the frame on show, which takes less than a byte a pixel. */
+    uint64_t frames = (uint64_t)image->width * image->height * (1 + image->channels);
     uint64_t needed = er_memory_needed(image->width, image->height, settings) + frames;
     if (needed > worker->memory_granted && !check_memory(image->width, image->height, settings, frames, error))
         return FALSE;

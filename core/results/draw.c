@@ -70,7 +70,7 @@ ErStatus er_drawing_of_paths(const ErPaths *paths, int width, int height, const 
     *made = (ErDrawing){.result = ER_PATHS, .width = width, .height = height, .cpu = job.cpu};
     ErStatus status = ER_OK;
     for (size_t i = 0; i < paths->stroke_count && status == ER_OK; i++) {
-        status = er_pen_along(&made->track, paths, &paths->strokes[i], 1);
+        status = er_pen_along(&made->track, paths, &paths->strokes[i], 1.5f);
         if (status == ER_OK)
             status = er_job_poll(&job, i);
     }
@@ -122,17 +122,13 @@ static bool can_read_as(const ErDrawing *drawing, int channels, ErDepth depth)
 
 ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int channels, uint8_t *out, size_t stride)
 {
-    if (!drawing || !out || !can_read_as(drawing, channels, ER_U8) || !(zoom > 0 && zoom <= 1) ||
-        !er_lies_within(area, (int)ceil(drawing->width * zoom), (int)ceil(drawing->height * zoom)) ||
-        stride < (size_t)area.width * channels)
-        return ER_INVALID;
-    if (drawing->result == ER_PROBABILITY && zoom == 1)
-        return er_read_probability(drawing->detector, area, ER_U8, out, stride);
-    if (drawing->result == ER_PROBABILITY && !er_detector_ready(drawing->detector))
+    if (!drawing || !can_read_as(drawing, channels, ER_U8))
         return ER_INVALID;
     if (drawing->result == ER_PROBABILITY)
-        er_read_reduced_probability(drawing->detector, zoom, area, out, stride);
-    else if (area.width > 0)
+        return er_read_probability_view(drawing->detector, zoom, area, out, stride);
+    if (!out || !er_lies_in_view(area, zoom, drawing->width, drawing->height) || stride < (size_t)area.width * channels)
+        return ER_INVALID;
+    if (area.width > 0)
         (drawing->region_colours ? er_read_regions : er_read_lines)(drawing,
                                                                     &(ErReading){zoom, area, channels, out, stride});
     return ER_OK;

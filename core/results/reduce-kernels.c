@@ -1,7 +1,5 @@
 #include "reduce.h"
 
-#include <math.h>
-
 static void add_light(const uint16_t *restrict levels, uint16_t weight, int count, uint16_t *restrict sums)
 {
     for (int i = 0; i < count; i++) {

@@ -32,8 +32,13 @@ static void read_strip(const ErDetector *detector, double step, ErRect area, uin
     }
 }
 
-void er_read_reduced_probability(const ErDetector *detector, double zoom, ErRect area, uint8_t *out, size_t stride)
+ErStatus er_read_probability_view(const ErDetector *detector, double zoom, ErRect area, uint8_t *out, size_t stride)
 {
+    if (zoom == 1)
+        return er_read_probability(detector, area, ER_U8, out, stride);
+    if (!er_detector_ready(detector) || !out || stride < (size_t)area.width ||
+        !er_lies_in_view(area, zoom, detector->image.width, detector->image.height))
+        return ER_INVALID;
     int most = ER_MAX((int)((ER_READ_SPAN - 3) * zoom), 1);
     /* A few rows at a time, so that the strips of one row are read while it is in the cache. */
     for (int y = 0; y < area.height; y += 8)
@@ -41,4 +46,5 @@ void er_read_reduced_probability(const ErDetector *detector, double zoom, ErRect
             ErRect strip = {area.x + x, area.y + y, ER_MIN(most, area.width - x), ER_MIN(8, area.height - y)};
             read_strip(detector, 1 / zoom, strip, out + y * stride + x, stride);
         }
+    return ER_OK;
 }

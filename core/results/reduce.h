@@ -5,7 +5,12 @@
 #include "base/kernels.h"
 #include "detector.h"
 
-void er_read_reduced_probability(const ErDetector *detector, double zoom, ErRect area, uint8_t *out, size_t stride);
+#include <math.h>
+
+static inline bool er_lies_in_view(ErRect area, double zoom, int width, int height)
+{
+    return zoom > 0 && zoom <= 1 && er_lies_within(area, (int)ceil(width * zoom), (int)ceil(height * zoom));
+}
 
 /* Light is taken as the square of a level, which is close to sRGB's curve. */
 typedef struct {

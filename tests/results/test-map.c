@@ -188,9 +188,9 @@ static void a_view_looks_like_the_reduced_result(void)
 
 static void clipping_keeps_what_is_in_the_mask(void)
 {
-    Canvas canvas = canvas_new(120, 60, 1, 0), mask = canvas_new(120, 60, 1, 0);
-    canvas_paint(&canvas, shape_disc, (double[]){30, 30, 20}, 255);
-    canvas_paint(&canvas, shape_disc, (double[]){90, 30, 20}, 255);
+    Canvas canvas = canvas_new(120, 60, 1, 70), mask = canvas_new(120, 60, 1, 0);
+    canvas_paint(&canvas, shape_disc, (double[]){30, 30, 20}, 185);
+    canvas_paint(&canvas, shape_disc, (double[]){90, 30, 20}, 185);
     canvas_paint(&mask, shape_rectangle, (double[]){0, 0, 90, 60}, 255);
     Traced traced = traced_as_given(BETWEEN_BANDS, canvas);
     traced_paths(&traced, NULL);

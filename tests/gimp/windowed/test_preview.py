@@ -15,7 +15,6 @@ from opened import (
     selected,
 )
 from pictures import shapes, square
-from scipy import ndimage
 
 
 @pytest.mark.parametrize(
@@ -106,14 +105,24 @@ def test_far_in_the_cracks_lie_between_the_pixels(show):
     wait_for(lambda: ((picture_in(dialog, wanted.shape)[..., 0] > 128) == wanted).all(), "the cracks")
 
 
-def test_thin_lines_stay_visible_when_zoomed_out(show):
+@pytest.mark.parametrize("result", ["Probability", "Lines"])
+def test_zoomed_out_a_line_has_the_light_that_the_canvas_gives_it(show, result):
     dialog = show(square((3000, 4000), (701, 903, 2302, 3105)))
+    dialog.choose("Result", result)
+    if result == "Lines":
+        dialog.expand()
+        dialog.choose("Background", "Paper")
+        dialog.set("Line width", 2)
+    dialog.settle()
+    _, _, width, height = box_of(dialog.preview)
+    zoom = min(width / 4000, height / 3000)
+    left = round(width / 2 - (2000 - 903) * zoom)
 
-    def outline_is_closed():
-        pixels = dialog.pixels()
-        return ndimage.label(pixels[..., 0] < 70)[1] == 2 and pixels.max() > 128
+    def pixels_of_line():
+        light = (dialog.pixels()[height // 2, left - 5 : left + 6, 0] / 255) ** 2
+        return (light if result == "Probability" else 1 - light).sum() / zoom
 
-    wait_for(outline_is_closed, "a closed outline")
+    wait_for(lambda: abs(pixels_of_line() - {"Probability": 1, "Lines": 2.2}[result]) < 0.3, "a line of its true weight")
 
 
 def test_paths_are_previewed_and_counted(show, gimp):
