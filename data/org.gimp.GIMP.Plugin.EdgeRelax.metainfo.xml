@@ -12,8 +12,9 @@
   </description>
   <metadata_license>CC0-1.0</metadata_license>
   <project_license>GPL-3.0-or-later</project_license>
-  <!-- AppStream requires a home page. Until the project has a site, this is that of the program it extends. -->
-  <url type="homepage">https://www.gimp.org/</url>
+  <developer>
+    <name>The Edge Relaxation developers</name>
+  </developer>
   <keywords>
     <keyword>edge detection</keyword>
     <keyword>line art</keyword>

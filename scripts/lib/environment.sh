@@ -45,7 +45,27 @@ confirm() {
 }
 
 as_root() {
-    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+    if ((EUID == 0)); then
+        "$@"
+    elif sudo true; then
+        sudo "$@"
+    else
+        echo "That needs root, which sudo did not give. Ask an administrator to do it, and then run this again." >&2
+        exit 1
+    fi
+}
+
+# Runs a command that installs packages in the Debian root $1, and then makes all its files the user's.
+# A namespace in which the user is root will do, where the system allows one.
+fill_root() {
+    local root=$1 owner=0:0 status=0 as=(unshare --map-root-user --map-auto --mount)
+    shift
+    if ((EUID == 0)) || ! "${as[@]}" true 2>/dev/null; then
+        as=(as_root) owner=$(id -u):$(id -g)
+    fi
+    "${as[@]}" "$@" || status=$?
+    ((EUID == 0)) || [[ ! -d $root ]] || "${as[@]}" chown -Rh "$owner" "$root"
+    return $status
 }
 
 install_on_host() {
@@ -65,15 +85,17 @@ host_will_do() {
 
 # The root is made under another name and moved into place, so that an interrupted run leaves none.
 make_root() {
-    install_on_host mmdebstrap bubblewrap debian-archive-keyring
+    local tools=(mmdebstrap bubblewrap debian-archive-keyring)
+    ((EUID == 0)) || tools+=(uidmap)
+    install_on_host "${tools[@]}"
     confirm "This makes a root of Debian $root_suite, of 2 to 5 GB, in $root_dir, with: $*"
     mkdir -p "$cache_dir"
-    as_root rm -rf "$root_dir.new"
+    fill_root "$root_dir.new" rm -rf "$root_dir.new"
     # The root's apt reaches the archive as this system's does.
     local downloading
     downloading=$(apt-config dump | grep -E '^Acquire::(Check-|https?::)' | xargs -d '\n') || true
-    as_root mmdebstrap --variant=apt ${downloading:+--aptopt="$downloading"} --include="$*" "$root_suite" "$root_dir.new"
-    as_root chown -R "$(id -u):$(id -g)" "$root_dir.new"
+    fill_root "$root_dir.new" mmdebstrap --variant=apt ${downloading:+--aptopt="$downloading"} --include="$*" \
+        "$root_suite" "$root_dir.new"
     mv "$root_dir.new" "$root_dir"
 }
 
@@ -83,8 +105,9 @@ install_in_root() {
     mapfile -t missing < <(missing_from "$root_dir/var/lib/dpkg" "$@")
     ((${#missing[@]})) || return 0
     confirm "This installs in $root_dir: ${missing[*]}"
-    local apt=(as_root bwrap --bind "$root_dir" / --dev /dev --proc /proc --ro-bind /etc/resolv.conf /etc/resolv.conf
-        --chdir / env DEBIAN_FRONTEND=noninteractive apt-get -qq -o APT::Sandbox::User=root)
+    local apt=(fill_root "$root_dir" bwrap --bind "$root_dir" / --dev /dev --proc /proc --chdir /
+        --ro-bind /etc/resolv.conf /etc/resolv.conf env PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive
+        apt-get -qq -o APT::Sandbox::User=root)
     "${apt[@]}" update
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }

@@ -82,6 +82,13 @@ def test_from_a_clone():
     assert_works_and_goes(installer)
 
 
+def path_with(own_gimp, flatpak_apps=""):
+    for name, output in {"gimp-console": f"GNU Image Manipulation Program version {own_gimp}", "flatpak": flatpak_apps}.items():
+        Path(name).write_text(f"#!/bin/sh\necho '{output}'\n")
+        Path(name).chmod(0o755)
+    return f"{Path.cwd()}:{os.environ['PATH']}"
+
+
 @pytest.mark.parametrize(
     ("version", "existing", "variables", "chosen"),
     [
@@ -94,14 +101,25 @@ def test_from_a_clone():
 def test_the_profile_is_found(unpacked, version, existing, variables, chosen):
     for name in existing:
         Path("my home/.config/GIMP", name).mkdir(parents=True)
-    Path("gimp-console").write_text(f"#!/bin/sh\necho GNU Image Manipulation Program version {version}\n")
-    Path("gimp-console").chmod(0o755)
-    as_user(unpacked / "install", PATH=f"{Path.cwd()}:{os.environ['PATH']}", **variables)
+    as_user(unpacked / "install", PATH=path_with(version), **variables)
     assert list(Path("my home").rglob("plug-ins/edge-relax/edge-relax")) == [
         Path("my home", chosen, "plug-ins/edge-relax/edge-relax")
     ]
     as_user(unpacked / "install", "--remove", **variables)
     assert not contents(Path("my home"))
+
+
+@pytest.mark.parametrize(("own", "existing"), [("2.10.34", []), ("3.0.4", ["3.0", "3.2"]), ("3.2.0", ["3.2"])])
+def test_flatpaks_gimp_gets_the_plug_in_and_the_filter(unpacked, own, existing):
+    home = Path("my home").resolve()
+    for name in existing:
+        (home / ".config/GIMP" / name).mkdir(parents=True)
+    as_user(unpacked / "install", PATH=path_with(own, "org.gimp.GIMP.Other\t3.8\norg.gimp.GIMP\t3.2.6"))
+    assert sorted(path.parts[-4] for path in home.rglob("plug-ins/edge-relax/edge-relax")) == (existing or ["3.2"])
+    shutil.rmtree(home / ".local/share/gegl-0.4")
+    assert "relax:edges" in as_user("gegl", "--list-all", XDG_DATA_HOME=str(home / ".var/app/org.gimp.GIMP/data"))
+    as_user(unpacked / "install", "--remove")
+    assert not list(home.rglob("*relax*"))
 
 
 def test_the_installed_filter_speaks_the_users_language(unpacked):
@@ -161,7 +179,8 @@ def test_the_library_example_builds_with_pkg_config(staged):
 
 
 def test_the_appstream_metadata_validates():
-    as_user("appstreamcli", "validate", "--no-net", SOURCE / f"data/{NAME}.metainfo.xml")
+    """The project has no site to name."""
+    as_user("appstreamcli", "validate", "--no-net", "--override=url-homepage-missing=info", SOURCE / f"data/{NAME}.metainfo.xml")
 
 
 def test_the_flatpak_manifest_fits_the_build():
