@@ -1,4 +1,9 @@
-/* A libFuzzer target for the two texts that the front ends parse themselves: presets and PNM files. */
+/* A libFuzzer target for the two texts that the front ends parse themselves: presets and PNM files.
+ *
+ *     clang -g -O1 -fsanitize=fuzzer,address,undefined -Icore -Icommon -Icli tests/cli/fuzz-texts.c \
+ *         cli/readers/pnm-text.c common/{presets,ready-presets,values}.c build/core/libedge-relax.a \
+ *         $(pkg-config --cflags --libs glib-2.0) -lgomp -lm -o fuzz
+ *     mkdir corpus && ./fuzz corpus tests/cli/presets -max_total_time=1200 */
 #include "presets.h"
 #include "readers/pnm-text.h"
 

@@ -1,4 +1,4 @@
-# Compiled here so that the linters see them. docs/command.md says how to run the fuzzer.
+# Compiled here so that the linters see them.
 static_library('fuzz-texts', 'fuzz-texts.c', include_directories: '../../cli', dependencies: common)
 executable('library-example', '../../docs/library-example.c', dependencies: core)
 
