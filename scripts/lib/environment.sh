@@ -58,7 +58,7 @@ as_root() {
 # Runs a command that installs packages in the Debian root $1, and then makes all its files the user's.
 # A namespace in which the user is root will do, where the system allows one.
 fill_root() {
-    local root=$1 owner=0:0 status=0 as=(unshare --map-root-user --map-auto --mount)
+    local root=$1 owner=0:0 status=0 as=(unshare --map-root-user --map-auto --pid --fork --mount-proc)
     shift
     if ((EUID == 0)) || ! "${as[@]}" true 2>/dev/null; then
         as=(as_root) owner=$(id -u):$(id -g)
