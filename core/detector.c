@@ -72,6 +72,7 @@ static void forget_from(ErDetector *detector, ErStage stage)
         if (detector->undo)
             detector->method->corrector->free_undo(detector->undo);
         detector->edges = detector->undo = NULL;
+        detector->half_corrected = false;
         free(detector->history.rows);
         detector->history = (ErHistory){0};
     }
@@ -114,7 +115,7 @@ ErStatus er_set_hints(ErDetector *detector, const ErImage *hints)
     if (hints->width != whole.width || hints->height != whole.height)
         return ER_HINTS_SIZE;
     ErStatus status = make_room_for_hints(detector);
-    return status == ER_OK ? er_read_whole_hints(&detector->hints, hints) : status;
+    return status == ER_OK ? er_read_whole_hints(&detector->hints, hints, &detector->image) : status;
 }
 
 ErStatus er_change_hints(ErDetector *detector, const ErImage *part, int x, int y)
@@ -169,7 +170,8 @@ static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
 /* Whether the edges have yet to follow the hints that act on lines. */
 static bool needs_correcting(const ErDetector *detector)
 {
-    return (detector->undo ? detector->hints.changed : detector->hints.present) & ER_LINE_HINTS;
+    return detector->half_corrected ||
+           (detector->undo ? detector->hints.changed : detector->hints.present) & ER_LINE_HINTS;
 }
 
 static ErStatus correct_edges(ErDetector *detector, ErJob *job)
@@ -178,8 +180,7 @@ static ErStatus correct_edges(ErDetector *detector, ErJob *job)
     stages.hints = &detector->hints;
     er_map_forget(detector->map);
     ErStatus status = detector->method->corrector->correct(&stages, job, detector->edges, &detector->undo);
-    if (status != ER_OK)
-        forget_from(detector, ER_STAGE_RELAXATION);
+    detector->half_corrected = status != ER_OK;
     return status;
 }
 
@@ -212,15 +213,16 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
         }
     }
     ErStatus status = needs_correcting(detector) ? correct_edges(detector, &job) : ER_OK;
+    if (status != ER_OK)
+        return status;
     er_forget_hint_changes(&detector->hints);
-    if (status == ER_OK)
-        er_prepare_map(detector);
-    return status;
+    er_prepare_map(detector);
+    return ER_OK;
 }
 
 bool er_detector_ready(const ErDetector *detector)
 {
-    return detector && detector->next == ER_STAGE_RESULT && !detector->hints.changed;
+    return detector && detector->next == ER_STAGE_RESULT && !detector->hints.changed && !detector->half_corrected;
 }
 
 static bool can_read(const ErDetector *detector, ErRect area)

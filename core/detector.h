@@ -18,6 +18,7 @@ struct ErDetector {
     ErMap *map;
     ErHints hints; /* without tiles until some are set */
     void *undo;    /* the corrector's */
+    bool half_corrected;
 };
 
 /* NULL if none is painted. */

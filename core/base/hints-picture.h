@@ -4,8 +4,9 @@
 
 #include "hints.h"
 
-/* Replaces all the hints, with a picture of their size. */
-ErStatus er_read_whole_hints(ErHints *hints, const ErImage *picture);
+/* Replaces all the hints, with a picture of their size. If it is opaque, what it was painted on says nothing: white,
+ * black, or a copy of the source. */
+ErStatus er_read_whole_hints(ErHints *hints, const ErImage *picture, const ErImage *source);
 /* Replaces those under a picture whose top left pixel is at (x, y). Only transparency says nothing in it. */
 ErStatus er_read_part_of_hints(ErHints *hints, const ErImage *picture, int x, int y);
 

@@ -2,4 +2,5 @@ core_sources += files('methods.c')
 
 subdir('centre-lines')
 subdir('contours')
+subdir('correction')
 subdir('papers')

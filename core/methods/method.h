@@ -33,7 +33,8 @@ static inline void er_note_chosen(const ErStages *stages, const char *name, doub
 /* How a method follows the black, white, yellow and blue hints: it corrects its edges, after relaxation. */
 typedef struct {
     /* Runs when any of those has changed, and on new edges; `stages->hints` is never NULL. `*undo` is NULL for new
-     * edges, and else what the last call left, by which to take its corrections back. */
+     * edges, and else what the last call left, by which to take its corrections back. After a
+     * failure it runs again, and the hints' changes still include those that it failed on. */
     ErStatus (*correct)(const ErStages *stages, ErJob *job, void *edges, void **undo);
     void (*free_undo)(void *undo);
 } ErCorrector;

@@ -6,6 +6,29 @@
 
 enum { WIDTH, HEIGHT, FORMAT, METHOD, RESULT, RUN_LENGTH, SEED, HEADER = SEED + 2 };
 
+/* Strokes one by one must give what they give all at once. Then the picture's own bytes serve as hints. */
+static void paint_hints(const ErImage *image, const ErSettings *settings, Random *random)
+{
+    Canvas painted = canvas_new(image->width, image->height, 4, 0);
+    ErImage hints = canvas_image(&painted), shifted = *image;
+    ErControl control = {.threads = 1};
+    ErDetector *one_by_one, *at_once;
+    uint64_t digest = 0, whole;
+    REQUIRE(er_detector_new(image, &one_by_one) == ER_OK && er_detector_new(image, &at_once) == ER_OK);
+    for (int strokes = random_between(random, 1, 6); strokes > 0; strokes--) {
+        paint_random_hint(&painted, random);
+        REQUIRE(er_change_hints(one_by_one, &hints, 0, 0) == ER_OK);
+        REQUIRE(digest_of(one_by_one, image, settings, &control, &digest) == ER_OK);
+    }
+    REQUIRE(er_change_hints(at_once, &hints, 0, 0) == ER_OK);
+    REQUIRE(digest_of(at_once, image, settings, &control, &whole) == ER_OK && whole == digest);
+    shifted.channels = random_between(random, 1, image->channels);
+    REQUIRE(er_set_hints(at_once, &shifted) == ER_OK && digest_of(at_once, image, settings, &control, &whole) == ER_OK);
+    er_detector_free(one_by_one);
+    er_detector_free(at_once);
+    canvas_free(&painted);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     int methods = 0;
@@ -31,6 +54,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (er_get(&settings, "iterations") > 12)
         REQUIRE(er_set(&settings, "iterations", 12) == ER_OK);
     fresh_digest(&image, &settings, &(ErControl){.threads = 1, .measure = data[FORMAT] & 64});
+    if (er_takes_hints(&settings) && data[FORMAT] & 128)
+        paint_hints(&image, &settings, &random);
     free(pixels);
     return 0;
 }

@@ -80,6 +80,35 @@ ErSettings random_settings(int method, Random *random)
     return settings;
 }
 
+ErRect paint_hint(Canvas *hints, ErHint hint, const double *stroke)
+{
+    uint32_t rgba = hint == ER_NO_HINT ? 0 : er_hint_info(hint)->colour << 8 | 255;
+    double across = stroke[2] - stroke[0], down = stroke[3] - stroke[1], radius = stroke[4];
+    int left = (int)fmax(fmin(stroke[0], stroke[2]) - radius, 0),
+        top = (int)fmax(fmin(stroke[1], stroke[3]) - radius, 0);
+    int right = (int)fmin(fmax(stroke[0], stroke[2]) + radius + 1, hints->width);
+    int bottom = (int)fmin(fmax(stroke[1], stroke[3]) + radius + 1, hints->height);
+    for (int y = top; y < bottom; y++)
+        for (int x = left; x < right; x++) {
+            double dx = x - stroke[0], dy = y - stroke[1];
+            double along = fmin(fmax((dx * across + dy * down) / (across * across + down * down + 1e-9), 0), 1);
+            for (int c = 0; c < hints->channels && hypot(dx - along * across, dy - along * down) <= radius; c++)
+                canvas_at(hints, x, y)[c] = (uint8_t)(rgba >> (24 - 8 * c));
+        }
+    return (ErRect){left, top, right - left, bottom - top};
+}
+
+ErRect paint_random_hint(Canvas *hints, Random *random)
+{
+    static const ErHint kinds[] = {ER_NO_HINT,   ER_HINT_KEEP,    ER_HINT_DROP, ER_HINT_LINE, ER_HINT_LINE,
+                                   ER_HINT_LINE, ER_HINT_NO_LINE, ER_HINT_MORE, ER_HINT_LESS, ER_HINT_LESS};
+    ErHint hint = kinds[random_between(random, 0, 9)];
+    double x = random_between(random, 0, hints->width - 1), y = random_between(random, 0, hints->height - 1);
+    double across = 40 * random_normal(random), down = 40 * random_normal(random), size = random_uniform(random);
+    return paint_hint(hints, hint,
+                      (double[]){x, y, x + across, y + down, 0.6 + 40 * pow(size, hint == ER_HINT_LINE ? 6 : 1)});
+}
+
 bool hash_text(void *digest, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++)

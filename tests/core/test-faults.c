@@ -122,11 +122,50 @@ static void so_may_those_of_a_close_up(void)
     canvas_free(&canvas);
 }
 
+/* A fault in the midst of a stroke must leave the next detection able to finish it. */
+static void so_may_those_of_hints(void)
+{
+    Random random = {2};
+    Canvas canvas = random_photograph(70, 50, &random), painted = canvas_new(70, 50, 4, 0);
+    for (ErHint hint = ER_HINT_LESS; hint >= ER_HINT_LINE; hint--)
+        paint_hint(&painted, hint, (double[]){20.0 * (hint - ER_HINT_LINE), 9, 30, 40, hint >= ER_HINT_MORE ? 14 : 2});
+    ErImage image = canvas_image(&canvas), hints = canvas_image(&painted);
+    for (int round = 0; round < 4; round++) {
+        ErSettings settings = settings_for(round / 2 ? "centre-lines" : "contours");
+        ErStatus fault = round % 2 ? ER_CANCELLED : ER_NO_MEMORY;
+        uint64_t first = 0, digest;
+        int blocks_before = live_blocks, turn = 0;
+        for (bool struck = true; struck; turn += 1 + turn / 20 * EMULATED) {
+            ErDetector *detector;
+            REQUIRE(er_detector_new(&image, &detector) == ER_OK && er_detect(detector, &settings, NULL) == ER_OK);
+            Watcher watcher = {fault == ER_CANCELLED ? turn : -1};
+            allocations_left = fault == ER_NO_MEMORY ? turn : -1;
+            ErStatus status = er_set_hints(detector, &hints);
+            if (status == ER_OK)
+                status =
+                    er_detect(detector, &settings, &(ErControl){.threads = 1, .progress = watch, .user = &watcher});
+            struck = (fault == ER_NO_MEMORY ? allocations_left : watcher.reports_left) < 0;
+            allocations_left = -1;
+            CHECK(status == (struck ? fault : ER_OK));
+            REQUIRE(er_set_hints(detector, &hints) == ER_OK &&
+                    digest_of(detector, &image, &settings, NULL, &digest) == ER_OK);
+            first = turn ? first : digest;
+            CHECK(digest == first);
+            er_detector_free(detector);
+            CHECK(live_blocks == blocks_before);
+        }
+        CHECK(turn > 5);
+    }
+    canvas_free(&canvas);
+    canvas_free(&painted);
+}
+
 int main(void)
 {
     RUN(every_allocation_may_fail);
     if (!SLOWED)
         RUN(so_may_those_of_a_close_up);
     RUN(every_report_may_cancel);
+    RUN(so_may_those_of_hints);
     return check_summary();
 }

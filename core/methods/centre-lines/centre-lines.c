@@ -1,7 +1,7 @@
 /* The method `centre-lines`: take the paper away, thin the ink, then relax the pieces of line and the bridges
  * between them. */
 #include "arcs.h"
-#include "methods/method.h"
+#include "corrections.h"
 
 #include <stdlib.h>
 
@@ -82,6 +82,11 @@ static ErStatus locate(const ErStages *stages, ErJob *job, double share, ErGraph
     return er_graph_locate_strokes(graph, stages->evidence, &((const Edges *)stages->edges)->strokes, job, share);
 }
 
+static ErStatus correct(const ErStages *stages, ErJob *job, void *edges, void **undo)
+{
+    return er_correct_centre_lines(stages, job, (uint8_t *)((Edges *)edges)->probability, undo);
+}
+
 const ErMethod er_centre_lines_method = {
     .info = {.choice = {"centre-lines", N_("Centre lines"),
                         N_("One line along the middle of each stroke, for scanned drawings and handwriting")},
@@ -94,4 +99,5 @@ const ErMethod er_centre_lines_method = {
     .free_edges = free_edges,
     .read_pixels = read_pixels,
     .locate = locate,
+    .corrector = &(const ErCorrector){correct, er_free_centre_line_corrections},
 };

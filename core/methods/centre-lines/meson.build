@@ -1,2 +1,2 @@
-core_sources += files('arcs.c', 'bridges.c', 'centre-lines.c', 'holes.c', 'ink.c', 'paper.c', 'relax.c', 'strokes.c')
+core_sources += files('arcs.c', 'bridges.c', 'centre-lines.c', 'corrections.c', 'holes.c', 'ink.c', 'paper.c', 'relax.c', 'strokes.c')
 kernel_sources += files('ink-kernels.c')
