@@ -192,7 +192,7 @@ static ErStatus remove_detail(const Undo *undo, const ErLinePlane *plane, ErTile
     ErLinks links = {0};
     ErStatus status = er_visit_lines(plane, tiles, job, list_links, &links);
     if (status == ER_OK && links.count)
-        status = er_weigh_links(plane, &links, strength_outside_blue, job);
+        status = er_weigh_links(plane, &links, er_bulk_of_mark(plane), strength_outside_blue, job);
     if (status == ER_OK)
         status = er_visit_lines(plane, tiles, job, erase_under_blue, NULL);
     for (uint32_t i = 0; status == ER_OK && i < links.count; i++) {

@@ -5,11 +5,12 @@
 #include "evidence.h"
 #include "methods/correction/correction.h"
 #include "methods/correction/forest.h"
+#include "texture.h"
 
 #include <stdlib.h>
 
 /* What yellow adds to a strength, and blue takes from it. */
-enum { MORE_STRENGTH = ER_SHOWN - ER_FAINTEST, LESS_STRENGTH = 42 };
+enum { MORE_STRENGTH = 52, LESS_STRENGTH = 42 };
 
 /* The cracks of the lines under yellow and blue. */
 typedef struct {
@@ -101,7 +102,7 @@ static int strongest_outside_blue(const ErLinePlane *plane, ErSite corner)
 /* Faint lines and small marks go. */
 static ErStatus remove_detail(const ErLinePlane *plane, const ErLinks *links, ErJob *job)
 {
-    ErStatus status = er_weigh_links(plane, links, strongest_outside_blue, job);
+    ErStatus status = er_weigh_links(plane, links, er_bulk_of_mark(plane), strongest_outside_blue, job);
     for (const ErLink *link = links->items; link < links->items + links->count; link++) {
         int strength = ER_MAX(link->needed, link->in_bulk - LESS_STRENGTH);
         *strength_of(plane, link->site, link->direction) = (uint8_t)(strength < ER_FAINTEST ? 0 : strength);
@@ -114,9 +115,12 @@ static ErStatus adjust_detail(const ErStages *stages, const ErLinePlane *plane, 
 {
     (void)data;
     Painted painted = {0};
+    bool closed = stages->options->kind == ER_KIND_PHOTOGRAPH;
     ErStatus status = er_visit_lines(plane, tiles, job, sort_crack, &painted);
     if (status == ER_OK)
-        status = add_detail(plane, &painted.more, stages->options->kind == ER_KIND_PHOTOGRAPH, job);
+        status = add_detail(plane, &painted.more, closed, job);
+    if (status == ER_OK && !closed)
+        status = er_add_texture(stages->picture, plane, tiles, job);
     if (status == ER_OK && painted.less.count)
         status = remove_detail(plane, &painted.less, job);
     free(painted.more.items);

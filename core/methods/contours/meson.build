@@ -13,6 +13,7 @@ core_sources += files(
   'placing.c',
   'relax.c',
   'sight.c',
+  'texture.c',
   'tracing.c',
 )
 kernel_sources += files('candidates-kernels.c', 'colours-kernels.c', 'cracks-kernels.c', 'relax-kernels.c', 'steps-kernels.c')

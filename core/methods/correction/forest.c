@@ -127,7 +127,7 @@ static void grow(const Forest *forest, uint32_t index, ErHold hold)
     Piece whole = join_pieces(forest, forest->nodes[a].piece, (Piece){1, index}, link->strength);
     if (a != b)
         whole = join_pieces(forest, whole, forest->nodes[b].piece, link->strength);
-    for (int end = 0; a != b && end < 2; end++) {
+    for (int end = 0; hold && a != b && end < 2; end++) {
         Node *node = &forest->nodes[ends[end]];
         if (ends[end] != BORDER && node->degree++ == 0)
             node->ways[0] = (uint8_t)hold(forest->plane, end_of(link, end));
@@ -182,14 +182,19 @@ static void weigh_branch(const Forest *forest, uint32_t leaf)
     offer_way(node, above);
 }
 
-ErStatus er_weigh_links(const ErLinePlane *plane, const ErLinks *links, ErHold hold, ErJob *job)
+int er_bulk_of_mark(const ErLinePlane *plane)
 {
     float small = ER_MIN(SMALL_MARK * plane->coarseness, SMALL_SHARE * (float)(plane->width + plane->height));
     /* Cracks run along both sides of a stroke, and pixels along its middle. */
+    return (int)(plane->on_cracks ? small : small / 2) + 2;
+}
+
+ErStatus er_weigh_links(const ErLinePlane *plane, const ErLinks *links, int bulk, ErHold hold, ErJob *job)
+{
     Forest forest = {.plane = plane,
                      .links = links->items,
                      .link_count = (uint32_t)links->count,
-                     .bulk = (uint32_t)(plane->on_cracks ? small : small / 2) + 2,
+                     .bulk = (uint32_t)bulk,
                      .grid = er_grid(plane->width, plane->height)};
     ErStatus status = make_nodes(&forest, job);
     if (status == ER_OK)

@@ -22,7 +22,10 @@ ErStatus er_add_link(ErLinks *links, ErSite site, int direction, int strength);
 /* The strength of the line that goes on from a site, outside the links. */
 typedef int (*ErHold)(const ErLinePlane *plane, ErSite site);
 
-/* Sets each link's `needed` and `in_bulk`. */
-ErStatus er_weigh_links(const ErLinePlane *plane, const ErLinks *links, ErHold hold, ErJob *job);
+/* How many links a mark needs to be more than a detail. */
+int er_bulk_of_mark(const ErLinePlane *plane);
+
+/* Sets each link's `in_bulk`, for marks of `bulk` links or more. Unless `hold` is NULL, it sets `needed` too. */
+ErStatus er_weigh_links(const ErLinePlane *plane, const ErLinks *links, int bulk, ErHold hold, ErJob *job);
 
 #endif
