@@ -127,6 +127,20 @@ ErStatus er_change_hints(ErDetector *detector, const ErImage *part, int x, int y
     return status == ER_OK ? er_read_part_of_hints(&detector->hints, part, x, y) : status;
 }
 
+ErStatus er_read_hints(const ErDetector *detector, ErRect area, uint8_t *out, size_t stride)
+{
+    if (!detector || !er_lies_within(area, detector->image.width, detector->image.height) || !out ||
+        stride < (size_t)area.width)
+        return ER_INVALID;
+    const ErHints *hints = er_hints_of(detector);
+    for (int y = 0; y < area.height; y++, out += stride) {
+        memset(out, ER_NO_HINT, area.width);
+        for (int x = 0; hints && x < area.width; x++)
+            out[x] = (uint8_t)er_hint_at(hints, area.x + x, area.y + y);
+    }
+    return ER_OK;
+}
+
 uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
 {
     enum { RESULT_BYTES_PER_PIXEL = 12, SCRATCH_BYTES = 32 << 20 };

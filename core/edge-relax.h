@@ -196,6 +196,8 @@ bool er_takes_hints(const ErSettings *settings);
 ErStatus er_set_hints(ErDetector *detector, const ErImage *hints);
 /* Replaces only those under `part`, whose top left pixel is at (x, y), in a time that goes with its size. */
 ErStatus er_change_hints(ErDetector *detector, const ErImage *part, int x, int y);
+/* Writes the ErHint that each pixel of the area counts as. It needs no detection. */
+ErStatus er_read_hints(const ErDetector *detector, ErRect area, uint8_t *out, size_t stride);
 
 /* Results. Each is made from the edges of 0.5 or more, with the settings of the last er_detect(). */
 

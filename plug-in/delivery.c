@@ -1,6 +1,8 @@
 #include "delivery.h"
 
+#include "kept-hints.h"
 #include "layers.h"
+#include "origin.h"
 #include "paths.h"
 #include "procedure-config.h"
 
@@ -13,6 +15,7 @@ typedef struct {
     GArray *points, *compared; /* `compared` is NULL without a comparison group */
     GimpImage *home;           /* of the layers */
     GPtrArray *layers;         /* from the bottom up */
+    GimpLayer *hints;
     GimpChannel *channel;
     char *svg;
     int step, steps;
@@ -58,8 +61,10 @@ static ErStatus prepare_layer(Delivery *delivery, const Outcome *outcome, const 
     GimpLayer *layer = layer_of(delivery->home, outcome, name);
     if (!layer)
         return ER_TOO_LARGE;
-    if (delivery->home == delivery->call->image)
+    if (delivery->home == delivery->call->image) {
         gimp_layer_set_offsets(layer, delivery->subject->x, delivery->subject->y);
+        mark_origin(layer, ROLE_RESULT, delivery->call);
+    }
     g_ptr_array_add(delivery->layers, layer);
     return ER_OK;
 }
@@ -112,9 +117,16 @@ static ErStatus prepare_all(Delivery *delivery)
     return status;
 }
 
-/* Right above the source or its mask's layer, and otherwise on top. */
+/* Right above the source or its mask's layer, and otherwise on top. An earlier result must not hide it. */
 static void insert_above_source(const Delivery *delivery, GimpLayer *layer)
 {
+    GimpItem *earlier = delivery->call->earlier;
+    if (earlier && gimp_item_is_valid(earlier) && gimp_item_get_image(earlier) == delivery->home) {
+        gimp_image_insert_layer(delivery->home, layer, GIMP_LAYER(gimp_item_get_parent(earlier)),
+                                gimp_image_get_item_position(delivery->home, earlier) +
+                                    (role_of(earlier) == ROLE_HINTS));
+        return;
+    }
     GimpDrawable *source = delivery->call->drawable;
     gboolean on_top = delivery->home != delivery->call->image ||
                       config_value(delivery->call->config, &source_parameter) == SOURCE_VISIBLE;
@@ -135,6 +147,8 @@ static GimpItem *insert_layers(Delivery *delivery)
     if (delivery->compared) {
         g_autofree char *result = name_for(delivery->settings), *name = g_strdup_printf(_("Comparison (%s)"), result);
         GimpLayer *group = GIMP_LAYER(gimp_group_layer_new(delivery->home, name));
+        if (delivery->home == delivery->call->image)
+            mark_origin(group, ROLE_RESULT, delivery->call);
         insert_above_source(delivery, group);
         for (guint i = 0; i < delivery->layers->len; i++) {
             gimp_item_set_visible(delivery->layers->pdata[i], delivery->layers->pdata[i] == top);
@@ -183,6 +197,8 @@ static GimpItem *insert_all(Delivery *delivery, GError **error)
         GimpItem *top = insert_layers(delivery);
         made = made ? made : top;
     }
+    if (made)
+        keep_hints(delivery->call, g_steal_pointer(&delivery->hints));
     gimp_image_undo_group_end(image);
     return made;
 }
@@ -205,6 +221,8 @@ static void delivery_clear(Delivery *delivery)
 {
     if (delivery->channel)
         g_ptr_array_add(delivery->layers, delivery->channel);
+    if (delivery->hints)
+        g_ptr_array_add(delivery->layers, delivery->hints);
     for (guint i = 0; i < delivery->layers->len; i++)
         gimp_item_delete(delivery->layers->pdata[i]);
     if (delivery->home && delivery->home != delivery->call->image)
@@ -236,6 +254,7 @@ GimpItem *deliver(const Call *call, const Subject *subject, const ErSettings *se
     g_auto(Delivery) delivery = {.call = call, .subject = subject, .settings = settings, .layers = g_ptr_array_new()};
     if (!read_lists(&delivery, error) || !succeeded(prepare_all(&delivery), error) || !check_still_there(call, error))
         return NULL;
+    delivery.hints = prepare_hints_layer(call, subject);
     GimpItem *made = insert_all(&delivery, error);
     if (made)
         present(&delivery);

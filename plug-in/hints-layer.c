@@ -1,5 +1,7 @@
 #include "hints-layer.h"
 
+#include "origin.h"
+
 #include <glib/gi18n.h>
 
 GimpLayer *config_hints_layer(GObject *config)
@@ -17,17 +19,39 @@ static gboolean find_area(GimpDrawable *layer, GimpImage *image, const Subject *
     int x, y, width = gimp_drawable_get_width(layer), height = gimp_drawable_get_height(layer);
     gimp_drawable_get_offsets(layer, &x, &y);
     *area = (GeglRectangle){0, 0, subject->image.width, subject->image.height};
-    if (gimp_item_get_image(GIMP_ITEM(layer)) == image && x == 0 && y == 0 && width == gimp_image_get_width(image) &&
-        height == gimp_image_get_height(image)) {
-        area->x = subject->x;
-        area->y = subject->y;
-    } else if (width != area->width || height != area->height) {
+    gboolean same_size = width == area->width && height == area->height;
+    gboolean fills_canvas =
+        x == 0 && y == 0 && width == gimp_image_get_width(image) && height == gimp_image_get_height(image);
+    /* The dialog's own layer follows a source that has moved, and stays usable when either is resized. */
+    if (gimp_item_get_image(GIMP_ITEM(layer)) == image &&
+        (role_of(GIMP_ITEM(layer)) == ROLE_HINTS ? !same_size : fills_canvas)) {
+        area->x = subject->x - x;
+        area->y = subject->y - y;
+    } else if (!same_size) {
         g_set_error(error, relax_error_quark(), ER_HINTS_SIZE,
                     _("The hints layer has %d × %d pixels, and the source has %d × %d; they must be the same size"),
                     width, height, area->width, area->height);
         return FALSE;
     }
     return TRUE;
+}
+
+/* A greyscale image turns each hint's colour into a grey of its own, by which the dialog's layer tells them apart. */
+static void restore_colours(uint8_t *pixels, size_t count)
+{
+    enum { TOLERANCE = 2 };
+    uint8_t colours[256][3];
+    for (int grey = 0; grey < 256; grey++)
+        memset(colours[grey], grey, 3);
+    for (ErHint hint = ER_HINT_KEEP; er_hint_info(hint); hint++) {
+        uint32_t value = er_hint_info(hint)->colour;
+        uint8_t colour[3] = {value >> 16, value >> 8 & 0xFF, value & 0xFF}, own;
+        babl_process(babl_fish(pixel_format(3, ER_U8), pixel_format(1, ER_U8)), colour, &own, 1);
+        for (int grey = MAX(own - TOLERANCE, 0); grey <= MIN(own + TOLERANCE, 255); grey++)
+            memcpy(colours[grey], colour, 3);
+    }
+    for (size_t i = 0; i < count; i++, pixels += 4)
+        memcpy(pixels, colours[*pixels], 3);
 }
 
 gboolean read_hints_layer(GimpLayer *layer, GimpImage *image, const Subject *subject, ErImage *hints, GError **error)
@@ -48,6 +72,8 @@ gboolean read_hints_layer(GimpLayer *layer, GimpImage *image, const Subject *sub
     /* An opaque layer must stay opaque past the canvas, or its ground would count as paint. */
     gegl_buffer_get(buffer, &area, 1, pixel_format(4, ER_U8), pixels, (int)stride,
                     gimp_drawable_has_alpha(drawable) ? GEGL_ABYSS_NONE : GEGL_ABYSS_CLAMP);
+    if (gimp_drawable_is_gray(drawable) && role_of(GIMP_ITEM(layer)) == ROLE_HINTS)
+        restore_colours(pixels, (size_t)area.width * area.height);
     *hints = (ErImage){pixels, area.width, area.height, 4, ER_U8, stride};
     return TRUE;
 }

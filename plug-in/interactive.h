@@ -4,7 +4,8 @@
 
 #include "source.h"
 
-/* Returns whether the user chose OK. `previewed` receives the subject that the dialog showed, if it got that far. */
-gboolean ask_user(GimpProcedure *procedure, const Call *call, Subject **previewed);
+/* Returns whether the user chose OK. `previewed` receives the subject that the dialog showed, if it got that far.
+ * The call is turned to the source that the user worked on. */
+gboolean ask_user(GimpProcedure *procedure, Call *call, Subject **previewed);
 
 #endif

@@ -3,6 +3,9 @@
 #include "delivery.h"
 #include "hints-layer.h"
 #include "interactive.h"
+#include "kept-hints.h"
+#include "origin.h"
+#include "painting.h"
 #include "procedure-config.h"
 
 #include <glib/gi18n.h>
@@ -48,10 +51,13 @@ static gboolean bring_up_to_date(Subject **subject, const Call *call, const ErSe
     g_autoptr(Subject) fresh = read_subject(call, *subject ? NULL : settings, error);
     if (!fresh)
         return FALSE;
-    if (*subject && subjects_equal(*subject, fresh))
-        return TRUE;
-    g_clear_pointer(subject, subject_free);
-    *subject = g_steal_pointer(&fresh);
+    if (!*subject || !subjects_equal(*subject, fresh)) {
+        g_clear_pointer(subject, subject_free);
+        *subject = g_steal_pointer(&fresh);
+    }
+    if (call->painting)
+        return load_kept_hints(call, *subject, error) &&
+               succeeded(painting_apply(call->painting, *subject, settings), error);
     GimpLayer *hints = config_hints_layer(call->config);
     return !hints || follow_hints_layer(hints, call->image, *subject, error);
 }
@@ -63,6 +69,7 @@ static GimpPDBStatusType perform(GimpProcedure *procedure, Call *call, GimpDrawa
     ErSettings settings;
     if (!choose_drawable(call, drawables, error))
         return GIMP_PDB_CALLING_ERROR;
+    g_autofree char *remark = call->run_mode == GIMP_RUN_WITH_LAST_VALS ? go_back_to_source(call) : NULL;
     if (call->run_mode == GIMP_RUN_INTERACTIVE && !ask_user(procedure, call, &subject))
         return GIMP_PDB_CANCEL;
     if (!config_settings(call->config, &settings, error))
@@ -72,6 +79,8 @@ static GimpPDBStatusType perform(GimpProcedure *procedure, Call *call, GimpDrawa
     if (bring_up_to_date(&subject, call, &settings, error))
         *made = deliver(call, subject, &settings, error);
     gimp_progress_end();
+    if (*made && remark)
+        gimp_message(remark);
     return *made ? GIMP_PDB_SUCCESS : GIMP_PDB_EXECUTION_ERROR;
 }
 
@@ -81,7 +90,8 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode run_mode, GimpI
     (void)data;
     /* Each tile passes through once, so a small cache, whose memory is reused, is the fastest. */
     g_object_set(gegl_config(), "tile-cache-size", (guint64)PIECE_WIDTH * PIECE_HEIGHT * 24, NULL);
-    Call call = {.image = image, .config = G_OBJECT(config), .run_mode = run_mode};
+    g_autoptr(Painting) painting = run_mode == GIMP_RUN_NONINTERACTIVE ? NULL : painting_new();
+    Call call = {.image = image, .config = G_OBJECT(config), .run_mode = run_mode, .painting = painting};
     GimpItem *made = NULL;
     GError *error = NULL;
     GimpPDBStatusType status = perform(procedure, &call, drawables, &made, &error);

@@ -3,12 +3,16 @@ plug_in_folder = get_option('libdir') / 'gimp' / '3.0' / 'plug-ins' / 'edge-rela
 
 ui_sources = files(
   '../ui/automatic-number.c',
+  '../ui/brushes.c',
   '../ui/controls.c',
   '../ui/dialog.c',
   '../ui/frame.c',
+  '../ui/history.c',
   '../ui/mnemonics.c',
   '../ui/monitor.c',
   '../ui/outcome.c',
+  '../ui/paint-view.c',
+  '../ui/painting.c',
   '../ui/patch.c',
   '../ui/picking.c',
   '../ui/plot.c',
@@ -26,7 +30,19 @@ ui_sources = files(
 
 plug_in = executable(
   'edge-relax',
-  files('arguments.c', 'delivery.c', 'hints-layer.c', 'interactive.c', 'layers.c', 'main.c', 'paths.c', 'sending.c', 'source.c'),
+  files(
+    'arguments.c',
+    'delivery.c',
+    'hints-layer.c',
+    'interactive.c',
+    'kept-hints.c',
+    'layers.c',
+    'main.c',
+    'origin.c',
+    'paths.c',
+    'sending.c',
+    'source.c',
+  ),
   ui_sources,
   include_directories: '../ui',
   dependencies: [common, gimp_ui],

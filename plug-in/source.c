@@ -2,6 +2,7 @@
 
 #include "hints-layer.h"
 #include "memory-check.h"
+#include "origin.h"
 #include "procedure-config.h"
 
 #include <glib/gi18n.h>
@@ -83,19 +84,27 @@ static GimpLayer *wrap_in_group(GimpDrawable *drawable, GimpImage *scratch)
     return group;
 }
 
-/* Hints are no part of the picture. They are taken out of a copy of the image, which leaves its undo history alone. */
-static GimpLayer *visible_without_hints(const Call *call, GimpImage *scratch)
+/* Hints and earlier results are taken out of a copy of the image, which leaves its undo history alone. */
+static GimpLayer *visible_picture(const Call *call, GimpImage *scratch)
 {
-    GimpItem *hints = GIMP_ITEM(config_hints_layer(call->config));
-    if (!hints || !gimp_item_is_valid(hints) || gimp_item_get_image(hints) != call->image ||
-        !gimp_item_get_visible(hints))
-        return gimp_layer_new_from_visible(call->image, scratch, "");
-    GimpImage *copy = gimp_image_duplicate(call->image);
-    GimpLayer *twin = gimp_image_get_layer_by_tattoo(copy, gimp_item_get_tattoo(hints));
-    if (twin)
-        gimp_image_remove_layer(copy, twin);
-    GimpLayer *visible = gimp_layer_new_from_visible(copy, scratch, "");
-    gimp_image_delete(copy);
+    g_autoptr(GPtrArray) layers = all_layers(call->image), twins = NULL;
+    GimpImage *copy = NULL;
+    /* From the bottom up, so that a group outlasts its layers. */
+    for (guint i = layers->len; i-- > 0;) {
+        GimpItem *layer = layers->pdata[i];
+        gboolean unwanted = layer == GIMP_ITEM(config_hints_layer(call->config)) || is_overlooked(call, layer);
+        if (!unwanted || !gimp_item_get_visible(layer))
+            continue;
+        if (!copy) {
+            copy = gimp_image_duplicate(call->image);
+            twins = all_layers(copy);
+        }
+        if (twins->len == layers->len)
+            gimp_image_remove_layer(copy, twins->pdata[i]);
+    }
+    GimpLayer *visible = gimp_layer_new_from_visible(copy ? copy : call->image, scratch, "");
+    if (copy)
+        gimp_image_delete(copy);
     return visible;
 }
 
@@ -108,7 +117,7 @@ static GimpDrawable *seen_drawable(Source *source)
     source->scratch = scratch_image_like(call->image, !reads_visible(call) && GIMP_IS_CHANNEL(call->drawable));
     if (!reads_visible(call))
         return GIMP_DRAWABLE(wrap_in_group(call->drawable, source->scratch));
-    GimpLayer *visible = visible_without_hints(call, source->scratch);
+    GimpLayer *visible = visible_picture(call, source->scratch);
     gimp_image_insert_layer(source->scratch, visible, NULL, 0);
     return GIMP_DRAWABLE(visible);
 }
@@ -164,6 +173,7 @@ Source *source_open(const Call *call, const ErSettings *settings, GError **error
     subject->x = bounds.x;
     subject->y = bounds.y;
     subject->grey = gimp_image_get_base_type(call->image) == GIMP_GRAY;
+    subject->indexed = gimp_image_get_base_type(call->image) == GIMP_INDEXED;
 
     Source *source = g_memdup2(&(Source){.call = *call, .subject = subject}, sizeof(Source));
     GimpDrawable *seen = seen_drawable(source);

@@ -12,6 +12,8 @@ typedef struct {
     GimpDrawable *drawable; /* NULL if the source is the visible image and not just one drawable was given */
     GObject *config;
     GimpRunMode run_mode;
+    GimpItem *earlier;  /* the selected result or hints, whose source is used instead; or NULL */
+    Painting *painting; /* the user's hints; NULL for a script, which passes its own */
 } Call;
 
 typedef struct Source Source;

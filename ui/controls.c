@@ -21,6 +21,15 @@ void set_accessible_name(GtkWidget *widget, const char *name)
     atk_object_set_name(gtk_widget_get_accessible(widget), name);
 }
 
+GtkWidget *icon_button_new(const char *icon, const char *name, const char *keys)
+{
+    GtkWidget *button = gtk_button_new_from_icon_name(icon, GTK_ICON_SIZE_BUTTON);
+    g_autofree char *tooltip = keys ? g_strdup_printf("%s (%s)", name, keys) : g_strdup(name);
+    gtk_widget_set_tooltip_text(button, tooltip);
+    set_accessible_name(button, name);
+    return button;
+}
+
 GtkWidget *note_new(const char *text)
 {
     GtkWidget *note = g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "xalign", 0.0, "yalign", 0.0,

@@ -14,6 +14,8 @@ void control_show_chosen(GtkWidget *control, double chosen);
 GtkWidget *labelled_row(const char *text, GtkWidget *widget, Rank rank);
 /* Small, quiet text that wraps. */
 GtkWidget *note_new(const char *text);
+/* The tooltip names the keys too, unless they are NULL. */
+GtkWidget *icon_button_new(const char *icon, const char *name, const char *keys);
 void set_accessible_name(GtkWidget *widget, const char *name);
 /* Lets the wheel scroll the list of controls, instead of changing whichever passes under the pointer. */
 void ignore_wheel(GtkWidget *widget);

@@ -1,5 +1,6 @@
 #include "dialog.h"
 
+#include "brushes.h"
 #include "mnemonics.h"
 #include "procedure-config.h"
 #include "sidebar.h"
@@ -15,12 +16,13 @@ enum { PROGRESS_MILLISECONDS = 45 };
 struct Dialog {
     Viewer viewer; /* first, as the preview's callbacks are given its address */
     Sidebar sidebar;
+    Brushes brushes;
+    History history;
     GtkWidget *window;
     GObject *config;
     const Subject *subject;
     Worker *worker;
-    ErResult result;
-    gboolean overlay_imposed;
+    gboolean overlay_wanted, overlay_imposed;
     guint update, ticker;
 };
 
@@ -49,18 +51,19 @@ static void on_worked(void *user, Frame *frame, const GError *error)
         viewer_show_error(&dialog->viewer, error->message);
 }
 
-/* Regions are chosen in the overlay, where they can be seen. */
+/* Regions are chosen and hints are painted in the overlay, where the picture can be seen. */
 static void suit_view_to(Dialog *dialog, ErResult result)
 {
     View view = dialog->viewer.preview.scene.view;
-    if (result == dialog->result)
+    gboolean wanted = result == ER_SELECTION || brushes_are_out(&dialog->brushes);
+    if (wanted == dialog->overlay_wanted)
         return;
     if (dialog->overlay_imposed && view == VIEW_OVERLAY)
         viewer_choose_view(&dialog->viewer, VIEW_RESULT);
-    dialog->overlay_imposed = result == ER_SELECTION && view == VIEW_RESULT;
+    dialog->overlay_imposed = wanted && view == VIEW_RESULT;
     if (dialog->overlay_imposed)
         viewer_choose_view(&dialog->viewer, VIEW_OVERLAY);
-    dialog->result = result;
+    dialog->overlay_wanted = wanted;
 }
 
 static void request_frame(Dialog *dialog, const ErSettings *settings)
@@ -84,6 +87,7 @@ static gboolean update(gpointer data)
         dialog_show_error(dialog, error);
     else if (dialog->worker)
         request_frame(dialog, &settings);
+    brushes_update(&dialog->brushes, &settings, dialog->subject);
     suit_view_to(dialog, result_of(&settings));
     gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, sidebar_check(&dialog->sidebar));
     sidebar_update(&dialog->sidebar, &settings, dialog->subject);
@@ -108,6 +112,61 @@ static void on_picked(void *user, ErPoint at, Pick pick)
         config_set_points(dialog->config, dialog->subject, points);
 }
 
+static void on_editing(void *user, gboolean begun)
+{
+    Dialog *dialog = user;
+    if (begun)
+        history_begin(&dialog->history);
+    else if (history_end(&dialog->history))
+        update_soon(dialog);
+}
+
+static void forget_points(Dialog *dialog)
+{
+    on_editing(dialog, TRUE);
+    g_object_set(dialog->config, POINTS_ARGUMENT, "", NULL);
+    on_editing(dialog, FALSE);
+}
+
+static void erase_all(Dialog *dialog)
+{
+    on_editing(dialog, TRUE);
+    painting_erase_all(dialog->history.painting);
+    on_editing(dialog, FALSE);
+}
+
+/* These two return TRUE to say that they have handled their keys. */
+static gboolean undo(Dialog *dialog)
+{
+    history_undo(&dialog->history);
+    update_soon(dialog);
+    return TRUE;
+}
+
+static gboolean redo(Dialog *dialog)
+{
+    history_redo(&dialog->history);
+    update_soon(dialog);
+    return TRUE;
+}
+
+/* The keys work wherever the focus is, and while the buttons are folded away. */
+static void connect_edits(Dialog *dialog)
+{
+    g_autoptr(GtkAccelGroup) keys = gtk_accel_group_new();
+    gtk_accel_group_connect(keys, GDK_KEY_z, UNDO_MODIFIER, 0, g_cclosure_new_swap(G_CALLBACK(undo), dialog, NULL));
+    gtk_accel_group_connect(keys, GDK_KEY_y, UNDO_MODIFIER, 0, g_cclosure_new_swap(G_CALLBACK(redo), dialog, NULL));
+    gtk_accel_group_connect(keys, GDK_KEY_z, UNDO_MODIFIER | GDK_SHIFT_MASK, 0,
+                            g_cclosure_new_swap(G_CALLBACK(redo), dialog, NULL));
+    gtk_window_add_accel_group(GTK_WINDOW(dialog->window), keys);
+    g_signal_connect_swapped(dialog->brushes.undo, "clicked", G_CALLBACK(undo), dialog);
+    g_signal_connect_swapped(dialog->brushes.redo, "clicked", G_CALLBACK(redo), dialog);
+    g_signal_connect_swapped(dialog->brushes.erase_all, "clicked", G_CALLBACK(erase_all), dialog);
+    g_signal_connect_swapped(dialog->sidebar.forget_points, "clicked", G_CALLBACK(forget_points), dialog);
+    dialog->viewer.preview.picked = on_picked;
+    dialog->viewer.preview.editing = on_editing;
+}
+
 void dialog_set_subject(Dialog *dialog, const Subject *subject)
 {
     preview_show(&dialog->viewer.preview, NULL, NULL);
@@ -117,8 +176,15 @@ void dialog_set_subject(Dialog *dialog, const Subject *subject)
     dialog->subject = subject;
     if (subject) {
         dialog->worker = worker_new(subject, on_worked, dialog);
+        if (painting_is_used(subject->painting))
+            brushes_reveal(&dialog->brushes);
         update_soon(dialog);
     }
+}
+
+GtkWidget *dialog_add_notice(Dialog *dialog, const char *text, const char *alternative)
+{
+    return viewer_add_notice(&dialog->viewer, text, alternative);
 }
 
 void dialog_show_reading(Dialog *dialog, double fraction)
@@ -141,15 +207,17 @@ static void size_for_screen(GtkWindow *window)
     gtk_window_set_default_size(window, MIN(screen.width * 85 / 100, 1400), MIN(screen.height * 88 / 100, 920));
 }
 
-Dialog *dialog_new(GimpProcedure *procedure, GimpProcedureConfig *config)
+Dialog *dialog_new(GimpProcedure *procedure, GimpProcedureConfig *config, Painting *painting)
 {
     gimp_ui_init("edge-relax");
     Dialog *dialog = g_new0(Dialog, 1);
     dialog->config = G_OBJECT(config);
     dialog->window = gimp_procedure_dialog_new(procedure, config, _("Edge Relaxation"));
     viewer_init(&dialog->viewer);
-    dialog->viewer.preview.picked = on_picked;
-    sidebar_init(&dialog->sidebar, dialog->config);
+    history_init(&dialog->history, painting, dialog->config);
+    brushes_init(&dialog->brushes, &dialog->viewer.preview, &dialog->history);
+    sidebar_init(&dialog->sidebar, dialog->config, dialog->brushes.expander);
+    connect_edits(dialog);
 
     GtkWidget *body = g_object_new(GTK_TYPE_BOX, "spacing", 12, "visible", TRUE, NULL);
     gtk_box_pack_start(GTK_BOX(body), dialog->viewer.widget, TRUE, TRUE, 0);
@@ -159,6 +227,7 @@ Dialog *dialog_new(GimpProcedure *procedure, GimpProcedureConfig *config)
 
     g_signal_connect_swapped(config, "notify", G_CALLBACK(update_soon), dialog);
     g_signal_connect_swapped(dialog->sidebar.expander, "notify::expanded", G_CALLBACK(update_soon), dialog);
+    g_signal_connect_swapped(dialog->brushes.expander, "notify::expanded", G_CALLBACK(update_soon), dialog);
     update(dialog);
     return dialog;
 }
@@ -182,5 +251,6 @@ void dialog_free(Dialog *dialog)
     g_signal_handlers_disconnect_by_data(dialog->config, dialog);
     g_clear_handle_id(&dialog->update, g_source_remove);
     preview_clear(&dialog->viewer.preview);
+    history_clear(&dialog->history);
     g_free(dialog);
 }

@@ -35,12 +35,33 @@ static void pick_along(Preview *preview, double x, double y)
                 preview->drag == DRAG_ADD ? PICK_ADD : PICK_REMOVE);
 }
 
+/* Paints a dab, or a straight stroke from where the last one ended. */
+static void paint_to(Preview *preview, double x, double y, gboolean joined)
+{
+    /* Any finer brush would leave gaps between the pixels of a slanted stroke. */
+    const double least_radius = 0.75;
+    if (!preview->scene.backdrop || preview->brush.size == 0)
+        return;
+    const Viewport *viewport = &preview->scene.viewport;
+    const Subject *subject = preview->scene.backdrop->subject;
+    ErPoint to = {(float)((x + 0.5 - viewport->left) / viewport->zoom + subject->x),
+                  (float)((y + 0.5 - viewport->top) / viewport->zoom + subject->y)};
+    double radius = MAX(preview->brush.size / 2 * preview->scene.scale / viewport->zoom, least_radius);
+    painting_stroke(preview->painting, subject, joined && !isnan(preview->brush_at.x) ? preview->brush_at : to, to,
+                    radius, preview->brush.hint);
+    preview->brush_at = to;
+}
+
 static void point_at(Preview *preview, double x, double y)
 {
     preview->pointer_x = x;
     preview->pointer_y = y;
     preview->hovering = TRUE;
-    const char *name = preview_picks(preview) ? "crosshair" : "default";
+    if (preview->brush.size > 0) {
+        preview->keyed = FALSE;
+        gtk_widget_queue_draw(preview->widget);
+    }
+    const char *name = preview_aims(preview) ? "crosshair" : "default";
     if (preview->drag == DRAG_PAN || over_split(preview))
         name = preview->drag == DRAG_PAN ? "grabbing" : "col-resize";
     g_autoptr(GdkCursor) cursor = gdk_cursor_new_from_name(gtk_widget_get_display(preview->widget), name);
@@ -50,13 +71,17 @@ static void point_at(Preview *preview, double x, double y)
 
 static gboolean on_press(GtkWidget *widget, GdkEventButton *event, Preview *preview)
 {
-    if (event->type != GDK_BUTTON_PRESS || event->button > GDK_BUTTON_MIDDLE)
+    if (event->type != GDK_BUTTON_PRESS || event->button > GDK_BUTTON_SECONDARY || preview->drag != DRAG_NONE)
         return FALSE;
     gtk_widget_grab_focus(widget);
     preview->keyed = FALSE;
     point_at(preview, event->x * preview->scene.scale, event->y * preview->scene.scale);
-    if (event->button == GDK_BUTTON_MIDDLE) {
+    preview->editing(preview->user, TRUE);
+    if (event->button != GDK_BUTTON_PRIMARY) {
         preview->drag = DRAG_PAN;
+    } else if (preview->brush.size > 0 && !over_split(preview)) {
+        preview->drag = DRAG_PAINT;
+        paint_to(preview, preview->pointer_x, preview->pointer_y, (event->state & GDK_SHIFT_MASK) != 0);
     } else if (preview_picks(preview) && event->state & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)) {
         preview->drag = event->state & GDK_SHIFT_MASK ? DRAG_ADD : DRAG_REMOVE;
         pick_along(preview, preview->pointer_x, preview->pointer_y);
@@ -78,6 +103,8 @@ static gboolean on_motion(Preview *preview, GdkEventMotion *event)
         preview_pan(preview, round(x) - round(preview->pointer_x), round(y) - round(preview->pointer_y));
     else if (preview->drag == DRAG_SPLIT)
         move_split(preview, x / preview->scene.viewport.width);
+    else if (preview->drag == DRAG_PAINT)
+        paint_to(preview, x, y, TRUE);
     else if (preview->drag != DRAG_NONE)
         pick_along(preview, x, y);
     point_at(preview, x, y);
@@ -89,6 +116,7 @@ static gboolean on_release(Preview *preview)
     if (preview->drag == DRAG_UNDECIDED)
         pick_at(preview, preview->pointer_x, preview->pointer_y, PICK_TOGGLE);
     preview->drag = DRAG_NONE;
+    preview->editing(preview->user, FALSE);
     point_at(preview, preview->pointer_x, preview->pointer_y);
     return TRUE;
 }
@@ -103,6 +131,7 @@ static gboolean on_enter(Preview *preview, GdkEventCrossing *event)
 static gboolean on_leave(Preview *preview)
 {
     preview->hovering = FALSE;
+    gtk_widget_queue_draw(preview->widget);
     preview->moved(preview->user);
     return FALSE;
 }
@@ -127,18 +156,31 @@ static void on_arrow(Preview *preview, int across, int down, gboolean shifted)
         move_split(preview, preview->scene.split + 0.05 * across);
         return;
     }
-    preview->fitting &= !preview_picks(preview);
+    preview->fitting &= !preview_aims(preview);
     preview_pan(preview, -across * (shifted ? 2 : step), -down * (shifted ? 2 : step));
+}
+
+static void on_space(Preview *preview, double x, double y, gboolean shifted)
+{
+    if (preview->drag != DRAG_NONE)
+        return;
+    preview->editing(preview->user, TRUE);
+    if (preview->brush.size > 0)
+        paint_to(preview, x, y, shifted);
+    else
+        pick_at(preview, x, y, PICK_TOGGLE);
+    preview->editing(preview->user, FALSE);
 }
 
 static gboolean on_key(Preview *preview, GdkEventKey *event)
 {
     double x = preview->scene.viewport.width / 2.0, y = preview->scene.viewport.height / 2.0;
     guint key = event->keyval;
+    gboolean shifted = (event->state & GDK_SHIFT_MASK) != 0;
     gunichar character = gdk_keyval_to_unicode(key);
     if (key >= GDK_KEY_Left && key <= GDK_KEY_Down)
         on_arrow(preview, (key == GDK_KEY_Right) - (key == GDK_KEY_Left), (key == GDK_KEY_Down) - (key == GDK_KEY_Up),
-                 (event->state & GDK_SHIFT_MASK) != 0);
+                 shifted);
     else if (character == '+' || character == '=' || character == '-')
         preview_zoom_step(preview, character == '-' ? -1 : 1, x, y);
     else if (character >= '1' && character <= '5')
@@ -146,7 +188,7 @@ static gboolean on_key(Preview *preview, GdkEventKey *event)
     else if (character == '0')
         preview_fit(preview);
     else if (character == ' ')
-        pick_at(preview, x, y, PICK_TOGGLE);
+        on_space(preview, x, y, shifted);
     else
         return FALSE;
     preview->keyed = TRUE;

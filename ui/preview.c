@@ -1,6 +1,7 @@
 #include "preview.h"
 
 #include "monitor.h"
+#include "paint-view.h"
 #include "procedure-config.h"
 
 #include <libgimp/gimp.h>
@@ -33,7 +34,7 @@ void preview_refresh(Preview *preview)
         if (preview->fitting)
             viewport->zoom = fitting_zoom(preview);
         /* The keyboard picks what is in the middle, so there any pixel must be able to get to it. */
-        double slack = preview_picks(preview) && !preview->fitting ? 0.5 : 0;
+        double slack = preview_aims(preview) && !preview->fitting ? 0.5 : 0;
         viewport->left =
             settle(viewport->left, image->width * viewport->zoom, viewport->width, slack * viewport->width);
         viewport->top =
@@ -56,6 +57,13 @@ void preview_show_points(Preview *preview, GArray *points)
 {
     g_clear_pointer(&preview->points, g_array_unref);
     preview->points = points ? g_array_copy(points) : NULL;
+    gtk_widget_queue_draw(preview->widget);
+}
+
+void preview_set_brush(Preview *preview, Painting *painting, Brush brush)
+{
+    preview->painting = painting;
+    preview->brush = brush;
     gtk_widget_queue_draw(preview->widget);
 }
 
@@ -97,6 +105,11 @@ void preview_pan(Preview *preview, double across, double down)
 gboolean preview_picks(const Preview *preview)
 {
     return preview->scene.frame && result_of(&preview->scene.frame->settings) == ER_SELECTION;
+}
+
+gboolean preview_aims(const Preview *preview)
+{
+    return preview_picks(preview) || preview->brush.size > 0;
 }
 
 gboolean preview_locate(const Preview *preview, double x, double y, ErPoint *pixel)
@@ -144,12 +157,24 @@ static void draw_picks(const Preview *preview, cairo_t *cr)
                   (viewport->top + (point.y + 0.5) * viewport->zoom) / scale, 1.5, 0, 2 * G_PI);
     }
     stroke_outlined(cr, 3);
-    if (gtk_widget_has_visible_focus(preview->widget) && preview->keyed) {
-        cairo_move_to(cr, viewport->width / scale / 2 - 8, viewport->height / scale / 2);
+}
+
+/* The keyboard's cross, and the brush's outline around that or the pointer. */
+static void draw_aim(const Preview *preview, cairo_t *cr)
+{
+    gboolean keyed = gtk_widget_has_visible_focus(preview->widget) && preview->keyed;
+    double x = (keyed ? preview->scene.viewport.width / 2.0 : preview->pointer_x) / preview->scene.scale;
+    double y = (keyed ? preview->scene.viewport.height / 2.0 : preview->pointer_y) / preview->scene.scale;
+    if (keyed) {
+        cairo_move_to(cr, x - 8, y);
         cairo_rel_line_to(cr, 16, 0);
         cairo_rel_move_to(cr, -8, -8);
         cairo_rel_line_to(cr, 0, 16);
         stroke_outlined(cr, 2);
+    }
+    if (preview->brush.size > 0 && (keyed || preview->hovering)) {
+        cairo_arc(cr, x, y, preview->brush.size / 2, 0, 2 * G_PI);
+        stroke_outlined(cr, 1);
     }
 }
 
@@ -176,11 +201,15 @@ static gboolean on_draw(GtkWidget *widget, cairo_t *cr, Preview *preview)
     }
     cairo_set_source_surface(cr, preview->canvas, 0, 0);
     cairo_paint(cr);
+    if (preview->painting && preview->scene.backdrop && painting_is_used(preview->painting))
+        paint_view_draw(preview->painting, &preview->scene, cr);
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
     if (preview->scene.frame && preview->scene.view == VIEW_SPLIT)
         draw_split_handle(&preview->scene, cr);
     if (preview_picks(preview))
         draw_picks(preview, cr);
+    if (preview_aims(preview))
+        draw_aim(preview, cr);
     if (gtk_widget_has_visible_focus(widget)) {
         cairo_rectangle(cr, 0.5, 0.5, gtk_widget_get_allocated_width(widget) - 1,
                         gtk_widget_get_allocated_height(widget) - 1);
@@ -213,6 +242,7 @@ void preview_init(Preview *preview)
     preview->widget = gtk_drawing_area_new();
     preview->scene = (Scene){.viewport = {.width = 1, .height = 1, .zoom = 1}, .split = 0.5, .scale = 1};
     preview->fitting = preview->keyed = TRUE;
+    preview->brush_at = (ErPoint){NAN, NAN};
     gtk_widget_set_size_request(preview->widget, 320, 240);
     g_signal_connect(preview->widget, "draw", G_CALLBACK(on_draw), preview);
     g_signal_connect_swapped(preview->widget, "size-allocate", G_CALLBACK(on_resize), preview);

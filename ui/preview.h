@@ -1,13 +1,19 @@
-/* The widget that shows a scene, and lets the user zoom, pan, move the split and pick regions. */
+/* The widget that shows a scene, and lets the user zoom, pan, move the split, pick regions and paint hints. */
 #ifndef UI_PREVIEW_H
 #define UI_PREVIEW_H
 
+#include "painting.h"
 #include "picking.h"
 #include "render.h"
 
 #include <gtk/gtk.h>
 
-typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PAN, DRAG_SPLIT, DRAG_ADD, DRAG_REMOVE } Drag;
+typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PAN, DRAG_SPLIT, DRAG_ADD, DRAG_REMOVE, DRAG_PAINT } Drag;
+
+typedef struct {
+    ErHint hint;
+    double size; /* in logical pixels; 0 if no brush is in hand */
+} Brush;
 
 /* Positions are in device pixels. */
 typedef struct {
@@ -16,6 +22,9 @@ typedef struct {
     gboolean fitting;        /* the zoom follows the window's size */
     cairo_surface_t *canvas; /* the scene as it was last drawn; NULL once that is out of date */
     GArray *points;          /* those that choose regions, or NULL */
+    Painting *painting;      /* NULL while the hints are not shown */
+    Brush brush;
+    ErPoint brush_at; /* on the canvas, where the last stroke ended; NaN before the first */
 
     Drag drag;
     gboolean hovering, keyed; /* `keyed`: the keyboard, not the pointer, was used last */
@@ -23,6 +32,7 @@ typedef struct {
 
     void (*moved)(void *user); /* the zoom, or what the pointer is over, has changed */
     void (*picked)(void *user, ErPoint at, Pick pick);
+    void (*editing)(void *user, gboolean begun); /* around each stroke, click or drag that may pick */
     void *user;
 } Preview;
 
@@ -33,6 +43,7 @@ void preview_clear(Preview *preview);
 /* Either may be NULL. */
 void preview_show(Preview *preview, const Backdrop *backdrop, Frame *frame);
 void preview_show_points(Preview *preview, GArray *points);
+void preview_set_brush(Preview *preview, Painting *painting, Brush brush);
 /* To be called after changing the scene. */
 void preview_refresh(Preview *preview);
 
@@ -43,6 +54,8 @@ void preview_zoom_step(Preview *preview, int step, double x, double y);
 void preview_pan(Preview *preview, double across, double down);
 
 gboolean preview_picks(const Preview *preview);
+/* Whether a click, or Space at the cross in the middle, picks or paints. */
+gboolean preview_aims(const Preview *preview);
 /* Finds the picture's pixel at a position, and returns whether there is one. */
 gboolean preview_locate(const Preview *preview, double x, double y, ErPoint *pixel);
 

@@ -30,20 +30,14 @@ static GtkWidget *add_section(GtkWidget *column)
     return section;
 }
 
-static void forget_points(GObject *config)
-{
-    g_object_set(config, POINTS_ARGUMENT, "", NULL);
-}
-
 static void add_advice(Sidebar *sidebar, GtkWidget *column)
 {
     sidebar->picking = add(column, gtk_box_new(GTK_ORIENTATION_VERTICAL, 6));
-    add(sidebar->picking, note_new(_("Click regions in the preview to choose them. Drag with Shift to add many, "
-                                     "or with Ctrl to take them away.")));
+    add(sidebar->picking, note_new(_("Click regions to choose them: drag with Shift to add many, or with Ctrl to take "
+                                     "them away. For a whole thing, dab it with the Keep brush.")));
     sidebar->forget_points = add(sidebar->picking, gtk_button_new_with_label(_("Choose none")));
     gtk_widget_set_halign(sidebar->forget_points, GTK_ALIGN_START);
     mnemonic_wanted(sidebar->forget_points, RANK_OPTION);
-    g_signal_connect_swapped(sidebar->forget_points, "clicked", G_CALLBACK(forget_points), sidebar->config);
     sidebar->grey_warning =
         add(column, note_new(_("This image is greyscale. For colours, first choose Image > Mode > RGB.")));
 }
@@ -99,7 +93,7 @@ static GtkWidget *expander_new(void)
     return expander;
 }
 
-void sidebar_init(Sidebar *sidebar, GObject *config)
+void sidebar_init(Sidebar *sidebar, GObject *config, GtkWidget *brushes)
 {
     *sidebar = (Sidebar){.config = config};
     GtkWidget *column = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, "margin-end",
@@ -109,6 +103,7 @@ void sidebar_init(Sidebar *sidebar, GObject *config)
     add_control(sidebar, column, er_find_parameter("sensitivity"), RANK_FIRST);
     add_control(sidebar, column, er_find_parameter("result"), RANK_MAIN);
     add_advice(sidebar, column);
+    add(column, brushes);
 
     sidebar->expander = add(column, expander_new());
     add(sidebar->expander, options_new(sidebar));

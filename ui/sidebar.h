@@ -14,7 +14,8 @@ typedef struct {
     GtkWidget *controls[G_N_ELEMENTS((ErSettings){0}.values)];
 } Sidebar;
 
-void sidebar_init(Sidebar *sidebar, GObject *config);
+/* The caller connects `forget_points`. */
+void sidebar_init(Sidebar *sidebar, GObject *config, GtkWidget *brushes);
 /* Shows what applies, and hides the rest. The subject may be NULL. */
 void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject *subject);
 /* Shows the measures, and what the automatic settings chose. */

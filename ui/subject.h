@@ -6,12 +6,16 @@
 
 #include <glib.h>
 
+typedef struct Painting Painting;
+
 typedef struct {
     ErImage image;
     uint8_t *selection; /* how far each pixel is selected; NULL if there is no selection */
     int x, y;           /* where it lies on the canvas */
     gboolean grey;      /* the result goes into an image that holds no colour */
+    gboolean indexed;
     ErDetector *detector;
+    Painting *painting; /* borrowed, and only for the main thread; NULL where a script gives the hints */
 } Subject;
 
 /* Allocates pixels of the shape's size, channels and depth, for the caller to fill. */

@@ -97,10 +97,7 @@ static GtkWidget *zoom_buttons_new(Viewer *viewer)
     };
     GtkWidget *box = linked_box_new();
     for (size_t i = 0; i < G_N_ELEMENTS(buttons); i++) {
-        GtkWidget *button = gtk_button_new_from_icon_name(buttons[i].icon, GTK_ICON_SIZE_BUTTON);
-        g_autofree char *tooltip = g_strdup_printf("%s (%s)", _(buttons[i].name), buttons[i].key);
-        gtk_widget_set_tooltip_text(button, tooltip);
-        set_accessible_name(button, _(buttons[i].name));
+        GtkWidget *button = icon_button_new(buttons[i].icon, _(buttons[i].name), buttons[i].key);
         g_signal_connect_swapped(button, "clicked", G_CALLBACK(buttons[i].act), &viewer->preview);
         gtk_container_add(GTK_CONTAINER(box), button);
     }
@@ -139,6 +136,26 @@ void viewer_init(Viewer *viewer)
     gtk_container_add(GTK_CONTAINER(viewer->widget), viewer->progress);
     gtk_container_add(GTK_CONTAINER(viewer->widget), status_line_new(viewer));
     gtk_widget_show_all(viewer->widget);
+}
+
+GtkWidget *viewer_add_notice(Viewer *viewer, const char *text, const char *alternative)
+{
+    GtkWidget *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, "margin-top", 2, "margin-bottom", 2, NULL), *check = NULL;
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                    PANGO_WRAP_WORD_CHAR, "max-width-chars", 20, "hexpand", TRUE, NULL);
+    gtk_container_add(GTK_CONTAINER(row), gtk_image_new_from_icon_name("dialog-information", GTK_ICON_SIZE_BUTTON));
+    gtk_container_add(GTK_CONTAINER(row), label);
+    if (alternative) {
+        check = gtk_check_button_new_with_label(alternative);
+        mnemonic_wanted(check, RANK_OPTION);
+        g_object_bind_property(check, "active", label, "sensitive", G_BINDING_INVERT_BOOLEAN);
+        gtk_container_add(GTK_CONTAINER(row), check);
+    }
+    gtk_container_add_with_properties(GTK_CONTAINER(viewer->widget), row, "position", 0, NULL);
+    gtk_widget_show_all(row);
+    /* A screen reader says this as the dialog opens. */
+    atk_object_set_description(gtk_widget_get_accessible(gtk_widget_get_toplevel(row)), text);
+    return check;
 }
 
 void viewer_announce(Viewer *viewer, const char *text)

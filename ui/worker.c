@@ -1,6 +1,7 @@
 #include "worker.h"
 
 #include "memory-check.h"
+#include "painting.h"
 #include "procedure-config.h"
 
 #include <stdatomic.h>
@@ -41,6 +42,7 @@ static void start_waiting_request(Worker *worker)
     worker->frames[worker->shown].detector = NULL;
     worker->cancelled = false;
     worker->thousandths = 0;
+    succeeded(painting_apply(worker->subject->painting, worker->subject, &worker->running->settings), &worker->error);
     g_thread_pool_push(worker->thread, worker->running, NULL);
 }
 
@@ -93,7 +95,8 @@ static gboolean make_frame(Worker *worker, const Request *request, GError **erro
 static void run_request(gpointer request, gpointer data)
 {
     Worker *worker = data;
-    make_frame(worker, request, &worker->error);
+    if (!worker->error)
+        make_frame(worker, request, &worker->error);
     g_idle_add_full(G_PRIORITY_DEFAULT, deliver, worker, NULL);
 }
 

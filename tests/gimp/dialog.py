@@ -40,9 +40,18 @@ class Dialog:
         self.press(name, "radio button")
 
     def expand(self) -> None:
-        if not has_state(self.find("toggle button", "More settings"), "EXPANDED"):
-            self.press("More settings", "toggle button")
+        self.unfold("More settings")
         self.find("combo box", "Source")
+
+    def unfold(self, name: str) -> None:
+        if not has_state(self.find("toggle button", name), "EXPANDED"):
+            self.press(name, "toggle button")
+
+    def take(self, tool: str) -> None:
+        self.unfold("Correct by painting")
+        self.press(tool, "radio button")
+        wait_for(lambda: self.ticked(tool, "radio button"), tool)
+        self.settle()
 
     def choices(self, name: str) -> list[Any]:
         return list(children(self.find("combo box", name).get_child_at_index(0)))

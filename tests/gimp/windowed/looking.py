@@ -1,8 +1,10 @@
 """What the dialog's tests look at."""
 
 import numpy as np
-from desktop import box_of
+from desktop import box_of, find
+from dialog import Dialog
 from harness import wait_for
+from opened import run_on_selected
 from pictures import shapes
 
 HIGHLIGHT = (255, 222, 25)
@@ -45,3 +47,20 @@ def is_colour(pixels, colour):
 
 def main_window(desktop):
     return desktop.focus("– GIMP$")
+
+
+def open_from_menu(desktop):
+    main_window(desktop)
+    menus = find(desktop.application("gimp"), "menu", "Filters")
+    find(find(menus, "menu", "Edge-Detect", True), "menu item", "Edge Relaxation...", True).do_action(0)
+    dialog = Dialog(desktop)
+    dialog.settle()
+    return dialog
+
+
+def reopen(desktop, gimp, **settings):
+    """Opens the dialog on whatever is selected."""
+    gimp.start(run_on_selected, "INTERACTIVE", **settings)
+    dialog = Dialog(desktop)
+    dialog.settle()
+    return dialog

@@ -6,7 +6,7 @@ from complaints import assert_no_complaints
 from desktop import box_of, children, descendants, find, has_state, name_of, text_of
 from dialog import Dialog
 from harness import wait_for
-from looking import NOISY, accept, drawn_result, is_colour, main_window, picture_in, wait_until_shown
+from looking import NOISY, accept, drawn_result, is_colour, main_window, open_from_menu, picture_in, wait_until_shown
 from opened import (
     add_other_layer,
     delete_source,
@@ -22,15 +22,6 @@ from opened import (
 )
 from pictures import shapes
 from PIL import Image, ImageCms
-
-
-def open_from_menu(desktop):
-    main_window(desktop)
-    menus = find(desktop.application("gimp"), "menu", "Filters")
-    find(find(menus, "menu", "Edge-Detect", True), "menu item", "Edge Relaxation...", True).do_action(0)
-    dialog = Dialog(desktop)
-    dialog.settle()
-    return dialog
 
 
 def test_from_the_menu_to_a_layer_then_undo_repeat_and_re_show(desktop, gimp):
