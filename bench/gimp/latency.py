@@ -1,6 +1,7 @@
 """Measures how soon the real dialog answers."""
 
 import ctypes
+import math
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -16,6 +17,8 @@ from procedure import open_picture
 from timing import JOBS, METHODS, RESULTS, Column, best_in_turns
 
 Box = tuple[int, int, int, int]
+QUIET = 0.15  # seconds without a change, after which the screen is at rest
+BRUSHES = {"Lines": ["Line", "No line", "More detail", "Less detail"], "Regions": ["Line", "No line"], "Selection": ["Keep", "Drop"]}
 
 
 class XImage(ctypes.Structure):
@@ -36,6 +39,9 @@ class Screen:
         for down in 1, 0:
             self.test.XTestFakeKeyEvent(self.display, code, down, 0)
 
+    def release(self) -> None:
+        self.test.XTestFakeButtonEvent(self.display, 1, 0, 0)
+
     def pixels(self, box: Box) -> bytes:
         all_planes, z_pixmap = ctypes.c_long(-1), 2
         image = self.x.XGetImage(self.display, self.x.XDefaultRootWindow(self.display), *box, all_planes, z_pixmap)
@@ -51,6 +57,19 @@ class Screen:
                 raise TimeoutError("the screen did not change")
             time.sleep(0.002)
         return time.perf_counter() - start
+
+    def time_until_still(self, box: Box, act: Callable[[], object], busy: Callable[[], bool]) -> float:
+        """Until the last change, as a first drawing may be of the old result. NaN if nothing changes."""
+        seen, start, changed = self.pixels(box), time.perf_counter(), math.nan
+        act()
+        for _ in range(2):  # the dialog is idle a little before its drawing shows
+            since = time.perf_counter()
+            while time.perf_counter() - since < QUIET / 2 or busy():
+                if (now := self.pixels(box)) != seen:
+                    seen, since = now, time.perf_counter()
+                    changed = since - start
+                time.sleep(0.002)
+        return changed
 
 
 def _run_dialog(image_id: int) -> None:
@@ -87,36 +106,62 @@ def time_previews(desktop: Desktop, pixels: np.ndarray, rounds: int) -> Column:
             results.select_child(RESULTS.index(result))  # its work is cancelled at once
             start = time.perf_counter()
             methods.select_child(rows[METHODS.index(method)])
-            while dialog.status().endswith("…"):
+            while dialog.busy():
                 time.sleep(0.003)
             return time.perf_counter() - start
 
         return best_in_turns({name: partial(run, **job) for name, job in JOBS.items()}, rounds)
 
 
+def _time_keys(dialog: Dialog, screen: Screen, box: Box, keys: list[str]) -> list[float]:
+    return [screen.time_until_still(box, partial(screen.key, key), dialog.busy) for key in keys]
+
+
+def _time_stroke(dialog: Dialog, screen: Screen, box: Box, start: float) -> float:
+    """From lifting the brush, whose paint shows at once, until its effect shows. `start` is a share of the width."""
+    _, _, width, height = box_of(dialog.preview)
+    dialog.point_at(int(start * width), height // 2 - 10, "mousedown", 1, "mousemove_relative", width // 8, 20)
+    time.sleep(QUIET)
+    return screen.time_until_still(box, screen.release, dialog.busy)
+
+
 def time_responses(desktop: Desktop, pixels: np.ndarray) -> dict[str, Column]:
-    """From an X input event to changed pixels on the screen."""
+    """From an X input event until the screen has changed for the last time."""
     with opened(desktop, pixels) as (dialog, screen, appearing):
-        times = {"The window appears": [appearing]}
+        times = {"The window appears": [appearing], "Zoom": [], "Pan": []}
+        dialog.expand()
+        dialog.view("Overlay")  # the slowest view, and one in which every move shows
         left, top, width, height = box_of(dialog.preview)
         middle = (left + 4, top + height // 2 - 30, width - 8, 60)
+        time_keys = partial(_time_keys, dialog, screen, middle)
+        results = [item.get_name() for item in dialog.choices("Result")]
 
-        def time_keys(name: str, keys: list[str], box: Box = middle) -> None:
-            for key in keys:
-                dialog.settle()
-                time.sleep(0.3)  # as a user would, so that each event is timed from rest
-                times.setdefault(name, []).append(screen.time_until_change(box, partial(screen.key, key)))
+        def come_to_rest(*keys: str) -> None:
+            dialog.keys(*keys)
+            dialog.settle()
+            time.sleep(QUIET)
 
-        dialog.view("Overlay")  # the slowest view, and one in which every move shows
-        for index, result in enumerate(RESULTS[:4]):
-            dialog.choose("Result", index)
-            dialog.point_at(5, 5, "click", 1, "key", "0")
-            time_keys("Zoom", ["equal"] * 14 + ["minus"] * 9)
-            time_keys("Pan", ["Right", "Down", "Left", "Up"] * 3)
-            dialog.keys("0", "alt+n")
-            time_keys(f"Sensitivity, {result}", ["Prior", "Next"] * 4)
-        dialog.expand()
-        dialog.find("spin button", "Noise level").grab_focus()
-        time_keys("Another setting, until progress shows", ["Prior", "Next"] * 2, (left, top + height + 2, 300, 30))
+        for result in results:
+            dialog.choose("Result", result)
+            dialog.preview.grab_focus()
+            come_to_rest("0")
+            times["Zoom"] += time_keys(["equal", "1", "3", "minus"])
+            times["Pan"] += time_keys(["Right", "Down"])
+            come_to_rest("0", "alt+n")
+            times[f"Sensitivity, {result.lower()}"] = time_keys(["Prior", "Next"] * 3)
+            if result == "Lines":
+                dialog.find("spin button", "Line width").grab_focus()
+                times["Line width"] = time_keys(["Prior", "Next"] * 3)
+
+        for result, brushes in BRUSHES.items():
+            dialog.choose("Result", result)
+            for index, brush in enumerate(brushes):
+                dialog.take(brush)
+                starts = [0.1 + 0.13 * index, 0.5 + 0.13 * index]
+                times[f"Stroke of {brush}, {result.lower()}"] = [_time_stroke(dialog, screen, middle, start) for start in starts]
+                if result != "Selection":
+                    dialog.press("Erase all hints")
+    # An event that changed nothing in view has no time.
+    times = {name: [seconds for seconds in each if not math.isnan(seconds)] or [math.nan] for name, each in times.items()}
     summaries: dict[str, Callable[[list[float]], float]] = {"Median": statistics.median, "Worst": max}
     return {title: {name: 1000 * summary(each) for name, each in times.items()} for title, summary in summaries.items()}

@@ -29,6 +29,9 @@ class Dialog:
         self.preview.clear_cache()
         return self.preview.get_description()
 
+    def busy(self) -> bool:
+        return self.status().endswith("…")
+
     def settle(self) -> str:
         """Waits until the work is done, and returns the status line."""
         return wait_for(lambda: (status := self.status()) and not status.endswith("…") and status, "the preview")
