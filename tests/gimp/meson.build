@@ -5,7 +5,7 @@ foreach name, group : {
     {},
   ],
   'translations': [files('test_translations.py'), has_messages],
-  'dialog': [files('windowed/test_dialog.py', 'windowed/test_preview.py', 'windowed/test_again.py'), has_display],
+  'dialog': [files('windowed/test_dialog.py', 'windowed/test_preview.py', 'windowed/test_brushes.py', 'windowed/test_again.py'), has_display],
 }
   python_suites += {'name': name, 'suite': 'gimp', 'files': group[0], 'needs': has_gimp + group[1]}
 endforeach
