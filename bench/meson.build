@@ -1,4 +1,5 @@
 executable('redraw', 'redraw.c', dependencies: core)
+executable('strokes', 'strokes.c', dependencies: core)
 if host_machine.system() == 'linux'
   executable('threads', 'threads.c', dependencies: core, link_args: '-Wl,--wrap=er_parallel')
 endif

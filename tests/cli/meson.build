@@ -7,6 +7,7 @@ foreach name, needs : {
   'faults': {},
   'files': {},
   'highlights': {},
+  'hints': {},
   'manuals': {},
   'pages': {},
   'replacing': {},
