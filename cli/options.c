@@ -15,12 +15,14 @@ const GOptionEntry command_options[] = {
      "FILE"},
     {"format", 'f', TEXT(format),
      "The type to write to a folder or to standard output. The default is png, or svg for paths", "TYPE"},
-    {"depth", 0, TEXT(depth), "Bits for each probability: 8 (the default), 16 in PNG, TIFF and PNM, or float in TIFF",
+    {"depth", 0, TEXT(depth),
+     "Bits for each sample of probabilities or a cut-out: 8 (the default), 16 in PNG, TIFF and PNM, or float in TIFF",
      "DEPTH"},
     {"preset", 'p', TEXT(preset),
      "Start from a ready preset, one saved in the dialog, or a preset file. Other options override it", "PRESET"},
     {"point", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.points,
-     "With --result selection, select the region that holds this pixel, counted from 0,0 at the top left. May be "
+     "With --result selection or cut-out, choose the region that holds this pixel, counted from 0,0 at the top left. "
+     "May be "
      "repeated",
      "X,Y"},
     {"hints", 0, TEXT(hints),

@@ -62,8 +62,9 @@ static gboolean read_depth(const char *text, Recipe *recipe, GError **error)
     for (recipe->depth = ER_U8; text && !g_str_equal(text, names[recipe->depth]); recipe->depth++)
         if (recipe->depth == ER_FLOAT)
             return fail(error, "--depth cannot be '%s'; it takes: 8, 16, float", text);
-    if (recipe->depth != ER_U8 && er_get(&recipe->settings, "result") != ER_PROBABILITY)
-        return fail(error, "--depth %s needs --result probability", text);
+    ErResult result = (ErResult)er_get(&recipe->settings, "result");
+    if (recipe->depth != ER_U8 && result != ER_PROBABILITY && result != ER_CUT_OUT)
+        return fail(error, "--depth %s needs --result probability or cut-out", text);
     if (recipe->depth > recipe->format->deepest)
         return fail(error, "A %s file cannot hold --depth %s; write a .tif", recipe->format->name, text);
     return TRUE;
@@ -72,8 +73,9 @@ static gboolean read_depth(const char *text, Recipe *recipe, GError **error)
 static gboolean read_points(char **texts, Recipe *recipe, GError **error)
 {
     recipe->points = g_array_new(FALSE, FALSE, sizeof(ErPoint));
-    if (texts && er_get(&recipe->settings, "result") != ER_SELECTION)
-        return fail(error, "--point needs --result selection");
+    ErResult result = (ErResult)er_get(&recipe->settings, "result");
+    if (texts && result != ER_SELECTION && result != ER_CUT_OUT)
+        return fail(error, "--point needs --result selection or cut-out");
     for (; texts && *texts; texts++) {
         g_auto(GStrv) halves = g_strsplit(*texts, ",", 2);
         guint64 x, y;

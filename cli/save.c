@@ -34,11 +34,11 @@ static VipsImage *stream(const ErDrawing *drawing, const Picture *picture, const
     ErResult result = (ErResult)er_get(&recipe->settings, "result");
     int channels = MIN(er_result_channels_for(result, picture->pixels.channels), recipe->format->most_channels);
     VipsInterpretation grey = recipe->depth == ER_U16 ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
+    VipsInterpretation colour = recipe->depth == ER_U16 ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
     g_autoptr(VipsImage) image = vips_image_new();
     ErResolution resolution = picture->resolution.across > 0 ? picture->resolution : (ErResolution){1, 1};
     vips_image_init_fields(image, picture->pixels.width, picture->pixels.height, channels, formats[recipe->depth],
-                           VIPS_CODING_NONE, channels == 1 ? grey : VIPS_INTERPRETATION_sRGB, resolution.across,
-                           resolution.down);
+                           VIPS_CODING_NONE, channels == 1 ? grey : colour, resolution.across, resolution.down);
     vips_image_set_string(image, VIPS_META_RESOLUTION_UNIT, picture->resolution.across > 0 ? "in" : "none");
     if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_FATSTRIP, NULL) ||
         vips_image_generate(image, NULL, read_pixels, NULL, (void *)drawing, GINT_TO_POINTER(recipe->depth)))
@@ -123,7 +123,8 @@ static gboolean write_result(const ErDetector *detector, const Picture *picture,
     g_autoptr(ErDrawing) drawing = NULL;
     if (!check_status(
             er_drawing_new(detector, (const ErPoint *)recipe->points->data, recipe->points->len, control, &drawing),
-            picture, recipe, error))
+            picture, recipe, error) ||
+        !check_status(er_drawing_finish(drawing, control), picture, recipe, error))
         return FALSE;
     g_autoptr(VipsImage) image = stream(drawing, picture, recipe);
     return image ? encode(image, recipe->format, file, error) : fail_in_libvips(error, "The result cannot be read");

@@ -1,6 +1,8 @@
 #include "detector.h"
 
 #include "base/hints-picture.h"
+#include "results/cutout/drop.h"
+#include "results/cutout/matte.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -90,6 +92,7 @@ void er_detector_free(ErDetector *detector)
     forget_from(detector, ER_STAGE_PICTURE);
     er_hints_clear(&detector->hints);
     er_map_free(detector->map);
+    er_chooser_clear(&detector->chooser);
     free(detector);
 }
 
@@ -150,7 +153,10 @@ uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
     const ErMethod *method = er_method(options.method);
     int bytes = method->bytes_per_pixel;
     bytes += options.result == ER_PROBABILITY ? 0 : RESULT_BYTES_PER_PIXEL;
-    return (uint64_t)width * height * bytes + SCRATCH_BYTES +
+    uint64_t choosing =
+        method->corrector || options.result == ER_CUT_OUT ? er_chooser_bytes(width, height, method, &options) : 0;
+    choosing += options.result == ER_CUT_OUT ? er_matte_bytes(width, height) : 0;
+    return (uint64_t)width * height * bytes + SCRATCH_BYTES + choosing +
            (method->more_bytes ? method->more_bytes(width, height, &options) : 0);
 }
 
@@ -198,6 +204,16 @@ static ErStatus correct_edges(ErDetector *detector, ErJob *job)
     return status;
 }
 
+static bool needs_choosing(const ErDetector *detector)
+{
+    return detector->hints.present & ER_CUTTING_HINTS || detector->options.result == ER_CUT_OUT;
+}
+
+const ErMask *er_chosen_mask(const ErDetector *detector)
+{
+    return needs_choosing(detector) && detector->chooser.mask.inside.words ? &detector->chooser.mask : NULL;
+}
+
 ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErControl *control)
 {
     static const double stage_starts[] = {0, 0.02, 0.35, 1};
@@ -229,14 +245,18 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
     ErStatus status = needs_correcting(detector) ? correct_edges(detector, &job) : ER_OK;
     if (status != ER_OK)
         return status;
+    er_chooser_forget(&detector->chooser, detector->hints.changed);
     er_forget_hint_changes(&detector->hints);
     er_prepare_map(detector);
-    return ER_OK;
+    ErStages stages = er_stages_of(detector);
+    job.scale = 0;
+    return needs_choosing(detector) ? er_chooser_choose(&detector->chooser, detector->method, &stages, &job) : ER_OK;
 }
 
 bool er_detector_ready(const ErDetector *detector)
 {
-    return detector && detector->next == ER_STAGE_RESULT && !detector->hints.changed && !detector->half_corrected;
+    return detector && detector->next == ER_STAGE_RESULT && !detector->hints.changed && !detector->half_corrected &&
+           (!needs_choosing(detector) || er_chosen_mask(detector));
 }
 
 static bool can_read(const ErDetector *detector, ErRect area)
@@ -266,6 +286,7 @@ ErStatus er_read_probability(const ErDetector *detector, ErRect area, ErDepth de
         for (int x = 0; x < area.width; x += ER_READ_SPAN) {
             int count = ER_MIN(ER_READ_SPAN, area.width - x);
             detector->method->read_pixels(&stages, area.x + x, area.y + y, count, levels);
+            er_drop_levels(er_kept_mask(detector), area.x + x, area.y + y, count, levels);
             store_samples(levels, count, depth, (char *)out + y * stride + ((size_t)x << depth));
         }
     return ER_OK;
@@ -281,6 +302,8 @@ ErStatus er_read_cracks(const ErDetector *detector, ErRect area, uint16_t *right
             size_t at = (size_t)y * area.width + x;
             int count = ER_MIN(ER_READ_SPAN, area.width - x);
             detector->method->read_cracks(&stages, area.x + x, area.y + y, count, right + at, below + at);
+            er_drop_levels(er_kept_mask(detector), area.x + x, area.y + y, count, right + at);
+            er_drop_levels(er_kept_mask(detector), area.x + x, area.y + y, count, below + at);
         }
     return ER_OK;
 }

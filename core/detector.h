@@ -4,6 +4,7 @@
 
 #include "map/map.h"
 #include "methods/method.h"
+#include "results/cutout/chooser.h"
 
 struct ErDetector {
     ErImage image;
@@ -19,7 +20,17 @@ struct ErDetector {
     ErHints hints; /* without tiles until some are set */
     void *undo;    /* the corrector's */
     bool half_corrected;
+    ErChooser chooser;
 };
+
+/* What green and red paint choose, or a cut-out's own subject. NULL if there is neither, and so nothing is dropped. */
+const ErMask *er_chosen_mask(const ErDetector *detector);
+
+/* The same for probabilities, which beside a selection or a cut-out show what else there is to pick. */
+static inline const ErMask *er_kept_mask(const ErDetector *detector)
+{
+    return detector->options.result < ER_SELECTION ? er_chosen_mask(detector) : NULL;
+}
 
 /* NULL if none is painted. */
 static inline const ErHints *er_hints_of(const ErDetector *detector)

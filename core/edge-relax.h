@@ -84,7 +84,7 @@ typedef struct {
 } ErSettings;
 
 /* The values of `result`. */
-typedef enum { ER_PROBABILITY, ER_LINES, ER_REGIONS, ER_PATHS, ER_SELECTION } ErResult;
+typedef enum { ER_PROBABILITY, ER_LINES, ER_REGIONS, ER_PATHS, ER_SELECTION, ER_CUT_OUT } ErResult;
 
 /* The table of parameters; NULL past its end. */
 const ErParameter *er_parameter(int index);
@@ -242,7 +242,7 @@ typedef struct {
 ErStatus er_write_sized_svg(const ErDetector *detector, const ErPaths *paths, ErResolution resolution, ErWrite write,
                             void *user);
 
-/* The samples in a pixel of a result: RGBA for lines, RGB for regions, else one. */
+/* The samples in a pixel of a result: RGBA for lines and cut-outs, RGB for regions, else one. */
 int er_result_channels(ErResult result);
 /* The same, but RGBA for the regions of a picture whose own channels include alpha. */
 int er_result_channels_for(ErResult result, int picture_channels);
@@ -250,21 +250,28 @@ int er_result_channels_for(ErResult result, int picture_channels);
 /* Any result but ER_PATHS, ready to be read a part at a time. It takes far less memory than its pixels would. */
 typedef struct ErDrawing ErDrawing;
 
-/* A selection takes the regions that hold the points, or with none the lines; the other results ignore them.
- * A drawing of probabilities is a view of the detector. */
+/* A selection or a cut-out takes the regions that hold the points, and what green and red hints choose; the other
+ * results ignore the points. With nothing chosen, a selection takes the lines, and a cut-out the main subject.
+ * A drawing of probabilities is a view of the detector, and one of anything chosen reads the picture's pixels. */
 ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_t point_count, const ErControl *control,
                         ErDrawing **drawing);
 /* For a preview: the paths of a picture of this size as one channel, in thin lines at every zoom. */
 ErStatus er_drawing_of_paths(const ErPaths *paths, int width, int height, const ErControl *control,
                              ErDrawing **drawing);
+/* The soft rim of what is chosen is worked out as it is first read, which may give ER_NO_MEMORY. This does all of it at
+ * once, on all threads. */
+ErStatus er_drawing_finish(const ErDrawing *drawing, const ErControl *control);
 void er_drawing_free(ErDrawing *drawing);
 
 /* The number of the region that holds a point, in a drawing of regions or of a selection by points; else -1. */
 int64_t er_region_under(const ErDrawing *drawing, ErPoint point);
 
 /* Writes an area's pixels, on the calling thread. `channels` is er_result_channels_for() the picture, or 3 for
- * lines or regions on white paper, or 1 for the luma of those. Only probabilities have other depths than ER_U8. */
+ * a result on white paper, or 1 for the luma of lines or regions, or a cut-out's mask. Only probabilities and cut-outs
+ * have other depths than ER_U8. */
 ErStatus er_read_drawing(const ErDrawing *drawing, ErRect area, int channels, ErDepth depth, void *out, size_t stride);
+/* What lies under a cut-out's mask: the whole picture as RGBA, with the ground's colour taken out of the rim. */
+ErStatus er_read_uncut(const ErDrawing *drawing, ErRect area, ErDepth depth, void *out, size_t stride);
 
 /* The same bytes reduced by a zoom of 1 or less, in a time that mostly goes with the area. That lies in the reduced
  * picture, whose sides are rounded up. */

@@ -28,7 +28,8 @@ static char *switch_name(const ErParameter *parameter)
 
 static gboolean is_offered(const ErParameter *parameter, int choice)
 {
-    return !g_str_equal(parameter->name, "result") || (choice != ER_PATHS && choice != ER_SELECTION);
+    return !g_str_equal(parameter->name, "result") ||
+           (choice != ER_PATHS && choice != ER_SELECTION && choice != ER_CUT_OUT);
 }
 
 /* An XCF file holds a choice as its number, so that comes from its name, and outlives any change of order. */

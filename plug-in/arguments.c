@@ -52,7 +52,7 @@ void add_arguments(GimpProcedure *procedure)
     add_argument(procedure, &source_parameter);
     gimp_procedure_add_string_argument(
         procedure, POINTS_ARGUMENT, _("Points"),
-        _("For a selection, a point on the canvas in each region to select, such as: 120,80 300,200"), "",
+        _("For a selection or a cut-out, a point on the canvas in each region to choose, such as: 120,80 300,200"), "",
         G_PARAM_READWRITE);
     add_argument(procedure, &compare_parameter);
     gimp_procedure_add_string_argument(procedure, COMPARED_ITERATIONS_ARGUMENT, _("Iterations to compare"),

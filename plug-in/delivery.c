@@ -1,5 +1,6 @@
 #include "delivery.h"
 
+#include "cut-out.h"
 #include "kept-hints.h"
 #include "layers.h"
 #include "origin.h"
@@ -45,7 +46,7 @@ static GimpImage *home_for(const Delivery *delivery)
         return image;
     ErResult result = result_of(delivery->settings);
     GimpImage *home = gimp_image_new(delivery->subject->image.width, delivery->subject->image.height,
-                                     result == ER_LINES || result == ER_REGIONS ? GIMP_RGB : GIMP_GRAY);
+                                     er_result_channels(result) > 1 ? GIMP_RGB : GIMP_GRAY);
     double across, down;
     gimp_image_get_resolution(image, &across, &down);
     gimp_image_undo_disable(home);
@@ -58,7 +59,8 @@ static ErStatus prepare_layer(Delivery *delivery, const Outcome *outcome, const 
     if (!delivery->home)
         delivery->home = home_for(delivery);
     g_autofree char *name = name_for(settings);
-    GimpLayer *layer = layer_of(delivery->home, outcome, name);
+    GimpLayer *layer = outcome->result == ER_CUT_OUT ? cut_out_of(delivery->home, delivery->call, outcome, name)
+                                                     : layer_of(delivery->home, outcome, name);
     if (!layer)
         return ER_TOO_LARGE;
     if (delivery->home == delivery->call->image) {
@@ -74,6 +76,8 @@ static ErStatus prepare(Delivery *delivery, const ErSettings *settings)
     g_auto(Outcome) outcome = {0};
     ErControl control = {.progress = report_step, .user = delivery};
     ErStatus status = outcome_make(&outcome, delivery->subject, settings, delivery->points, &control);
+    if (status == ER_OK && outcome.drawing)
+        status = er_drawing_finish(outcome.drawing, NULL);
     delivery->step++;
     if (status != ER_OK || !check_still_there(delivery->call, NULL))
         return status;
@@ -238,7 +242,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Delivery, delivery_clear)
 static gboolean read_lists(Delivery *delivery, GError **error)
 {
     GObject *config = delivery->call->config;
-    if (result_of(delivery->settings) == ER_SELECTION) {
+    if (is_a_choice(result_of(delivery->settings))) {
         delivery->points = config_points(config, delivery->subject, error);
         if (!delivery->points)
             return FALSE;

@@ -32,6 +32,7 @@ plug_in = executable(
   'edge-relax',
   files(
     'arguments.c',
+    'cut-out.c',
     'delivery.c',
     'hints-layer.c',
     'interactive.c',

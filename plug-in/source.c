@@ -211,6 +211,13 @@ double source_read(Source *source)
     return done / ((double)image->width * image->height);
 }
 
+void source_get(const Source *source, GeglRectangle piece, const Babl *format, void *out)
+{
+    gegl_buffer_get(source->pixels,
+                    GEGL_RECTANGLE(piece.x + source->left, piece.y + source->top, piece.width, piece.height), 1, format,
+                    out, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+}
+
 Subject *source_finish(Source *source, GError **error)
 {
     return check_still_there(&source->call, error) ? g_steal_pointer(&source->subject) : NULL;

@@ -25,6 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_close)
 
 /* Reads a little more, and returns the share that has been read. */
 double source_read(Source *source);
+/* Reads a piece of the subject's area in any format, into rows without padding. */
+void source_get(const Source *source, GeglRectangle piece, const Babl *format, void *out);
 /* Hands over the subject once all of it has been read. */
 Subject *source_finish(Source *source, GError **error);
 

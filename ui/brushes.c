@@ -199,7 +199,7 @@ void brushes_update(Brushes *brushes, const ErSettings *settings, const Subject 
     gtk_widget_set_sensitive(brushes->undo, history_can_undo(brushes->history));
     gtk_widget_set_sensitive(brushes->redo, history_can_redo(brushes->history));
     gtk_widget_set_sensitive(brushes->erase_all, used);
-    brushes->cutting = result_of(settings) == ER_SELECTION;
+    brushes->cutting = is_a_choice(result_of(settings));
     hand_to_preview(brushes);
 }
 

@@ -55,7 +55,7 @@ static void on_worked(void *user, Frame *frame, const GError *error)
 static void suit_view_to(Dialog *dialog, ErResult result)
 {
     View view = dialog->viewer.preview.scene.view;
-    gboolean wanted = result == ER_SELECTION || brushes_are_out(&dialog->brushes);
+    gboolean wanted = is_a_choice(result) || brushes_are_out(&dialog->brushes);
     if (wanted == dialog->overlay_wanted)
         return;
     if (dialog->overlay_imposed && view == VIEW_OVERLAY)

@@ -104,7 +104,7 @@ void preview_pan(Preview *preview, double across, double down)
 
 gboolean preview_picks(const Preview *preview)
 {
-    return preview->scene.frame && result_of(&preview->scene.frame->settings) == ER_SELECTION;
+    return preview->scene.frame && is_a_choice(result_of(&preview->scene.frame->settings));
 }
 
 gboolean preview_aims(const Preview *preview)

@@ -16,6 +16,12 @@ const ErParameter *parameter_named(const char *name);
 const ErMethodInfo *method_of(const ErSettings *settings);
 ErResult result_of(const ErSettings *settings);
 
+/* Whether a result is made of what points and paint choose. */
+static inline gboolean is_a_choice(ErResult result)
+{
+    return result == ER_SELECTION || result == ER_CUT_OUT;
+}
+
 double config_value(GObject *config, const ErParameter *parameter);
 void config_set_value(GObject *config, const ErParameter *parameter, double value);
 gboolean config_settings(GObject *config, ErSettings *settings, GError **error);

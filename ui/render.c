@@ -212,7 +212,7 @@ static void paint_overlay(Scene *scene, cairo_t *cr)
     ErResult result = result_of(&frame->settings);
     gboolean dark_lines = result == ER_LINES || result == ER_PATHS;
     paint_original(scene, cr);
-    if (result == ER_SELECTION) {
+    if (is_a_choice(result)) {
         /* Unlike grey, a tint sets off what is chosen in dark and light things alike. */
         cairo_set_source_rgb(cr, 0.16, 0.27, 0.55);
         cairo_paint_with_alpha(cr, 0.65);
@@ -222,9 +222,9 @@ static void paint_overlay(Scene *scene, cairo_t *cr)
 
     if (result == ER_PATHS) {
         paint_paths(scene, cr);
-    } else if (result == ER_LINES || result == ER_REGIONS) {
+    } else if (result == ER_LINES || result == ER_REGIONS || result == ER_CUT_OUT) {
         cairo_set_operator(cr, frame->on_paper ? CAIRO_OPERATOR_MULTIPLY : CAIRO_OPERATOR_OVER);
-        patch_paint(frame_fetch_drawn(frame, &scene->viewport), &scene->viewport, cr, result == ER_LINES ? 1 : 0.6);
+        patch_paint(frame_fetch_drawn(frame, &scene->viewport), &scene->viewport, cr, result == ER_REGIONS ? 0.6 : 1);
         cairo_set_operator(cr, CAIRO_OPERATOR_OVER);
     } else {
         if (result == ER_SELECTION)

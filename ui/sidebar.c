@@ -137,7 +137,7 @@ void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject 
     gtk_widget_set_sensitive(sidebar->forget_points, points && *points);
     gtk_widget_set_visible(sidebar->result_options, has_result_options);
     gtk_widget_set_visible(sidebar->plot, relaxes);
-    gtk_widget_set_visible(sidebar->picking, result_of(settings) == ER_SELECTION);
+    gtk_widget_set_visible(sidebar->picking, is_a_choice(result_of(settings)));
     gtk_widget_set_visible(sidebar->grey_warning, subject && subject->grey && asks_for_colour(settings));
     gtk_widget_set_visible(sidebar->compared_iterations, config_value(sidebar->config, &compare_parameter) != 0);
 }

@@ -47,6 +47,13 @@ ER_INLINE float er_decay(float x)
     return scale.value * (1 + rest * (1 + rest * (0.5f + rest * (1.0f / 6 + rest * (1.0f / 24 + rest / 120)))));
 }
 
+/* The probability that has these log-odds. */
+ER_INLINE float er_logistic(float odds)
+{
+    float lesser = er_decay(fabsf(odds));
+    return er_either(odds > 0, 1, lesser) / (1 + lesser);
+}
+
 /* A Gaussian's taps from the centre out to `radius`, which sum to 1 over both sides. */
 static inline void er_gaussian_taps(float sigma, int radius, float *taps)
 {

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     ErMethodInfo info;
     ErStage sensitivity_stage;
+    bool along_strokes;  /* its edges run in the ink of a drawing, and not between two colours */
     int bytes_per_pixel; /* at its peak; docs/architecture.md has the pictures that take more */
     uint64_t (*more_bytes)(int width, int height, const ErOptions *options); /* beside those; may be NULL */
 
@@ -58,6 +59,8 @@ typedef struct {
     ErGrades (*grades)(const ErStages *stages);
     /* Sets each node's shift and blur. Without this, they come from the step in the picture's colour there. */
     ErStatus (*locate)(const ErStages *stages, ErJob *job, double share, ErGraph *graph);
+    /* The network's log-odds of things' outlines, if the method has them anyway. */
+    const struct ErCracks *(*outlines)(const ErStages *stages);
     const ErCorrector *corrector; /* NULL if it takes no hints */
 } ErMethod;
 

@@ -1,12 +1,14 @@
 #include "draw.h"
 
+#include "cutout/cutout.h"
+#include "cutout/drop.h"
 #include "reduce.h"
 
 #include <stdlib.h>
 
 int er_result_channels(ErResult result)
 {
-    return result == ER_LINES ? 4 : result == ER_REGIONS ? 3 : 1;
+    return result == ER_LINES || result == ER_CUT_OUT ? 4 : result == ER_REGIONS ? 3 : 1;
 }
 
 int er_result_channels_for(ErResult result, int picture_channels)
@@ -29,11 +31,14 @@ static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points,
                            .cpu = job->cpu};
     if (drawing->result == ER_PROBABILITY)
         return ER_OK;
-    if (drawing->result == ER_REGIONS)
-        return er_colour_regions(drawing, job);
-    if (drawing->result == ER_SELECTION && point_count)
-        return er_select_regions(drawing, points, point_count, job);
-    return er_draw_lines(drawing, job);
+    if (drawing->result == ER_REGIONS) {
+        ErStatus status = er_chosen_mask(detector) ? er_mask_copy(er_chosen_mask(detector), &drawing->kept) : ER_OK;
+        return status == ER_OK ? er_colour_regions(drawing, job) : status;
+    }
+    if (drawing->result == ER_LINES || !(point_count || er_chosen_mask(detector)))
+        return er_draw_lines(drawing, job);
+    ErStatus status = point_count ? er_select_regions(drawing, points, point_count, job) : ER_OK;
+    return status == ER_OK ? er_draw_matte(drawing, job) : status;
 }
 
 static ErStatus kept_if_whole(ErStatus status, ErDrawing **drawing)
@@ -77,6 +82,12 @@ ErStatus er_drawing_of_paths(const ErPaths *paths, int width, int height, const 
     return kept_if_whole(status == ER_OK ? er_file_track(&made->track, width, height, &job) : status, drawing);
 }
 
+ErStatus er_drawing_finish(const ErDrawing *drawing, const ErControl *control)
+{
+    ErJob job = er_job_start(control);
+    return !drawing ? ER_INVALID : drawing->matte ? er_matte_finish(drawing->matte, &job, 1) : ER_OK;
+}
+
 void er_drawing_free(ErDrawing *drawing)
 {
     if (!drawing)
@@ -85,6 +96,10 @@ void er_drawing_free(ErDrawing *drawing)
     er_regions_free(&drawing->regions);
     free(drawing->region_colours);
     free(drawing->region_paints);
+    er_mask_clear(&drawing->kept);
+    if (drawing->matte)
+        er_matte_clear(drawing->matte);
+    free(drawing->matte);
     free(drawing);
 }
 
@@ -117,7 +132,8 @@ static bool can_read_as(const ErDrawing *drawing, int channels, ErDepth depth)
     if (drawing->result == ER_PROBABILITY)
         return channels == 1;
     int most = drawing->region_paints ? 4 : er_result_channels(drawing->result);
-    return depth == ER_U8 && channels >= 1 && channels != 2 && channels <= most;
+    bool has_depth = depth == ER_U8 || (drawing->result == ER_CUT_OUT && (depth == ER_U16 || depth == ER_FLOAT));
+    return has_depth && channels >= 1 && channels != 2 && channels <= most;
 }
 
 ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int channels, uint8_t *out, size_t stride)
@@ -128,9 +144,12 @@ ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int ch
         return er_read_probability_view(drawing->detector, zoom, area, out, stride);
     if (!out || !er_lies_in_view(area, zoom, drawing->width, drawing->height) || stride < (size_t)area.width * channels)
         return ER_INVALID;
+    if (drawing->matte)
+        return er_read_matte(drawing, &(ErReading){zoom, area, channels, out, stride}, ER_U8);
     if (area.width > 0)
         (drawing->region_colours ? er_read_regions : er_read_lines)(drawing,
                                                                     &(ErReading){zoom, area, channels, out, stride});
+    er_drop_pixels(drawing->kept.inside.words ? &drawing->kept : NULL, zoom, area, channels, out, stride);
     return ER_OK;
 }
 
@@ -138,8 +157,14 @@ ErStatus er_read_drawing(const ErDrawing *drawing, ErRect area, int channels, Er
 {
     if (!drawing || !can_read_as(drawing, channels, depth))
         return ER_INVALID;
-    return depth == ER_U8 ? er_read_view(drawing, 1, area, channels, out, stride)
-                          : er_read_probability(drawing->detector, area, depth, out, stride);
+    if (depth == ER_U8)
+        return er_read_view(drawing, 1, area, channels, out, stride);
+    if (drawing->result == ER_PROBABILITY)
+        return er_read_probability(drawing->detector, area, depth, out, stride);
+    if (!out || !er_lies_within(area, drawing->width, drawing->height) ||
+        stride < (size_t)area.width * channels << depth)
+        return ER_INVALID;
+    return er_read_matte(drawing, &(ErReading){1, area, channels, out, stride}, depth);
 }
 
 typedef struct {
@@ -171,6 +196,8 @@ ErStatus er_draw(const ErDetector *detector, const ErPoint *points, size_t point
     copy.out = out;
     ErStatus status = start_drawing(detector, points, point_count, &job, &copy.drawing);
     job.scale = 1 - job.done;
+    if (status == ER_OK && copy.drawing->matte)
+        status = er_matte_finish(copy.drawing->matte, &job, 0);
     if (status == ER_OK)
         status = er_parallel(&job, 1, copy.tiling.count, 0, copy_tile, &copy);
     er_drawing_free(copy.drawing);

@@ -2,6 +2,7 @@
 #ifndef ER_DRAW_H
 #define ER_DRAW_H
 
+#include "cutout/matte.h"
 #include "detector.h"
 #include "pen.h"
 
@@ -25,6 +26,9 @@ struct ErDrawing {
 
     ErRegions regions; /* two runs that touch may be in the same one */
     ErColour *region_colours;
+
+    ErMask kept;             /* of regions, if hints drop any */
+    ErMatte *matte;          /* of a cut-out, or of a selection by points or paint */
     ErColour *region_paints; /* the same with opacity, off the paper; NULL if the picture has no alpha */
 };
 

@@ -1,5 +1,17 @@
 core_sources += files(
   'clip.c',
+  'cutout/cells.c',
+  'cutout/choose.c',
+  'cutout/chooser.c',
+  'cutout/cutout.c',
+  'cutout/drop.c',
+  'cutout/inking.c',
+  'cutout/mask.c',
+  'cutout/matte.c',
+  'cutout/patches.c',
+  'cutout/rim.c',
+  'cutout/selection.c',
+  'cutout/spread.c',
   'draw.c',
   'fill.c',
   'lines.c',
@@ -10,4 +22,4 @@ core_sources += files(
   'svg.c',
 )
 
-kernel_sources += files('pen-kernels.c', 'reduce-kernels.c')
+kernel_sources += files('cutout/matting-kernels.c', 'pen-kernels.c', 'reduce-kernels.c')

@@ -1,5 +1,7 @@
 #include "paths.h"
 
+#include "cutout/drop.h"
+
 ErStatus er_cut_lines(const ErDetector *detector, bool for_paths, ErJob *job, double share, ErCut *cut,
                       const ErCurves **curves)
 {
@@ -10,6 +12,8 @@ ErStatus er_cut_lines(const ErDetector *detector, bool for_paths, ErJob *job, do
         status = er_map_curves(detector->map, for_paths, job, share, curves);
     if (status == ER_OK)
         status = er_cut_arcs(arcs, er_map_edges(detector->map)->grades.shown, job, cut);
+    if (status == ER_OK)
+        status = er_drop_arcs(er_chosen_mask(detector), *curves, job, cut);
     return status == ER_OK ? er_prune_cut(cut, detector->options.min_length, job) : status;
 }
 

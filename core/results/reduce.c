@@ -1,5 +1,7 @@
 #include "reduce.h"
 
+#include "cutout/drop.h"
+
 #include <string.h>
 
 /* A pixel stands for no more than this many across, so that it fits in one read. */
@@ -26,6 +28,7 @@ static void read_strip(const ErDetector *detector, double step, ErRect area, uin
         for (int y = (int)top; y < bottom; y++) {
             double share = (ER_MIN(y + 1, bottom) - ER_MAX(y, top)) / (bottom - top);
             detector->method->read_pixels(&stages, left, y, count, levels);
+            er_drop_levels(er_kept_mask(detector), left, y, count, levels);
             kernels->add_light(levels, (uint16_t)(share * 65535), count, light);
         }
         kernels->mean_levels(light, columns, area.width, out + row * stride);

@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     Random random = {data[SEED] << 8 | data[SEED + 1]};
     ErSettings settings = random_settings(data[METHOD] % methods, &random);
-    REQUIRE(er_set(&settings, "result", data[RESULT] % (ER_SELECTION + 1)) == ER_OK);
+    REQUIRE(er_set(&settings, "result", data[RESULT] % (ER_CUT_OUT + 1)) == ER_OK);
     if (er_get(&settings, "iterations") > 12)
         REQUIRE(er_set(&settings, "iterations", 12) == ER_OK);
     fresh_digest(&image, &settings, &(ErControl){.threads = 1, .measure = data[FORMAT] & 64});

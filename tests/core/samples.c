@@ -76,7 +76,7 @@ ErSettings random_settings(int method, Random *random)
         if (random_uniform(random) < 0.4)
             settings.values[i] = random_value(er_parameter(i), random);
     REQUIRE(er_set(&settings, "method", method) == ER_OK);
-    REQUIRE(er_set(&settings, "result", random_between(random, ER_PROBABILITY, ER_SELECTION)) == ER_OK);
+    REQUIRE(er_set(&settings, "result", random_between(random, ER_PROBABILITY, ER_CUT_OUT)) == ER_OK);
     return settings;
 }
 

@@ -89,7 +89,7 @@ static void fail_everywhere(ErStatus fault)
     images[1].channels = 1;
     images[1].depth = ER_U16;
     for (int method = 0; er_method_info(method); method++)
-        for (int result = ER_PROBABILITY; result <= ER_SELECTION; result++) {
+        for (int result = ER_PROBABILITY; result <= ER_CUT_OUT; result++) {
             ErSettings settings = settings_for(er_method_info(method)->choice.name);
             REQUIRE(er_set(&settings, "result", result) == ER_OK);
             fail_each_in_turn(&images[result != ER_PROBABILITY], &settings, fault);

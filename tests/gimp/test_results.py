@@ -33,7 +33,7 @@ def test_the_probability_layer_lies_right_above_its_untouched_source():
 @in_gimp
 def test_every_method_gives_every_result():
     _, source = new_image(shapes())
-    assert {"crack"} <= set(choices("method")) and len(choices("result")) == 5
+    assert {"crack"} <= set(choices("method")) and len(choices("result")) == 6
     for method in choices("method"):
         for result in choices("result"):
             assert relax(source, method=method, result=result).is_valid()

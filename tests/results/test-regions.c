@@ -1,3 +1,4 @@
+#include "results/draw.h"
 #include "traced.h"
 
 #include <math.h>
@@ -78,8 +79,12 @@ static void regions_between_cracks_match_a_flood_fill(void)
         int x = random_between(&random, 0, flats.width - 1), y = random_between(&random, 0, flats.height - 1);
         ErPoint points[] = {{(float)x + 0.9f, (float)y}, {0, 0}, {-0.5f, 1e9f}, {NAN, 1}, {(float)flats.width, 0}};
         Canvas chosen = traced_draw(&traced, ER_SELECTION, points, 5, &control);
+        ErDrawing *drawing;
+        REQUIRE(er_drawing_new(traced.detector, points, 5, &control, &drawing) == ER_OK);
         for (int i = 0; i < size; i++)
-            CHECK(chosen.pixels[i] == (labels[i] == 0 || labels[i] == labels[y * flats.width + x] ? 255 : 0));
+            CHECK(er_mask_holds(&drawing->matte->source.mask, i % flats.width, i / flats.width) ==
+                  (labels[i] == 0 || labels[i] == labels[y * flats.width + x]));
+        er_drawing_free(drawing);
         free(labels);
         free(flat_labels);
         canvas_free(&means);

@@ -92,6 +92,7 @@ const ErMethod er_centre_lines_method = {
                         N_("One line along the middle of each stroke, for scanned drawings and handwriting")},
              .iterations = 8},
     .sensitivity_stage = ER_STAGE_RELAXATION,
+    .along_strokes = true,
     .bytes_per_pixel = 42,
     .gather = gather,
     .free_evidence = free_evidence,

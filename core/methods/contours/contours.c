@@ -63,6 +63,11 @@ static void read_cracks(const ErStages *stages, int x, int y, int count, uint16_
     tone(stages, er_crack_row(stages->edges, y, true) + x, count, below);
 }
 
+static const ErCracks *outlines(const ErStages *stages)
+{
+    return &((const ErEvidence *)stages->evidence)->things;
+}
+
 static uint64_t overview_bytes(int width, int height, const ErOptions *options)
 {
     enum { BYTES_PER_PIXEL = 100 };
@@ -85,5 +90,6 @@ const ErMethod er_contours_method = {
     .read_pixels = read_pixels,
     .read_cracks = read_cracks,
     .grades = grades,
+    .outlines = outlines,
     .corrector = &er_contours_corrector,
 };

@@ -6,7 +6,7 @@
 #include "base/kernels.h"
 
 /* Each row of cracks to the right of the pixels is followed by the row of cracks below them. */
-typedef struct {
+typedef struct ErCracks {
     int width, height;
     uint8_t *rows;
 } ErCracks;

@@ -131,13 +131,16 @@ ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, 
                    (view.width < picture->width || view.height < picture->height);
     *evidence = (ErEvidence){0};
     ErCracks print_nearby = {0};
-    const ErQuestion questions[] = {{options->kind, &evidence->overview}, {PRINT_NEARBY, &print_nearby}};
+    const ErQuestion questions[] = {
+        {options->kind, &evidence->overview}, {ER_KIND_PHOTOGRAPH, &evidence->things}, {PRINT_NEARBY, &print_nearby}};
 
     ErStatus status = er_cracks_new(view.width, view.height, &evidence->overview);
+    if (status == ER_OK)
+        status = er_cracks_new(view.width, view.height, &evidence->things);
     if (status == ER_OK && closely)
         status = er_cracks_new(view.width, view.height, &print_nearby);
     if (status == ER_OK)
-        status = take_overview(&sight, questions, 1 + closely, job, closely ? 0.6 : 1);
+        status = take_overview(&sight, questions, 2 + closely, job, closely ? 0.6 : 1);
     /* Artwork is print throughout, even where its areas are too small for the overview to show. */
     if (status == ER_OK && closely && options->kind == ER_KIND_ARTWORK)
         memset(print_nearby.rows, UINT8_MAX, 2 * (size_t)view.width * view.height);
@@ -150,6 +153,7 @@ ErStatus er_gather_evidence(const ErPicture *picture, const ErOptions *options, 
 void er_evidence_clear(ErEvidence *evidence)
 {
     free(evidence->overview.rows);
+    free(evidence->things.rows);
     free(evidence->close_up.rows);
     free(evidence->printed);
 }

@@ -16,6 +16,7 @@ enum { ER_EVEN_ODDS = 128 };
  * art or any crisp, flat mark), a close-up at full size finds the print's own lines. */
 typedef struct {
     ErCracks overview;
+    ErCracks things;   /* the same for the outlines of things alone, whatever the kind */
     ErCracks close_up; /* without rows if there is none */
     ErTiling tiling;   /* of the close-up */
     bool *printed;     /* whether each of its tiles was looked at */

@@ -1,0 +1,11 @@
+/* Which patches belong to the thing that a few dabs point at. */
+#ifndef ER_CHOOSE_H
+#define ER_CHOOSE_H
+
+#include "patches.h"
+
+/* `paint` has, for each patch, how many of its pixels are painted as the thing, less those painted as the ground. With
+ * none of the thing, the choice is the picture's main subject: what outlines shut off best from its border. */
+ErStatus er_choose_patches(const ErPatches *patches, const float *paint, ErJob *job, bool *chosen);
+
+#endif

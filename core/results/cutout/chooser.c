@@ -1,0 +1,205 @@
+#include "chooser.h"
+
+#include "choose.h"
+#include "inking.h"
+#include "methods/contours/colours.h"
+#include "methods/contours/evidence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WALL_HINTS = 1 << ER_HINT_LINE | 1 << ER_HINT_NO_LINE };
+
+void er_chooser_clear(ErChooser *chooser)
+{
+    free(chooser->outlines.rows);
+    free(chooser->colours.planes);
+    er_clear_patches(&chooser->patches);
+    er_mask_clear(&chooser->mask);
+    *chooser = (ErChooser){0};
+}
+
+void er_chooser_forget(ErChooser *chooser, unsigned changed)
+{
+    if (changed & WALL_HINTS)
+        er_clear_patches(&chooser->patches);
+    if (changed & (WALL_HINTS | ER_CUTTING_HINTS))
+        er_mask_clear(&chooser->mask);
+}
+
+/* The choice rests on the same outlines with every method and setting. */
+static bool has_outlines(const ErMethod *method, const ErOptions *options)
+{
+    return method->outlines && options->scale == ER_AUTOMATIC && options->noise == ER_AUTOMATIC;
+}
+
+uint64_t er_chooser_bytes(int width, int height, const ErMethod *method, const ErOptions *options)
+{
+    enum { OWN_BYTES_PER_PIXEL = 40, NETWORK_BYTES_PER_PIXEL = 40 };
+    double step = er_overview_step(width, height, ER_AUTOMATIC), pixels = (double)width * height;
+    int bytes = OWN_BYTES_PER_PIXEL + (has_outlines(method, options) ? 0 : NETWORK_BYTES_PER_PIXEL);
+    return (uint64_t)(pixels / (step * step) * bytes);
+}
+
+static ErStatus copy_cracks(const ErCracks *from, ErCracks *to)
+{
+    ErStatus status = er_cracks_new(from->width, from->height, to);
+    if (status == ER_OK)
+        memcpy(to->rows, from->rows, 2 * (size_t)from->width * from->height);
+    return status;
+}
+
+static ErStatus find_outlines(const ErMethod *method, const ErStages *stages, ErJob *job, ErCracks *outlines)
+{
+    if (has_outlines(method, stages->options))
+        return copy_cracks(method->outlines(stages), outlines);
+    ErOptions options = {.kind = ER_KIND_PHOTOGRAPH, .scale = ER_AUTOMATIC, .noise = ER_AUTOMATIC};
+    ErEvidence evidence;
+    ErStatus status = er_gather_evidence(stages->picture, &options, job, &evidence);
+    if (status == ER_OK)
+        status = copy_cracks(&evidence.things, outlines);
+    er_evidence_clear(&evidence);
+    return status;
+}
+
+/* Squeezes the network's highest odds, to leave room above them for paint. */
+static void leave_room_for_walls(const ErCracks *outlines)
+{
+    enum { KNEE = ER_HIGHEST_UNPAINTED - 16 };
+    for (uint8_t *odds = outlines->rows; odds < er_crack_row(outlines, outlines->height, false); odds++)
+        *odds = (uint8_t)(*odds > KNEE ? KNEE + (*odds - KNEE) / 4 : *odds);
+}
+
+static ErStatus take_overview(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job)
+{
+    ErStatus status = find_outlines(method, stages, job, &chooser->outlines);
+    ErView view = {stages->picture, chooser->outlines.width, chooser->outlines.height};
+    if (status != ER_OK)
+        return status;
+    leave_room_for_walls(&chooser->outlines);
+    void *planes = er_allocate(er_colours_scratch(view.width, view.height), 1);
+    return planes ? er_read_colours(&view, (ErRect){0, 0, view.width, view.height}, job, 0, planes, &chooser->colours)
+                  : ER_NO_MEMORY;
+}
+
+/* The overview's column or row that holds one of the picture's. */
+static int reduced(int place, int overview_side, int side)
+{
+    return (int)((2 * (int64_t)place + 1) * overview_side / (2 * (int64_t)side));
+}
+
+/* Black paint keeps the order of the odds under it, so that the wall it makes follows any faint edge there. */
+static int painted_odds(int odds, ErHint hint)
+{
+    enum { WALL = 224, OPEN = 40 };
+    return hint == ER_HINT_LINE ? WALL + odds / 8 : ER_MIN(odds, OPEN);
+}
+
+static void paint_walls(const ErHints *hints, int index, const ErCracks *plain, const ErCracks *walls)
+{
+    ErRect tile = er_tile(&hints->tiling, index);
+    for (int y = tile.y; y < tile.y + tile.height; y++)
+        for (int x = tile.x, row = reduced(y, plain->height, hints->tiling.height); x < tile.x + tile.width; x++) {
+            ErHint hint = er_hint_at(hints, x, y);
+            for (int below = 0; below < 2 && 1U << hint & WALL_HINTS; below++) {
+                int column = reduced(x, plain->width, hints->tiling.width);
+                er_crack_row(walls, row, below)[column] =
+                    (uint8_t)painted_odds(er_crack_row(plain, row, below)[column], hint);
+            }
+        }
+}
+
+static ErStatus find_patches(ErChooser *chooser, const ErHints *hints, ErJob *job)
+{
+    ErCracks walls;
+    ErStatus status = copy_cracks(&chooser->outlines, &walls);
+    for (int i = 0; status == ER_OK && hints && i < hints->tiling.count; i++)
+        if (hints->tiles[i].present & WALL_HINTS) {
+            paint_walls(hints, i, &chooser->outlines, &walls);
+            status = er_job_advance(job, 0);
+        }
+    if (status == ER_OK)
+        status = er_find_patches(&walls, &chooser->colours, job, &chooser->patches);
+    free(walls.rows);
+    return status;
+}
+
+typedef struct {
+    const ErPatches *patches;
+    const ErPicture *picture;
+    bool red_is_thing;
+    float *paint;
+} Tally;
+
+static void count_paint(void *data, int x, int y, int count, bool keep)
+{
+    const Tally *tally = data;
+    const ErPatches *patches = tally->patches;
+    int width = tally->picture->width;
+    const uint32_t *row =
+        patches->of_pixel + (size_t)reduced(y, patches->height, tally->picture->height) * patches->width;
+    int first = reduced(x, patches->width, width), last = reduced(x + count - 1, patches->width, width);
+    for (int column = first; column <= last; column++)
+        tally->paint[row[column]] += (float)(keep != tally->red_is_thing ? count : -count) / (float)(last - first + 1);
+}
+
+/* A ground has a quarter of the picture's border, or more. */
+static bool is_ground(const ErPatches *patches, const bool *chosen)
+{
+    float lead = 0;
+    for (int i = 0; i < patches->count; i++)
+        lead += chosen[i] ? 3 * patches->items[i].border : -patches->items[i].border;
+    return lead > 0;
+}
+
+static ErStatus draw_mask(ErChooser *chooser, const ErMethod *method, const ErStages *stages, const bool *chosen,
+                          bool inverted, ErJob *job)
+{
+    const ErPatches *patches = &chooser->patches;
+    size_t pixels = (size_t)patches->width * patches->height;
+    uint8_t *cells = er_allocate(pixels, 1);
+    ErStatus status =
+        cells ? er_mask_new(stages->picture->width, stages->picture->height, &chooser->mask) : ER_NO_MEMORY;
+    chooser->mask.drops_outline = inverted && !is_ground(patches, chosen);
+    for (size_t i = 0; status == ER_OK && i < pixels; i++)
+        cells[i] = chosen[patches->of_pixel[i]] != inverted;
+    if (status == ER_OK && method->along_strokes)
+        status = er_take_in_strokes(&chooser->colours, patches->width, patches->height, !chooser->mask.drops_outline,
+                                    job, cells);
+    if (status == ER_OK)
+        status = er_mask_add_enlarged(&chooser->mask, cells, patches->width, patches->height, job);
+    free(cells);
+    return status == ER_OK ? er_mask_obey_dabs(&chooser->mask, stages->hints, job) : status;
+}
+
+static ErStatus follow_paint(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job)
+{
+    const ErPatches *patches = &chooser->patches;
+    Tally tally = {patches, stages->picture,
+                   er_has_hints(stages->hints, 1U << ER_HINT_DROP) && !er_has_hints(stages->hints, 1U << ER_HINT_KEEP),
+                   er_allocate_zeroed(patches->count, sizeof *tally.paint)};
+    bool *chosen = er_allocate(patches->count, sizeof *chosen);
+    ErStatus status = tally.paint && chosen ? er_visit_dabs(stages->hints, job, count_paint, &tally) : ER_NO_MEMORY;
+    if (status == ER_OK)
+        status = er_choose_patches(patches, tally.paint, job, chosen);
+    if (status == ER_OK)
+        status = draw_mask(chooser, method, stages, chosen, tally.red_is_thing, job);
+    free(tally.paint);
+    free(chosen);
+    return status;
+}
+
+ErStatus er_chooser_choose(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job)
+{
+    ErStatus status = chooser->colours.planes ? ER_OK : take_overview(chooser, method, stages, job);
+    if (status != ER_OK) {
+        er_chooser_clear(chooser);
+        return status;
+    }
+    if (!chooser->patches.count && (status = find_patches(chooser, stages->hints, job)) != ER_OK)
+        er_clear_patches(&chooser->patches);
+    if (status == ER_OK && !chooser->mask.inside.words &&
+        (status = follow_paint(chooser, method, stages, job)) != ER_OK)
+        er_mask_clear(&chooser->mask);
+    return status;
+}

@@ -1,0 +1,13 @@
+/* The drawings of what is chosen: a selection with a soft rim, and a cut-out. */
+#ifndef ER_CUTOUT_H
+#define ER_CUTOUT_H
+
+#include "results/draw.h"
+
+/* Gives the drawing its matte, from the green and red paint and from the regions that it has selected already. */
+ErStatus er_draw_matte(ErDrawing *drawing, ErJob *job);
+
+/* One channel is the matte, three the cut-out on white paper, and four the cut-out. */
+ErStatus er_read_matte(const ErDrawing *drawing, const ErReading *reading, ErDepth depth);
+
+#endif
