@@ -72,6 +72,18 @@ static inline int er_lowest_bit(uint64_t bits)
 #endif
 }
 
+static inline int er_highest_bit(uint64_t bits)
+{
+#ifdef __GNUC__
+    return 63 - __builtin_clzll(bits);
+#else
+    int bit = 63;
+    while (!(bits >> bit))
+        bit--;
+    return bit;
+#endif
+}
+
 /* The 64 bits from a place on. */
 static inline uint64_t er_bits_at(const ErBitmap *bitmap, int place)
 {
@@ -88,6 +100,11 @@ static inline bool er_bit_at(const ErBitmap *bitmap, int place)
 static inline void er_set_bit(ErBitmap *bitmap, int place)
 {
     bitmap->words[place >> 6] |= (uint64_t)1 << (place & 63);
+}
+
+static inline void er_clear_bit(ErBitmap *bitmap, int place)
+{
+    bitmap->words[place >> 6] &= ~((uint64_t)1 << (place & 63));
 }
 
 /* How many bits are set before a place. */
@@ -157,5 +174,7 @@ void er_bitmap_mark_bytes(ErBitmap *bitmap, int place, int count, const uint8_t 
 
 /* Wears shapes down to lines one pixel wide that join what they joined, the picture's border included. */
 ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap);
+/* The same with nothing beyond the border, and for shapes of any width. */
+ErStatus er_skeletonise(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap);
 
 #endif

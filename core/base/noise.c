@@ -98,12 +98,11 @@ ErNoise er_estimate_noise(const ErPicture *picture)
         examine(picture, patch_start(picture->width, across, i % across),
                 patch_start(picture->height, down, i / across), findings);
 
-    ErNoise noise = {0};
+    ErNoise noise = {.in_quiet_luma = quantile(findings->fine, findings->count, 0.3f)};
     for (Findings *own = findings; own < findings + CHANNELS; own++) {
         /* Compression and demosaicing hide noise from the fine estimate; fine patterns inflate the coarse one. */
         float fine = quantile(own->fine, own->count, 0.5f), coarse = quantile(own->coarse, own->count, 0.5f);
         noise.in_any_channel = fmaxf(noise.in_any_channel, ER_CLAMP(coarse, fine, 4 * fine));
-        noise.in_luma = own == findings ? noise.in_any_channel : noise.in_luma;
         noise.range = fmaxf(noise.range, quantile(own->range, own->count, 0.9f));
     }
     return noise;

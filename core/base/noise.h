@@ -10,8 +10,9 @@
 
 /* Levels run from 0 to 1. */
 typedef struct {
-    float in_luma, in_any_channel; /* standard deviations */
-    float range;                   /* of the levels in a busy patch */
+    float in_any_channel; /* the standard deviation in the noisiest */
+    float in_quiet_luma;  /* the same in the quieter patches, from pixel to pixel, to which lines add little */
+    float range;          /* of the levels in a busy patch */
 } ErNoise;
 
 ErNoise er_estimate_noise(const ErPicture *picture);

@@ -1,6 +1,7 @@
 /* Guo and Hall's parallel thinning (1989, algorithm A1), on 64 pixels at a time. */
 #include "bitmap.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 
 /* A pass peels two of the four sides, so this thins shapes 256 pixels wide, and bounds the time on wider ones. */
@@ -86,11 +87,11 @@ static ErStatus toggle_frame(void *data, int first, int end)
     return ER_OK;
 }
 
-/* The frame counts as a shape meanwhile, so that a line that reaches the border keeps hold of it. */
-ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
+/* If `framed`, the frame counts as a shape meanwhile, so that a line that reaches the border keeps hold of it. */
+static ErStatus thin(ErJob *job, double share, const ErGrid *grid, bool framed, int most_passes, ErBitmap *bitmap)
 {
     Thinning thinning = {.grid = grid, .from = *bitmap};
-    ErStatus status = er_bitmap_frame(grid, &thinning.frame);
+    ErStatus status = (framed ? er_bitmap_frame : er_bitmap_new)(grid, &thinning.frame);
     if (status == ER_OK)
         status = er_bitmap_new(grid, &thinning.to);
     if (status == ER_OK)
@@ -98,7 +99,7 @@ ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
     for (int i = 0; i < ER_COUNT(thinning.changes) && status == ER_OK; i++)
         status =
             er_bitmap_new(&(ErGrid){.stride = grid->stride / 64, .words = grid->words / 64 + 1}, &thinning.changes[i]);
-    for (int idle = 0; status == ER_OK && idle < 2 && thinning.pass < MOST_PASSES; thinning.pass++) {
+    for (int idle = 0; status == ER_OK && idle < 2 && thinning.pass < most_passes; thinning.pass++) {
         thinning.changed = false;
         status = er_sweep(job, 0, grid, peel, &thinning);
         idle = thinning.changed ? 0 : idle + 1;
@@ -114,4 +115,14 @@ ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
     er_bitmap_free(&thinning.to);
     er_bitmap_free(&thinning.frame);
     return status;
+}
+
+ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
+{
+    return thin(job, share, grid, true, MOST_PASSES, bitmap);
+}
+
+ErStatus er_skeletonise(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
+{
+    return thin(job, share, grid, false, INT_MAX, bitmap);
 }

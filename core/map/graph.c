@@ -143,5 +143,5 @@ static ErStatus prune_part(void *data, int first, int end)
 
 ErStatus er_graph_prune(ErGraph *graph, ErJob *job)
 {
-    return er_sweep_in_order(job, 0, &graph->grid, prune_part, graph);
+    return graph->pruned ? ER_OK : er_sweep_in_order(job, 0, &graph->grid, prune_part, graph);
 }

@@ -22,6 +22,7 @@ typedef struct {
 struct ErGraph {
     ErGrid grid;
     bool on_cracks;
+    bool pruned; /* by its method, which knows better what is a whisker */
     ErGrades grades;
     ErBitmap places;
     ErNode *nodes; /* in the order of their places */

@@ -1,43 +1,13 @@
-/* The kernels of `centre-lines`, at each CPU level, against slow and obvious versions. */
+/* The kernel of `centre-lines`, at each CPU level, against a slow and obvious version. */
 #include "canvas.h"
 #include "check.h"
-#include "methods/centre-lines/ink.h"
+#include "methods/centre-lines/strokes.h"
 
-enum { COUNT = 77, TAPS = 2 * ER_MOST_SMOOTHING + 1 };
+enum { COUNT = 77 };
 
 static const ErInkKernels *kernels_for(int trial)
 {
     return ER_PICK_KERNELS(er_job_start(&(ErControl){.cpu = ER_BASELINE + trial % 3}).cpu, er_ink_kernels);
-}
-
-static double binomial(int radius, int tap)
-{
-    return tgamma(2 * radius + 1) / tgamma(tap + 1) / tgamma(2 * radius - tap + 1) / pow(4, radius);
-}
-
-static void smoothing_is_binomial(void)
-{
-    Random random = {1};
-    for (int trial = 0; trial < 3 * (ER_MOST_SMOOTHING + 1); trial++) {
-        int radius = trial / 3;
-        int16_t tones[COUNT + TAPS], along[COUNT], down[COUNT];
-        float luma[COUNT + TAPS];
-        const int16_t *rows[TAPS];
-        for (int i = 0; i < COUNT + TAPS; i++) {
-            tones[i] = (int16_t)random_between(&random, -4080, 8160);
-            luma[i] = (float)tones[i] / (255 * ER_LEVEL_OF_INK);
-            rows[i % TAPS] = tones + i % TAPS;
-        }
-        kernels_for(trial)->smooth_row(luma, COUNT, radius, along);
-        kernels_for(trial)->smooth_column(rows, COUNT, radius, down);
-        for (int i = 0; i < COUNT; i++) {
-            double expected = 0;
-            for (int tap = 0; tap <= 2 * radius; tap++)
-                expected += binomial(radius, tap) * tones[i + tap];
-            CHECK_NEAR(along[i], expected, 0.52);
-            CHECK_NEAR(down[i], expected, 0.52);
-        }
-    }
 }
 
 static bool is_stroke(const ErInkWindow *window, int x, ErStrokeRules rules)
@@ -75,7 +45,6 @@ static void strokes_follow_their_rules(void)
 
 int main(void)
 {
-    RUN(smoothing_is_binomial);
     RUN(strokes_follow_their_rules);
     return check_summary();
 }

@@ -3,17 +3,16 @@
 #define ER_ARCS_H
 
 #include "cover.h"
-#include "ink.h"
 #include "methods/method.h"
+#include "skeleton.h"
 
 /* Arc n has the ends 2n and 2n + 1. */
 typedef struct {
     int place;
-    uint32_t mate; /* the next end round its junction; itself if it is loose */
-    int far_place; /* where its bridge lands */
-    uint32_t far_arc;
-    float bridge;    /* how likely the bridge is if both arcs are lines; 0 if there is none */
-    ErPoint heading; /* out of a loose end; zero for a dot, a junction or the border */
+    uint32_t mate;     /* the next end round its junction; itself if it is loose */
+    int far_place;     /* where its bridge lands */
+    uint8_t bridge;    /* how likely the bridge is if both arcs are lines, of 255; 0 if there is none */
+    int8_t heading[2]; /* out of a loose end, of 127; zero for a dot or a junction */
 } ErEnd;
 
 typedef struct {
@@ -24,11 +23,12 @@ typedef struct {
 
 typedef struct {
     const ErInk *ink;
-    const ErBitmap *strokes;
+    const ErStrokes *strokes;
     float threshold; /* the contrast that gives even odds */
-    ErGraph graph;
+    ErSkeleton skeleton;
     ErChains chains; /* one to an arc */
     ErInkArc *arcs;
+    int parity;          /* of the last iteration */
     uint32_t *node_ends; /* for each node, an end of an arc that it lies on */
 } ErInkArcs;
 
@@ -37,11 +37,17 @@ static inline ErEnd *er_end(const ErInkArcs *arcs, uint32_t end)
     return &arcs->arcs[end / 2].ends[end % 2];
 }
 
+/* The arc that a place lies on, or one of them. */
+static inline uint32_t er_arc_at(const ErInkArcs *arcs, int place)
+{
+    return arcs->node_ends[er_rank(&arcs->skeleton.graph.places, place)] / 2;
+}
+
 /* Calls a function for the arcs from `first` up to `end`, in parts that do not depend on the threads. */
 enum { ER_ARCS_IN_PART = 256 };
 ErStatus er_sweep_arcs(const ErInkArcs *arcs, ErJob *job, double share, ErSweep sweep, void *data);
 
-/* Needs the first three members. Free the arcs even if this fails. */
+/* Needs the first four members. Free the arcs even if this fails. */
 ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share);
 void er_arcs_free(ErInkArcs *arcs);
 
@@ -49,9 +55,20 @@ ErStatus er_arcs_find_bridges(ErInkArcs *arcs, int max_gap, ErJob *job, double s
 /* Each arc has an automatic gap of its own. This is their mean, along the whole length of line. */
 double er_arcs_typical_gap(const ErInkArcs *arcs);
 /* Writes the probabilities, of 255, into a zeroed plane. */
-ErStatus er_arcs_relax(const ErInkArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
+ErStatus er_arcs_relax(ErInkArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
                        _Atomic uint8_t *plane);
 
+/* Adds to that plane the lines across gaps of a few pixels, whatever their shape, that would let one area leak into
+ * another. */
+ErStatus er_arcs_seal(const ErInkArcs *arcs, int max_gap, ErJob *job, double share, _Atomic uint8_t *plane);
+
+/* The gap that counts as a few pixels, beside a stroke of a given width. */
+static inline float er_small_gap(float width)
+{
+    return 5 + width / 4;
+}
+
+ErPoint er_offset_between(const ErGrid *grid, int from, int to);
 /* The place `step` pixels along the straight line between two places, which takes er_steps_between() in all. */
 int er_steps_between(const ErGrid *grid, int from, int to);
 int er_place_between(const ErGrid *grid, int from, int to, int step);

@@ -1,4 +1,4 @@
-/* Each loose end proposes one bridge: to an end that faces it, or straight ahead onto a line. */
+/* Each loose end proposes one bridge: to an end that faces it, or ahead onto a line or the border. */
 #include "arcs.h"
 
 #include <stdlib.h>
@@ -13,13 +13,19 @@ typedef struct {
 /* The search from one end. */
 typedef struct {
     const ErInkArcs *arcs;
+    uint32_t own; /* its arc */
     const ErInkArc *arc;
     ErEnd *end;
     float gap; /* the widest that is bridged, between ends that are in line */
     float best;
 } Search;
 
-static ErPoint offset_between(const ErGrid *grid, int from, int to)
+static ErPoint heading_of(const ErEnd *end)
+{
+    return er_unit((ErPoint){end->heading[0], end->heading[1]});
+}
+
+ErPoint er_offset_between(const ErGrid *grid, int from, int to)
 {
     return (ErPoint){(float)(er_place_x(grid, to) - er_place_x(grid, from)),
                      (float)(er_place_y(grid, to) - er_place_y(grid, from))};
@@ -27,7 +33,7 @@ static ErPoint offset_between(const ErGrid *grid, int from, int to)
 
 int er_steps_between(const ErGrid *grid, int from, int to)
 {
-    ErPoint offset = offset_between(grid, from, to);
+    ErPoint offset = er_offset_between(grid, from, to);
     return (int)ER_MAX(fabsf(offset.x), fabsf(offset.y));
 }
 
@@ -41,56 +47,72 @@ static int place_at(const ErGrid *grid, int from, ErPoint offset)
 /* Always from the earlier place, so that two ends that choose each other draw one line. */
 int er_place_between(const ErGrid *grid, int from, int to, int step)
 {
-    ErPoint offset = offset_between(grid, ER_MIN(from, to), ER_MAX(from, to));
+    ErPoint offset = er_offset_between(grid, ER_MIN(from, to), ER_MAX(from, to));
     return place_at(grid, ER_MIN(from, to), er_times(offset, (float)step / (float)er_steps_between(grid, from, to)));
 }
 
-/* The length of bare paper on the way; faint ink counts in part. */
+/* The length of bare paper on the way, in which faint ink counts in part. It is endless if a stroke lies across. */
 static float gap_to(const Search *search, int place)
 {
     const ErInk *ink = search->arcs->ink;
-    int steps = er_steps_between(&ink->grid, search->end->place, place);
+    int steps = er_steps_between(&ink->grid, search->end->place, place), crossings = 0;
     float bare = 0;
     for (int i = 1; i < steps; i++) {
         int at = er_place_between(&ink->grid, search->end->place, place, i);
-        float level = ink->ink[er_ink_index(ink, er_place_x(&ink->grid, at), er_place_y(&ink->grid, at))];
-        bare += ER_CLAMP(1 - level / (search->arc->contrast + 1), 0, 1);
+        float level = (float)er_ink_at(ink, er_place_x(&ink->grid, at), er_place_y(&ink->grid, at));
+        float share = level / (search->arc->contrast + 1);
+        bare += ER_CLAMP(1 - share, 0, 1);
+        crossings += crossings % 2 ? share > 0.7f : share < 0.2f;
     }
-    return bare * er_length(offset_between(&ink->grid, search->end->place, place)) / (float)steps;
+    float step = er_length(er_offset_between(&ink->grid, search->end->place, place)) / (float)steps;
+    return crossings > 2 && bare * step > er_small_gap(search->arc->width) ? INFINITY : bare * step;
 }
 
-/* `fitness` is the share of the widest gap that the bridge's shape earns it. */
-static void consider(Search *search, int place, uint32_t arc, float fitness)
+static void accept(Search *search, int place, float merit, float probability)
 {
-    float allowed = search->gap * fitness, likelihood = allowed / (allowed + gap_to(search, place) + 1e-3f);
-    /* A speck of noise must not take the place of a true line a little further on. */
-    float merit = likelihood * ER_MIN(search->arcs->arcs[arc].contrast / search->arcs->threshold + 0.2f, 1);
-    if (likelihood < 0.5f || merit <= search->best)
+    if (merit <= search->best)
         return;
     search->best = merit;
     search->end->far_place = place;
-    search->end->far_arc = arc;
-    search->end->bridge = ER_MIN(2 * likelihood - 0.25f, 1);
+    search->end->bridge = (uint8_t)(255 * probability + 0.5f);
+}
+
+/* `fitness` is the share of the widest gap that the bridge's shape earns it. A small gap beats any wide one. */
+static void consider(Search *search, int place, uint32_t arc, float fitness)
+{
+    float gap = gap_to(search, place), allowed = search->gap * fitness, likelihood = allowed / (allowed + gap + 1e-3f);
+    /* A speck of noise must not take the place of a true line a little further on. */
+    float belief = ER_MIN(search->arcs->arcs[arc].contrast / search->arcs->threshold + 0.2f, 1);
+    float merit = likelihood * belief + (float)(belief == 1 && gap <= er_small_gap(search->arc->width));
+    if (likelihood >= 0.5f)
+        accept(search, place, merit, ER_MIN(2 * likelihood - 0.25f, 1));
+}
+
+/* A short stroke may be a letter's, whose gaps are meant. If one would let an area leak, a seal closes it. */
+static bool is_short(const ErInkArcs *arcs, uint32_t arc)
+{
+    return (float)arcs->chains.items[arc].steps < 10 + 6 * arcs->arcs[arc].width;
 }
 
 static void consider_end(Search *search, int place)
 {
     const ErInkArcs *arcs = search->arcs;
-    uint32_t rank = er_rank(&arcs->graph.places, place);
-    if (er_degree(&arcs->graph.nodes[rank]) != 1 || place == search->end->place)
+    uint32_t rank = er_rank(&arcs->skeleton.graph.places, place);
+    if (er_degree(&arcs->skeleton.graph.nodes[rank]) != 1 || place == search->end->place)
         return;
     uint32_t other = arcs->node_ends[rank];
-    ErPoint way = er_unit(offset_between(&arcs->graph.grid, search->end->place, place));
-    float leaving = er_dot(way, search->end->heading), arriving = -er_dot(way, er_end(arcs, other)->heading);
-    if (leaving > 0.3f && arriving > 0.3f)
+    ErPoint way = er_unit(er_offset_between(&arcs->skeleton.graph.grid, search->end->place, place));
+    float leaving = er_dot(way, heading_of(search->end)), arriving = -er_dot(way, heading_of(er_end(arcs, other)));
+    float least = is_short(arcs, search->own) || is_short(arcs, other / 2) ? 0.8f : 0.3f;
+    if (leaving > least && arriving > least)
         consider(search, place, other / 2, ER_MIN(1.15f * leaving * arriving, 1));
 }
 
 /* A ray that took diagonal steps could slip through a diagonal line. */
-static void consider_line_ahead(Search *search, int reach)
+static void consider_ahead(Search *search, int reach)
 {
-    const ErGraph *graph = &search->arcs->graph;
-    ErPoint heading = search->end->heading;
+    const ErGraph *graph = &search->arcs->skeleton.graph;
+    ErPoint heading = heading_of(search->end);
     int step_x = heading.x > 0 ? 1 : -1, step_y = heading.y > 0 ? 1 : -1;
     for (int x = 0, y = 0; x * x + y * y < reach * reach;) {
         if ((float)(2 * abs(x) + 1) * fabsf(heading.y) < (float)(2 * abs(y) + 1) * fabsf(heading.x))
@@ -98,11 +120,18 @@ static void consider_line_ahead(Search *search, int reach)
         else
             y += step_y;
         int place = place_at(&graph->grid, search->end->place, (ErPoint){(float)x, (float)y});
+        if (er_graph_on_border(graph, place)) {
+            /* That is no gap, but the rest of a stroke that leaves the picture. */
+            if (gap_to(search, place) < 1.5f)
+                accept(search, place, 3, 1);
+            return;
+        }
         if (!er_bit_at(&graph->places, place) || !er_node(graph, place)->links ||
             er_steps_between(&graph->grid, search->end->place, place) < 2)
             continue;
-        uint32_t arc = search->arcs->node_ends[er_rank(&graph->places, place)] / 2;
-        if (search->arcs->chains.items[arc].steps > 2 + search->arcs->arcs[arc].width)
+        uint32_t arc = er_arc_at(search->arcs, place);
+        if (!is_short(search->arcs, search->own) &&
+            search->arcs->chains.items[arc].steps > 2 + search->arcs->arcs[arc].width)
             consider(search, place, arc, 0.4f);
         return;
     }
@@ -110,7 +139,7 @@ static void consider_line_ahead(Search *search, int reach)
 
 static void search_from(Search *search)
 {
-    const ErGraph *graph = &search->arcs->graph;
+    const ErGraph *graph = &search->arcs->skeleton.graph;
     int reach = (int)ER_MIN(1.3f * search->gap + 1.5f * search->arc->width + 2, FURTHEST_BRIDGE);
     int x = er_place_x(&graph->grid, search->end->place), y = er_place_y(&graph->grid, search->end->place);
     for (int row = ER_MAX(y - reach, 0); row <= ER_MIN(y + reach, graph->grid.height - 1); row++) {
@@ -119,14 +148,14 @@ static void search_from(Search *search)
         ER_FOR_EACH_BIT (place, &graph->places, first, end)
             consider_end(search, place);
     }
-    consider_line_ahead(search, reach);
+    consider_ahead(search, ER_MAX(reach, 4 + (int)(3 * search->arc->width)));
 }
 
 /* A long outline earns a wider gap than the stroke of a letter, whose gaps are mostly meant. */
 static float automatic_gap(const ErInkArcs *arcs, int arc)
 {
     float gap = 7 + 2 * arcs->arcs[arc].width;
-    return ER_MIN(0.5f * gap + 0.12f * (float)arcs->chains.items[arc].steps, 1.2f * gap);
+    return ER_MIN(1.5f + 0.6f * arcs->arcs[arc].width + 0.15f * (float)arcs->chains.items[arc].steps, 1.2f * gap);
 }
 
 double er_arcs_typical_gap(const ErInkArcs *arcs)
@@ -143,10 +172,13 @@ static ErStatus propose(void *data, int first, int end)
 {
     const Bridging *bridging = data;
     for (int i = 2 * first; i < 2 * end; i++) {
-        Search search = {.arcs = bridging->arcs, .arc = &bridging->arcs->arcs[i / 2], .end = er_end(bridging->arcs, i)};
+        Search search = {.arcs = bridging->arcs,
+                         .own = i / 2,
+                         .arc = &bridging->arcs->arcs[i / 2],
+                         .end = er_end(bridging->arcs, i)};
         search.gap =
             bridging->max_gap == ER_AUTOMATIC ? automatic_gap(bridging->arcs, i / 2) : (float)bridging->max_gap;
-        if (er_length(search.end->heading) > 0)
+        if (er_length(heading_of(search.end)) > 0)
             search_from(&search);
     }
     return ER_OK;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    ErBitmap strokes;
+    ErStrokes strokes;
     _Atomic uint8_t *probability;
 } Edges;
 
@@ -28,7 +28,7 @@ static float threshold_for(const ErInk *ink, double sensitivity)
 {
     float caution = 1 - (float)sensitivity / 50;
     float factor = caution > 0 ? 1 + 3 * caution : 1 / (1 - caution);
-    float visible = ER_MAX(0.07f * ink->depth, 2.5f * ER_LEVEL_OF_INK) * factor * factor;
+    float visible = ER_MAX(0.12f * ink->depth, 2.5f * ER_LEVEL_OF_INK) * factor * factor;
     return ER_MAX(4.5f * ink->grain * factor, ER_MIN(visible, ER_MAX(0.8f * ink->depth, 2.5f * ER_LEVEL_OF_INK)));
 }
 
@@ -43,15 +43,19 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
         return ER_NO_MEMORY;
     ErInkArcs arcs = {
         .ink = ink, .strokes = &edges->strokes, .threshold = threshold_for(ink, stages->options->sensitivity)};
-    ErStatus status = er_find_strokes(ink, arcs.threshold, job, 0.2, &edges->strokes);
+    ErStatus status = er_strokes_find(ink, arcs.threshold, job, 0.2, &edges->strokes);
     if (status == ER_OK)
-        status = er_fill_holes(ink, job, 0.1, &edges->strokes);
+        status = er_fill_holes(&edges->strokes, job, 0.1);
     if (status == ER_OK)
-        status = er_arcs_find(&arcs, job, 0.5);
+        status = er_skeleton_find(&edges->strokes, 0.5f * arcs.threshold, job, 0.3, &arcs.skeleton);
+    if (status == ER_OK)
+        status = er_arcs_find(&arcs, job, 0.1);
     if (status == ER_OK)
         status = er_arcs_find_bridges(&arcs, stages->options->max_gap, job, 0.1);
     if (status == ER_OK)
         status = er_arcs_relax(&arcs, stages->options->iterations, history, job, 0.1, edges->probability);
+    if (status == ER_OK && stages->options->iterations > 0)
+        status = er_arcs_seal(&arcs, stages->options->max_gap, job, 0.1, edges->probability);
     if (status == ER_OK)
         er_note_chosen(stages, "max-gap", er_arcs_typical_gap(&arcs));
     er_note_chosen(stages, "noise", ink->noise);
@@ -64,7 +68,7 @@ static ErStatus relax(const ErStages *stages, ErJob *job, ErHistory *history, vo
 static void free_edges(void *state)
 {
     Edges *edges = state;
-    er_bitmap_free(&edges->strokes);
+    er_strokes_free(&edges->strokes);
     free((void *)edges->probability);
     free(edges);
 }
@@ -79,7 +83,7 @@ static void read_pixels(const ErStages *stages, int x, int y, int count, uint16_
 
 static ErStatus locate(const ErStages *stages, ErJob *job, double share, ErGraph *graph)
 {
-    return er_graph_locate_strokes(graph, stages->evidence, &((const Edges *)stages->edges)->strokes, job, share);
+    return er_graph_locate_strokes(graph, &((const Edges *)stages->edges)->strokes, job, share);
 }
 
 static ErStatus correct(const ErStages *stages, ErJob *job, void *edges, void **undo)
@@ -93,7 +97,7 @@ const ErMethod er_centre_lines_method = {
              .iterations = 8},
     .sensitivity_stage = ER_STAGE_RELAXATION,
     .along_strokes = true,
-    .bytes_per_pixel = 42,
+    .bytes_per_pixel = 28,
     .gather = gather,
     .free_evidence = free_evidence,
     .relax = relax,

@@ -1,35 +1,4 @@
-#include "ink.h"
-
-/* Tones are above -8192, so the sum is positive, and truncating it rounds. */
-ER_INLINE int16_t rounded(float tone)
-{
-    return (int16_t)((int32_t)(tone + 8192.5f) - 8192);
-}
-
-static void smooth_row(float *luma, int count, int radius, int16_t *out)
-{
-    for (int left = radius - 1; left >= 0; left--)
-        for (int i = 0; i < count + 2 * left; i++)
-            luma[i] = (luma[i] + luma[i + 2] + 2 * luma[i + 1]) * 0.25f;
-    for (int i = 0; i < count; i++)
-        out[i] = rounded(luma[i] * (255 * ER_LEVEL_OF_INK));
-}
-
-static void smooth_column(const int16_t *const *rows, int count, int radius, int16_t *out)
-{
-    float sums[ER_READ_SPAN], weight = 1;
-    for (int i = 0; i < radius; i++)
-        weight *= 1 - 0.5f / (float)(i + 1);
-    for (int i = 0; i < count; i++)
-        sums[i] = weight * (float)rows[radius][i];
-    for (int tap = 1; tap <= radius && weight > 1e-6f; tap++) {
-        weight *= (float)(radius - tap + 1) / (float)(radius + tap);
-        for (int i = 0; i < count; i++)
-            sums[i] += weight * (float)(rows[radius - tap][i] + rows[radius + tap][i]);
-    }
-    for (int i = 0; i < count; i++)
-        out[i] = rounded(sums[i]);
-}
+#include "strokes.h"
 
 /* A stroke ends at a share of the darkest ink nearby. A ridge is a stroke beside a much darker one, unless it is as
  * faint as JPEG's ringing, and a valley parts two strokes however dark it is. */
@@ -62,4 +31,4 @@ static void find_strokes(const ErInkWindow *restrict window, int count, ErStroke
     }
 }
 
-const ErInkKernels ER_KERNELS(er_ink_kernels) = {smooth_row, smooth_column, find_strokes};
+const ErInkKernels ER_KERNELS(er_ink_kernels) = {find_strokes};

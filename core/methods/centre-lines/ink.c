@@ -1,9 +1,12 @@
 /* Smooths the picture as much as its noise needs, and measures the paper's grain and the strokes' depth. */
 #include "ink.h"
+#include "base/blur.h"
+#include "base/noise.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { BINS = 1 << 15, ZERO_BIN = BINS / 2, SAMPLED_PLACES = 1 << 20, MOST_SMOOTHING_FOR_NOISE = 6 };
+enum { BINS = 1 << 15, ZERO_BIN = BINS / 2, SAMPLED_PLACES = 1 << 20, TILE_WIDTH = 320, TILE_HEIGHT = 256 };
 
 typedef struct {
     uint32_t counts[BINS];
@@ -11,8 +14,9 @@ typedef struct {
 } Histogram;
 
 typedef struct {
-    const ErPicture *picture;
-    const ErInkKernels *kernels;
+    ErPicture picture;
+    ErTiling tiling;
+    ErGaussian gaussian;
     ErInk *ink;
     int16_t bias;
 } Gathering;
@@ -39,53 +43,53 @@ static bool next_sample(const ErGrid *grid, ErSpan *span)
     return er_next_span(grid, places, span);
 }
 
-/* From the median of the diagonal detail, which level and upright lines do not add to. */
-static float estimate_noise(const ErPicture *picture, const ErGrid *grid, Histogram *histogram)
+/* The sum of the steps along the rows, with transparency read as `ground`. */
+static double steps_on(ErPicture picture, const ErGrid *grid, float ground)
 {
-    float upper[ER_READ_SPAN + 1], lower[ER_READ_SPAN + 1];
+    float luma[ER_READ_SPAN + 1];
+    double sum = 0;
+    picture.ground = ground;
     for (ErSpan span = {0}; next_sample(grid, &span);) {
-        er_picture_luma(picture, span.x, span.y, span.count + 1, upper);
-        er_picture_luma(picture, span.x, span.y + 1, span.count + 1, lower);
-        for (int i = 0; i < span.count; i += 2)
-            tally(histogram, (int)(fabsf(upper[i] - upper[i + 1] - lower[i] + lower[i + 1]) * (255 * ER_LEVEL_OF_INK)));
+        er_picture_luma(&picture, span.x, span.y, span.count + 1, luma);
+        float below[ER_READ_SPAN];
+        er_picture_luma(&picture, span.x, span.y + 1, span.count, below);
+        for (int i = 0; i < span.count; i++)
+            sum += fabsf(luma[i + 1] - luma[i]) + fabsf(below[i] - luma[i]);
     }
-    return quantile(histogram, 0.5) / (2 * 0.6745f * ER_LEVEL_OF_INK);
+    return sum;
 }
 
-static ErStatus smooth_rows(void *data, int first, int end)
+/* Transparency is paper: white or black, whichever shows the strokes better. */
+static float ground_for(const ErPicture *picture, const ErGrid *grid, int choice)
 {
-    const Gathering *gathering = data;
-    const ErInk *ink = gathering->ink;
-    float luma[ER_READ_SPAN + 2 * ER_MOST_SMOOTHING];
-    for (ErSpan span = {.place = first}; er_next_span(&ink->grid, end, &span);) {
-        er_picture_luma(gathering->picture, span.x - ink->smoothing, span.y, span.count + 2 * ink->smoothing, luma);
-        gathering->kernels->smooth_row(luma, span.count, ink->smoothing, ink->ink + er_ink_index(ink, span.x, span.y));
-    }
-    return ER_OK;
+    if (choice != ER_AUTOMATIC_INK || picture->image.channels % 2)
+        return choice == ER_LIGHT_INK ? 0 : 1;
+    return steps_on(*picture, grid, 0) > 2 * steps_on(*picture, grid, 1) ? 0 : 1;
 }
 
-static ErStatus smooth_columns(void *data, int first, int end)
+static ErStatus smooth_tile(void *data, int index, void *scratch)
 {
     const Gathering *gathering = data;
-    const ErInk *ink = gathering->ink;
-    for (ErSpan span = {.place = first}; er_next_span(&ink->grid, end, &span);) {
-        const int16_t *rows[2 * ER_MOST_SMOOTHING + 1];
-        for (int i = 0; i <= 2 * ink->smoothing; i++)
-            rows[i] = ink->ink + er_ink_index(ink, span.x, span.y + i - ink->smoothing);
-        gathering->kernels->smooth_column(rows, span.count, ink->smoothing,
-                                          ink->tone + er_ink_index(ink, span.x, span.y));
+    ErRect tile = er_tile(&gathering->tiling, index);
+    float luma[1][ER_SMOOTH_SPAN];
+    er_smoother_start(scratch, &gathering->picture, &gathering->gaussian, tile.x, tile.y, tile.width, 1);
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        er_smoother_next(scratch, luma);
+        int16_t *tones = gathering->ink->ink + er_ink_index(gathering->ink, tile.x, y);
+        for (int i = 0; i < tile.width; i++)
+            tones[i] = (int16_t)(luma[0][i] * ER_WHITE_TONE + 0.5f);
     }
     return ER_OK;
 }
 
 /* Only the light tail of the ink is sure to be bare paper. Gives the ink that bare paper has on average. */
-static float measure_ink(ErInk *ink, float noise, bool noise_is_given, Histogram *histogram)
+static float measure_ink(ErInk *ink, bool noise_is_given, Histogram *histogram)
 {
     *histogram = (Histogram){0};
     for (ErSpan span = {0}; next_sample(&ink->grid, &span);)
         for (int i = 0; i < span.count; i++)
             tally(histogram, ink->ink[er_ink_index(ink, span.x + i, span.y)]);
-    float expected = noise * ER_LEVEL_OF_INK / sqrtf(2 * 3.1416f * (float)ink->smoothing + 1);
+    float expected = ink->noise * ER_LEVEL_OF_INK / sqrtf(4 * 3.1416f * ink->smoothing * ink->smoothing + 1);
     float quartile = quantile(histogram, 0.25), spread = (quartile - quantile(histogram, 0.05)) / 0.97f;
     spread = ER_CLAMP(spread, expected, 6 * expected + 3 * ER_LEVEL_OF_INK);
     /* A scan that burns the paper out to white leaves only the dark tail of its grain. */
@@ -116,69 +120,112 @@ static ErStatus remove_bias(void *data, int first, int end)
     return ER_OK;
 }
 
-/* Pencil and chalk leave pits in a broad stroke. Gives the smoothing that suits its width, or 0 if it has few. */
-static int smoothing_for_pits(const ErInk *ink)
+/* From how steeply the ink rises where it passes half of a typical stroke's. */
+static int softness_of(const ErInk *ink, Histogram *histogram)
 {
-    int inked = 0, borders = 1, pits = 0, level = (int)ER_MAX(0.3f * ink->depth, 3 * ink->grain);
+    *histogram = (Histogram){0};
+    int half = (int)(ink->depth / 2);
     for (ErSpan span = {0}; next_sample(&ink->grid, &span);)
         for (int x = span.x; x < span.x + span.count; x++) {
-            int own = ink->ink[er_ink_index(ink, x, span.y)], rim = INT16_MAX;
-            if (own <= level)
-                continue;
-            for (int i = 0; i < ER_DIRECTIONS; i++) {
-                int reach = i % 2 ? 1 : 2;
-                rim = ER_MIN(rim, ink->ink[er_ink_index(ink, x + reach * er_step_x(i), span.y + reach * er_step_y(i))]);
-                borders += i % 2 == 0 && ink->ink[er_ink_index(ink, x + er_step_x(i), span.y + er_step_y(i))] <= level;
-            }
-            inked++;
-            pits += rim - own > level / 20;
+            int own = er_ink_at(ink, x, span.y), right = er_ink_at(ink, x + 1, span.y),
+                below = er_ink_at(ink, x, span.y + 1);
+            if ((own > half) != (right > half) || (own > half) != (below > half))
+                tally(histogram, ER_MAX(abs(right - own), abs(below - own)));
         }
-    float width = 2.5f * (float)inked / (float)borders;
-    return pits > inked / 500 ? (int)ER_MIN(width * width / 7, ER_MOST_SMOOTHING) : 0;
+    float pixels = histogram->total ? ink->depth / (quantile(histogram, 0.5) + 1) : 0;
+    return (int)ER_CLAMP(1 + 0.5f * pixels, 2, 16);
 }
 
-static ErStatus find_ink(Gathering *gathering, const ErOptions *options, float noise, ErJob *job, Histogram *histogram)
+/* What the pixels of the strokes are like. */
+typedef struct {
+    int inked, borders;
+    int inner, rough; /* those with ink all round; and of those, the ones whose ink is even in no direction */
+    int pits;
+} Texture;
+
+static void examine(const ErInk *ink, int x, int y, int level, Texture *texture)
+{
+    int own = er_ink_at(ink, x, y), rim = INT16_MAX, unevenness = INT16_MAX;
+    for (int i = 0; i < ER_DIRECTIONS; i++) {
+        int dx = er_step_x(i), dy = er_step_y(i), reach = i % 2 ? 1 : 2;
+        rim = ER_MIN(rim, er_ink_at(ink, x + reach * dx, y + reach * dy));
+        texture->borders += i % 2 == 0 && er_ink_at(ink, x + dx, y + dy) <= level;
+    }
+    for (int i = 0; i < ER_DIRECTIONS / 2 && rim > level; i++) {
+        int dx = 2 * er_step_x(i), dy = 2 * er_step_y(i);
+        int change = abs(er_ink_at(ink, x + dx, y + dy) - own) + abs(er_ink_at(ink, x - dx, y - dy) - own);
+        unevenness = ER_MIN(unevenness, change);
+    }
+    texture->inked++;
+    texture->inner += rim > level;
+    texture->rough += rim > level && 7 * unevenness > own;
+    texture->pits += rim - own > level / 20;
+}
+
+/* Pencil and chalk are rough and pitted all over, where a pen's ink is even, and has holes only between crowded
+ * strokes. Gives the smoothing that suits the width of such strokes, or else 0. */
+static float smoothing_for_pits(const ErInk *ink)
+{
+    Texture texture = {.borders = 1};
+    int level = (int)ER_MAX(0.3f * ink->depth, 3 * ink->grain);
+    for (ErSpan span = {0}; next_sample(&ink->grid, &span);)
+        for (int x = span.x; x < span.x + span.count; x++)
+            if (er_ink_at(ink, x, span.y) > level)
+                examine(ink, x, span.y, level, &texture);
+    bool pitted =
+        texture.pits > texture.inked / 500 && texture.inner > texture.inked / 4 && texture.rough > texture.inner / 2;
+    return pitted ? ER_MIN(0.65f * (float)texture.inked / (float)texture.borders, 4) : 0;
+}
+
+/* Smooths no more than it takes to sink the noise well below the strokes, since close strokes would melt. Both
+ * arguments are in levels of 255. */
+static float smoothing_for_noise(float noise, float contrast)
+{
+    float excess = 45 * noise / (contrast + 1), enough = ER_MAX((excess * excess - 1) / (4 * 3.1416f), 0.25f);
+    return noise < 0.4f ? 0 : sqrtf(ER_MIN(ER_MIN(0.25f + noise / 9, enough), 3));
+}
+
+static ErStatus find_ink(Gathering *gathering, const ErOptions *options, ErJob *job, Histogram *histogram)
 {
     ErInk *ink = gathering->ink;
-    ErStatus status = er_sweep(job, 0.2, &ink->grid, smooth_rows, gathering);
-    if (status == ER_OK)
-        status = er_sweep(job, 0.1, &ink->grid, smooth_columns, gathering);
+    gathering->gaussian = er_gaussian(ink->smoothing);
+    ErStatus status = er_parallel(job, 0.3, gathering->tiling.count, sizeof(ErSmoother), smooth_tile, gathering);
     if (status == ER_OK)
         status = er_subtract_paper(options->ink, job, 0.15, ink);
     if (status != ER_OK)
         return status;
-    gathering->bias = (int16_t)measure_ink(ink, noise, options->noise != ER_AUTOMATIC, histogram);
-    return er_sweep(job, 0.05, &ink->grid, remove_bias, gathering);
+    gathering->bias = (int16_t)measure_ink(ink, options->noise != ER_AUTOMATIC, histogram);
+    return gathering->bias ? er_sweep(job, 0.05, &ink->grid, remove_bias, gathering) : ER_OK;
 }
 
 ErStatus er_ink_gather(const ErPicture *picture, const ErOptions *options, ErJob *job, ErInk *ink)
 {
-    size_t pixels = (size_t)picture->width * picture->height;
     *ink = (ErInk){.grid = er_grid(picture->width, picture->height),
-                   .tone = er_allocate(pixels, sizeof *ink->tone),
-                   .ink = er_allocate(pixels, sizeof *ink->ink)};
-    Histogram *histogram = ink->tone && ink->ink ? er_allocate_zeroed(1, sizeof *histogram) : NULL;
+                   .ink = er_allocate((size_t)picture->width * picture->height, sizeof *ink->ink)};
+    Histogram *histogram = ink->ink ? er_allocate(1, sizeof *histogram) : NULL;
     if (!histogram)
         return ER_NO_MEMORY;
-    float noise =
-        options->noise == ER_AUTOMATIC ? estimate_noise(picture, &ink->grid, histogram) : (float)options->noise;
-    ink->noise = noise;
-    ink->smoothing = ER_MIN((int)((noise + 2.5f) / 4.5f), MOST_SMOOTHING_FOR_NOISE);
+    Gathering gathering = {*picture, er_tiling(picture->width, picture->height, TILE_WIDTH, TILE_HEIGHT), .ink = ink};
+    gathering.picture.ground = ground_for(picture, &ink->grid, options->ink);
+    ErNoise noise = er_estimate_noise(&gathering.picture);
+    ink->noise = options->noise == ER_AUTOMATIC ? 255 * noise.in_quiet_luma : (float)options->noise;
+    ink->smoothing = smoothing_for_noise(ink->noise, 255 * noise.range);
 
-    Gathering gathering = {picture, ER_PICK_KERNELS(job->cpu, er_ink_kernels), ink, 0};
-    ErStatus status = find_ink(&gathering, options, noise, job, histogram);
-    int smoothing = status == ER_OK ? smoothing_for_pits(ink) : 0;
-    ink->pitted = smoothing > 1;
+    ErStatus status = find_ink(&gathering, options, job, histogram);
+    float smoothing = status == ER_OK ? smoothing_for_pits(ink) : 0;
+    ink->pitted = smoothing >= 1;
     if (ink->pitted && smoothing > ink->smoothing) {
         ink->smoothing = smoothing;
-        status = find_ink(&gathering, options, noise, job, histogram);
+        status = find_ink(&gathering, options, job, histogram);
     }
+    if (status == ER_OK)
+        ink->softness = softness_of(ink, histogram);
     free(histogram);
     return status;
 }
 
 void er_ink_free(ErInk *ink)
 {
-    free(ink->tone);
     free(ink->ink);
+    free(ink->paper);
 }

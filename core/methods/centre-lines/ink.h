@@ -2,71 +2,47 @@
 #ifndef ER_INK_H
 #define ER_INK_H
 
+#include "base/bitmap.h"
 #include "base/options.h"
-#include "map/graph.h"
+#include "base/picture.h"
 
-/* Tones and ink are in 32nds of a level of 255. */
-enum { ER_LEVEL_OF_INK = 32, ER_MOST_SMOOTHING = 32, ER_INK_REACH = 6 };
+/* Tones and ink are in 32nds of a level of 255. Light ink is inverted, so the paper's tone is always the higher. */
+enum { ER_LEVEL_OF_INK = 32, ER_WHITE_TONE = 255 * ER_LEVEL_OF_INK, ER_PAPER_CELL = 8 };
+
+/* The choices of the parameter `ink`. */
+enum { ER_AUTOMATIC_INK, ER_DARK_INK, ER_LIGHT_INK };
 
 typedef struct {
     ErGrid grid;
-    int16_t *tone; /* the smoothed luma, negated for light ink, so that the paper is always the higher */
-    int16_t *ink;  /* how far that lies below the paper */
-    int smoothing; /* the radius of the binomial filter */
-    float noise;   /* of the picture, in levels of 255 */
-    bool light;    /* the strokes are lighter than the paper */
-    bool pitted;   /* the strokes are broad and grainy */
-    float grain;   /* the standard deviation of the ink on bare paper */
-    float depth;   /* the ink of a typical stroke */
+    int16_t *ink;   /* how far the smoothed luma lies below the paper */
+    int16_t *paper; /* its tone at the top left corner of each cell, and round the last ones */
+    int paper_stride;
+    bool light;      /* the strokes are lighter than the paper */
+    bool pitted;     /* they are broad and grainy */
+    float noise;     /* of the picture, in levels of 255 */
+    float smoothing; /* the Gaussian's standard deviation */
+    float grain;     /* the standard deviation of the ink on bare paper */
+    float depth;     /* the ink of a typical stroke */
+    int softness;    /* how many pixels a typical stroke's edge spreads to each side */
 } ErInk;
 
+/* Outside the picture, its border repeats. */
 static inline size_t er_ink_index(const ErInk *ink, int x, int y)
 {
     return (size_t)ER_CLAMP(y, 0, ink->grid.height - 1) * ink->grid.width + ER_CLAMP(x, 0, ink->grid.width - 1);
 }
 
+static inline int er_ink_at(const ErInk *ink, int x, int y)
+{
+    return ink->ink[er_ink_index(ink, x, y)];
+}
+
 /* Free the ink even if this fails. */
 ErStatus er_ink_gather(const ErPicture *picture, const ErOptions *options, ErJob *job, ErInk *ink);
 void er_ink_free(ErInk *ink);
-/* Fills the ink from the tone, which it negates if the ink is light. `choice` is the parameter `ink`. */
+
+/* Turns the plane from tones into ink, and sets `paper` and `light`. `choice` is the parameter `ink`. */
 ErStatus er_subtract_paper(int choice, ErJob *job, double share, ErInk *ink);
-
-/* Marks the pixels that may belong to a stroke, in a new bitmap. `threshold` is the ink that gives even odds. */
-ErStatus er_find_strokes(const ErInk *ink, float threshold, ErJob *job, double share, ErBitmap *strokes);
-/* Fills the pits that grain leaves in a stroke, around which its centre line would fork. */
-ErStatus er_fill_holes(const ErInk *ink, ErJob *job, double share, ErBitmap *strokes);
-
-/* The shortest cut across a stroke through one of its pixels. */
-typedef struct {
-    ErPoint centre; /* from the pixel */
-    float width;
-    float contrast; /* with the lesser of its two sides, so that a shadow's edge has none */
-    bool one_sided;
-} ErSection;
-
-ErSection er_cut_stroke(const ErInk *ink, const ErBitmap *strokes, int place);
-ErStatus er_graph_locate_strokes(ErGraph *graph, const ErInk *ink, const ErBitmap *strokes, ErJob *job, double share);
-
-/* Rows of a span and of ER_INK_REACH more pixels on every side. */
-typedef struct {
-    int16_t rows[2 * ER_INK_REACH + 1][ER_READ_SPAN + 2 * ER_INK_REACH];
-} ErInkWindow;
-
-/* What a stroke's pixel must pass. The shares are 256ths of the most ink within ER_INK_REACH. */
-typedef struct {
-    int16_t faintest, margin; /* its own ink, and what makes a ridge or a valley */
-    int16_t rim_share;        /* where a stroke ends */
-    int16_t valley_share;     /* added to a valley's margin */
-} ErStrokeRules;
-
-typedef struct {
-    /* These two apply a binomial filter. The first spoils `luma`, which has `radius` more pixels at each end. */
-    void (*smooth_row)(float *luma, int count, int radius, int16_t *out);
-    void (*smooth_column)(const int16_t *const *rows, int count, int radius, int16_t *out);
-    /* Gives 65535 for the pixels of a stroke, else 0. */
-    void (*find_strokes)(const ErInkWindow *window, int count, ErStrokeRules rules, uint16_t *out);
-} ErInkKernels;
-
-ER_DECLARE_KERNELS(ErInkKernels, er_ink_kernels);
+int er_paper_at(const ErInk *ink, int x, int y);
 
 #endif

@@ -1,2 +1,17 @@
-core_sources += files('arcs.c', 'bridges.c', 'centre-lines.c', 'corrections.c', 'holes.c', 'ink.c', 'paper.c', 'relax.c', 'strokes.c')
+core_sources += files(
+  'arcs.c',
+  'areas.c',
+  'bridges.c',
+  'centre-lines.c',
+  'corrections.c',
+  'holes.c',
+  'ink.c',
+  'paper.c',
+  'relax.c',
+  'seals.c',
+  'sections.c',
+  'skeleton.c',
+  'solids.c',
+  'strokes.c',
+)
 kernel_sources += files('ink-kernels.c')

@@ -5,16 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AUTOMATIC_INK, DARK_INK, LIGHT_INK };
-enum { CELL = 8, LEAST_RADIUS = 5, MOST_RADIUS = 16, NO_TONE = -20000 };
+enum { CELL = ER_PAPER_CELL, LEAST_RADIUS = 5, MOST_RADIUS = 16, NO_TONE = -20000 };
 
 /* Cells go on for `radius` beyond the picture, with no tone, so that a slope is followed right to the border. */
 typedef struct {
     ErInk *ink;
     ErGrid grid;
     int radius;
-    int16_t *means, *peaks[2], *spare; /* the peaks of the tone, and of its negative */
-    bool light_ink;
+    int16_t *means, *peaks[2], *spare; /* the peaks of the tone, and of its inverse */
 } Paper;
 
 typedef struct {
@@ -40,10 +38,10 @@ static void measure_cell(const Paper *paper, int x, int y, int index)
     int16_t tones[CELL * CELL], highest = NO_TONE, lowest = -NO_TONE;
     for (int row = 0; row < CELL; row++)
         if (x + CELL <= ink->grid.width)
-            memcpy(tones + row * CELL, ink->tone + er_ink_index(ink, x, y + row), CELL * sizeof *tones);
+            memcpy(tones + row * CELL, ink->ink + er_ink_index(ink, x, y + row), CELL * sizeof *tones);
         else
             for (int i = 0; i < CELL; i++)
-                tones[row * CELL + i] = ink->tone[er_ink_index(ink, x + i, y + row)];
+                tones[row * CELL + i] = ink->ink[er_ink_index(ink, x + i, y + row)];
     int sum = 0;
     for (int i = 0; i < CELL * CELL; i++) {
         highest = ER_MAX(highest, tones[i]);
@@ -52,7 +50,7 @@ static void measure_cell(const Paper *paper, int x, int y, int index)
     }
     paper->means[index] = (int16_t)(sum / (CELL * CELL));
     paper->peaks[0][index] = highest;
-    paper->peaks[1][index] = (int16_t)-lowest;
+    paper->peaks[1][index] = (int16_t)(ER_WHITE_TONE - lowest);
 }
 
 static ErStatus measure_cells(void *data, int first, int end)
@@ -102,10 +100,58 @@ static bool looks_like_light_ink(const Paper *paper)
     int64_t votes = 0;
     for (int y = 0; y < cells_in(paper->ink->grid.height); y++)
         for (int x = 0, i = cell_index(paper, 0, y); x < cells_in(paper->ink->grid.width); x++, i++) {
-            int64_t lean = paper->peaks[1][i] - paper->peaks[0][i] - 2 * paper->means[i];
+            int64_t lean = paper->peaks[1][i] - paper->peaks[0][i] - 2 * paper->means[i] + ER_WHITE_TONE;
             votes += lean * llabs(lean);
         }
     return votes > 0;
+}
+
+/* No shadow takes so much of the light so suddenly. */
+static bool is_solid_beside(int tone, int paper_tone)
+{
+    return 100 * tone < 36 * paper_tone && paper_tone - tone > 64 * ER_LEVEL_OF_INK;
+}
+
+/* Gives a cell's tone to the solid ones around it, and adds them to the queue. An edge may be a cell wide. */
+static void spread_paper(const Paper *paper, int16_t *cells, int index, int *queue, size_t *count)
+{
+    int x = index % paper->grid.width - paper->radius, y = index / paper->grid.width - paper->radius;
+    for (int i = 0; i < 2 * ER_DIRECTIONS; i++) {
+        int reach = 1 + i / ER_DIRECTIONS, direction = i % ER_DIRECTIONS;
+        int far_x = x + reach * er_step_x(direction), far_y = y + reach * er_step_y(direction);
+        int far = cell_index(paper, far_x, far_y);
+        if (is_solid_beside(cells[far], cells[index]) && cells[far] == paper->spare[far] && far_x >= 0 && far_y >= 0 &&
+            far_x * CELL < paper->ink->grid.width && far_y * CELL < paper->ink->grid.height) {
+            cells[far] = cells[index];
+            queue[(*count)++] = far;
+        }
+    }
+}
+
+/* The closing sinks into an area of ink that is wider than its window. Carries the paper's tone across those, unless
+ * they are most of the picture: then they are the paper, with something bright on it. */
+static ErStatus span_solids(const Paper *paper, ErJob *job)
+{
+    int across = cells_in(paper->ink->grid.width), down = cells_in(paper->ink->grid.height);
+    int16_t *cells = paper->peaks[paper->ink->light];
+    size_t bytes = (size_t)paper->grid.width * paper->grid.height * sizeof *cells, count = 0;
+    int *queue = er_allocate((size_t)across * down, sizeof *queue);
+    if (!queue)
+        return ER_NO_MEMORY;
+    memcpy(paper->spare, cells, bytes);
+    ErStatus status = ER_OK;
+    for (int i = 0; i < across * down && status == ER_OK; i++) {
+        spread_paper(paper, cells, cell_index(paper, i % across, i / across), queue, &count);
+        status = er_job_poll(job, i);
+    }
+    for (size_t i = 0; i < count && status == ER_OK; i++) {
+        spread_paper(paper, cells, queue[i], queue, &count);
+        status = er_job_poll(job, i);
+    }
+    if (3 * count > 2 * (size_t)across * down)
+        memcpy(cells, paper->spare, bytes);
+    free(queue);
+    return status;
 }
 
 /* The paper's tone at each cell's top left corner is the lowest of the four cells there. Between such corners it
@@ -113,42 +159,51 @@ static bool looks_like_light_ink(const Paper *paper)
 static ErStatus find_corners(void *data, int first, int end)
 {
     const Paper *paper = data;
-    const int16_t *cells = paper->peaks[paper->light_ink];
+    const int16_t *cells = paper->peaks[paper->ink->light];
     int across = cells_in(paper->ink->grid.width), down = cells_in(paper->ink->grid.height);
     for (int i = first; i < ER_MIN(end, (across + 1) * (down + 1)); i++) {
         int x = i % (across + 1), y = i / (across + 1), left = ER_MAX(x - 1, 0), right = ER_MIN(x, across - 1);
         const int16_t *upper = cells + cell_index(paper, 0, ER_MAX(y - 1, 0));
         const int16_t *lower = cells + cell_index(paper, 0, ER_MIN(y, down - 1));
-        paper->spare[cell_index(paper, x, y)] =
-            ER_MIN(ER_MIN(upper[left], upper[right]), ER_MIN(lower[left], lower[right]));
+        paper->ink->paper[i] = ER_MIN(ER_MIN(upper[left], upper[right]), ER_MIN(lower[left], lower[right]));
     }
     return ER_OK;
 }
 
-static int tone_between_cells(const Paper *paper, int cell_x, int y)
+static int tone_between_cells(const ErInk *ink, int cell_x, int y)
 {
-    const int16_t *corner = paper->spare + cell_index(paper, cell_x, y / CELL);
-    return corner[0] * (CELL - y % CELL) + corner[paper->grid.width] * (y % CELL);
+    const int16_t *corner = ink->paper + (size_t)(y / CELL) * ink->paper_stride + cell_x;
+    return corner[0] * (CELL - y % CELL) + corner[ink->paper_stride] * (y % CELL);
+}
+
+static int tone_within_cell(int left, int right, int x)
+{
+    return (left * CELL + (right - left) * x) / (CELL * CELL);
+}
+
+int er_paper_at(const ErInk *ink, int x, int y)
+{
+    x = ER_CLAMP(x, 0, ink->grid.width - 1);
+    y = ER_CLAMP(y, 0, ink->grid.height - 1);
+    return tone_within_cell(tone_between_cells(ink, x / CELL, y), tone_between_cells(ink, x / CELL + 1, y), x % CELL);
 }
 
 static ErStatus subtract(void *data, int first, int end)
 {
-    const Paper *paper = data;
-    int16_t tones[ER_READ_SPAN + 2 * CELL] = {0}, sign = paper->light_ink ? -1 : 1;
-    for (ErSpan span = {.place = first}; er_next_span(&paper->ink->grid, end, &span);) {
-        int skipped = span.x % CELL, right = tone_between_cells(paper, span.x / CELL, span.y);
+    const ErInk *ink = data;
+    int16_t tones[ER_READ_SPAN + 2 * CELL] = {0};
+    bool light = ink->light;
+    for (ErSpan span = {.place = first}; er_next_span(&ink->grid, end, &span);) {
+        int skipped = span.x % CELL, right = tone_between_cells(ink, span.x / CELL, span.y);
         for (int start = 0; start < skipped + span.count; start += CELL) {
             int left = right;
-            right = tone_between_cells(paper, (span.x + start) / CELL + 1, span.y);
+            right = tone_between_cells(ink, (span.x + start) / CELL + 1, span.y);
             for (int i = 0; i < CELL; i++)
-                tones[start + i] = (int16_t)((left * CELL + (right - left) * i) / (CELL * CELL));
+                tones[start + i] = (int16_t)tone_within_cell(left, right, i);
         }
-        size_t index = er_ink_index(paper->ink, span.x, span.y);
-        int16_t *restrict tone = paper->ink->tone + index, *restrict ink = paper->ink->ink + index;
-        for (int i = 0; i < span.count; i++) {
-            tone[i] = (int16_t)(tone[i] * sign);
-            ink[i] = (int16_t)(tones[skipped + i] - tone[i]);
-        }
+        int16_t *row = ink->ink + er_ink_index(ink, span.x, span.y);
+        for (int i = 0; i < span.count; i++)
+            row[i] = (int16_t)(tones[skipped + i] - (light ? ER_WHITE_TONE - row[i] : row[i]));
     }
     return ER_OK;
 }
@@ -159,7 +214,10 @@ ErStatus er_subtract_paper(int choice, ErJob *job, double share, ErInk *ink)
     int radius = ER_CLAMP(ER_MIN(across, down) / 20, LEAST_RADIUS, MOST_RADIUS);
     Paper paper = {.ink = ink, .grid = er_grid(across + 2 * radius, down + 2 * radius), .radius = radius};
     size_t count = (size_t)paper.grid.width * paper.grid.height;
-    paper.means = er_allocate(4 * count, sizeof *paper.means);
+    ink->paper_stride = across + 1;
+    if (!ink->paper)
+        ink->paper = er_allocate((size_t)(across + 1) * (down + 1), sizeof *ink->paper);
+    paper.means = ink->paper ? er_allocate(4 * count, sizeof *paper.means) : NULL;
     if (!paper.means)
         return ER_NO_MEMORY;
     paper.peaks[0] = paper.means + count;
@@ -170,13 +228,15 @@ ErStatus er_subtract_paper(int choice, ErJob *job, double share, ErInk *ink)
     for (int i = 0; i < 2 && status == ER_OK; i++)
         status = negate_highest(&paper, job, paper.peaks[i]);
     if (status == ER_OK) {
-        ink->light = paper.light_ink = choice == AUTOMATIC_INK ? looks_like_light_ink(&paper) : choice == LIGHT_INK;
-        status = negate_highest(&paper, job, paper.peaks[paper.light_ink]);
+        ink->light = choice == ER_AUTOMATIC_INK ? looks_like_light_ink(&paper) : choice == ER_LIGHT_INK;
+        status = negate_highest(&paper, job, paper.peaks[ink->light]);
     }
+    if (status == ER_OK)
+        status = span_solids(&paper, job);
     if (status == ER_OK)
         status = er_sweep(job, 0, &paper.grid, find_corners, &paper);
     if (status == ER_OK)
-        status = er_sweep(job, share / 2, &ink->grid, subtract, &paper);
+        status = er_sweep(job, share / 2, &ink->grid, subtract, ink);
     free(paper.means);
     return status;
 }

@@ -28,11 +28,19 @@ static float evidence_for(const ErInkArcs *arcs, int arc)
     return probability_of(arcs->arcs[arc].contrast, arcs->threshold, 1);
 }
 
+/* A bridge may also lead to the border. */
+static bool leads_to_arc(const ErInkArcs *arcs, const ErEnd *end)
+{
+    return end->bridge && !er_graph_on_border(&arcs->skeleton.graph, end->far_place);
+}
+
 /* The chance that some other line meets an end. */
 static float continuation(const ErInkArcs *arcs, uint32_t index, int parity)
 {
     const ErEnd *end = er_end(arcs, index);
-    float none = 1 - end->bridge * arcs->arcs[end->far_arc].probability[parity];
+    float none = 1;
+    if (leads_to_arc(arcs, end))
+        none -= (float)end->bridge / 255 * arcs->arcs[er_arc_at(arcs, end->far_place)].probability[parity];
     for (uint32_t mate = end->mate; mate != index; mate = er_end(arcs, mate)->mate)
         none *= mate / 2 == index / 2 ? 1 : 1 - arcs->arcs[mate / 2].probability[parity];
     return 1 - none;
@@ -43,7 +51,8 @@ static float relaxed(const ErInkArcs *arcs, int index, int parity)
     const ErInkArc *arc = &arcs->arcs[index];
     float one = continuation(arcs, 2 * index, parity), other = continuation(arcs, 2 * index + 1, parity);
     /* In lengths of the blobs that noise makes. */
-    float length = (float)arcs->chains.items[index].steps / (float)(6 + ER_MIN(arcs->ink->smoothing, 10));
+    float length =
+        (float)arcs->chains.items[index].steps / (6 + ER_MIN(2 * arcs->ink->smoothing * arcs->ink->smoothing, 10));
     float support = ER_CLAMP(length * length, 0.3f, 12) * (LOOSE + (CONTINUED - LOOSE) * one) *
                     (LOOSE + (CONTINUED - LOOSE) * other);
     float speck = ER_MAX(1 - length, 0) * (1 - one * other) * (1 - ER_MAX(one, other) / 2);
@@ -57,9 +66,9 @@ static float bridge_probability(const ErInkArcs *arcs, uint32_t index, int itera
     const ErEnd *end = er_end(arcs, index);
     if (iteration < 1)
         return 0;
-    float own = arcs->arcs[index / 2].probability[iteration % 2],
-          far = arcs->arcs[end->far_arc].probability[iteration % 2];
-    return ER_MIN(end->bridge, ER_MIN(own, far));
+    float own = arcs->arcs[index / 2].probability[iteration % 2];
+    float far = leads_to_arc(arcs, end) ? arcs->arcs[er_arc_at(arcs, end->far_place)].probability[iteration % 2] : 1;
+    return ER_MIN((float)end->bridge / 255, ER_MIN(own, far));
 }
 
 static void add_measures(ErMeasures *sum, int pixels, float now, float previous, float initial)
@@ -82,8 +91,8 @@ static ErStatus update(void *data, int first, int end)
 /* Two ends that choose each other share one bridge, which the likelier or else the earlier of them owns. */
 static bool owns_bridge(const ErInkArcs *arcs, const ErEnd *end)
 {
-    for (int i = 0; i < 2 && end->bridge > 0; i++) {
-        const ErEnd *far = &arcs->arcs[end->far_arc].ends[i];
+    for (int i = 0; i < 2 && leads_to_arc(arcs, end); i++) {
+        const ErEnd *far = &arcs->arcs[er_arc_at(arcs, end->far_place)].ends[i];
         if (far->place == end->far_place && far->bridge > 0 && far->far_place == end->place)
             return end->bridge > far->bridge || (end->bridge == far->bridge && end->place < far->place);
     }
@@ -101,16 +110,17 @@ static ErStatus measure(void *data, int first, int end)
                      arcs->arcs[i].probability[before % 2], evidence_for(arcs, i));
     for (int i = 2 * first; i < 2 * end; i++)
         if (owns_bridge(arcs, er_end(arcs, i)))
-            add_measures(&sum,
-                         er_steps_between(&arcs->graph.grid, er_end(arcs, i)->place, er_end(arcs, i)->far_place) - 1,
-                         bridge_probability(arcs, i, now), bridge_probability(arcs, i, before), 0);
+            add_measures(
+                &sum,
+                er_steps_between(&arcs->skeleton.graph.grid, er_end(arcs, i)->place, er_end(arcs, i)->far_place) - 1,
+                bridge_probability(arcs, i, now), bridge_probability(arcs, i, before), 0);
     relaxation->parts[first / ER_ARCS_IN_PART] = sum;
     return ER_OK;
 }
 
 static void draw_place(const Relaxation *relaxation, int place, float probability)
 {
-    const ErGrid *grid = &relaxation->arcs->graph.grid;
+    const ErGrid *grid = &relaxation->arcs->skeleton.graph.grid;
     er_raise(&relaxation->plane[(size_t)er_place_y(grid, place) * grid->width + er_place_x(grid, place)],
              (uint8_t)(probability * 255 + 0.5f));
 }
@@ -119,7 +129,7 @@ static ErStatus draw(void *data, int first, int end)
 {
     const Relaxation *relaxation = data;
     const ErInkArcs *arcs = relaxation->arcs;
-    const ErGraph *graph = &arcs->graph;
+    const ErGraph *graph = &arcs->skeleton.graph;
     for (int i = first; i < end; i++) {
         const ErChain *chain = &arcs->chains.items[i];
         ErWalker walker = er_walker(graph, chain->place, chain->direction);
@@ -132,7 +142,7 @@ static ErStatus draw(void *data, int first, int end)
     for (int i = 2 * first; i < 2 * end; i++) {
         const ErEnd *from = er_end(arcs, i);
         int steps = owns_bridge(arcs, from) ? er_steps_between(&graph->grid, from->place, from->far_place) : 0;
-        for (int step = 1; step < steps; step++)
+        for (int step = 0; steps > 0 && step <= steps; step++)
             draw_place(relaxation, er_place_between(&graph->grid, from->place, from->far_place, step),
                        bridge_probability(arcs, i, relaxation->iteration));
     }
@@ -150,10 +160,11 @@ static ErStatus record(Relaxation *relaxation, ErJob *job, ErMeasures *row)
     return status;
 }
 
-ErStatus er_arcs_relax(const ErInkArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
+ErStatus er_arcs_relax(ErInkArcs *arcs, int iterations, ErHistory *history, ErJob *job, double share,
                        _Atomic uint8_t *plane)
 {
     Relaxation relaxation = {.arcs = arcs, .plane = plane};
+    arcs->parity = iterations % 2;
     relaxation.parts = er_allocate(arcs->chains.count / ER_ARCS_IN_PART + 1, sizeof *relaxation.parts);
     ErStatus status = relaxation.parts ? ER_OK : ER_NO_MEMORY;
     for (int i = 0; i <= iterations && status == ER_OK; i++) {
