@@ -53,6 +53,26 @@ static gboolean notify_of_changes(GeglOperation *operation, const ErSettings *be
     return changed;
 }
 
+typedef struct {
+    GObject *operation;
+    const ErParameter *parameter;
+} Notice;
+
+static gboolean give_notice(void *data)
+{
+    Notice *notice = data;
+    notify_of_parameter(notice->operation, notice->parameter);
+    g_object_unref(notice->operation);
+    return G_SOURCE_REMOVE;
+}
+
+/* When GIMP restores settings, a switch's own number is about to follow, and an answer now would overwrite it. */
+static void notify_before_next_frame(GeglOperation *operation, const ErParameter *parameter)
+{
+    Notice notice = {g_object_ref(G_OBJECT(operation)), parameter};
+    g_idle_add_full(G_PRIORITY_HIGH, give_notice, g_memdup2(&notice, sizeof notice), g_free);
+}
+
 void controls_set(Controls *controls, GeglOperation *operation, const ErDetector *detector, guint id,
                   const GValue *value)
 {
@@ -72,7 +92,12 @@ void controls_set(Controls *controls, GeglOperation *operation, const ErDetector
         preset_load_ready(preset, &controls->own, NULL);
     else if (id != PRESET_ID)
         set_parameter(&controls->own, detector, id, value);
-    if (notify_of_changes(operation, &shown, &controls->own) && !preset)
+    gboolean switched = id != PRESET_ID && is_automatic_switch(id);
+    if (switched) {
+        shown.values[parameter_of(id)] = controls->own.values[parameter_of(id)];
+        notify_before_next_frame(operation, er_parameter(parameter_of(id)));
+    }
+    if ((notify_of_changes(operation, &shown, &controls->own) || switched) && !preset)
         g_object_notify(G_OBJECT(operation), PRESET_PROPERTY);
 }
 

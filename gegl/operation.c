@@ -129,8 +129,8 @@ static void relax_edges_class_init(RelaxEdgesClass *class)
     g_autofree char *label = g_strconcat(title, "...", NULL);
     gegl_operation_class_set_keys(operation_class, "name", "relax:edges", "title", title, "description",
                                   _("Turns a layer into thin, closed outlines, as a filter that stays editable"),
-                                  "categories", "edge-detect", "needs-alpha", "true", "gimp:menu-path",
-                                  "<Image>/Filters/Edge-Detect", "gimp:menu-label", label, NULL);
+                                  "categories", "edge-detect", "gimp:menu-path", "<Image>/Filters/Edge-Detect",
+                                  "gimp:menu-label", label, NULL);
 }
 
 static void relax_edges_class_finalize(RelaxEdgesClass *class)

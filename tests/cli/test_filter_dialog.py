@@ -130,3 +130,16 @@ def test_reset_makes_all_automatic_again(dialog):
     find(dialog.root, "button", "Reset").do_action(0)
     wait_for(lambda: has_state(find(dialog.root, "check box", "Iterations: automatic"), "CHECKED"), "the switch")
     assert_same(dialog.accept()[1], wanted())
+
+
+def test_gimps_own_list_brings_back_the_last_settings(dialog, windowed):
+    """GIMP sets them all at once, so no switch or preset may undo a number."""
+    dialog.choose("Custom", "Hanson, Riseman and Glazer")
+    dialog.slider_of("Iterations: automatic").set_current_value(3)
+    values, view = dialog.accept()
+    again = FilterDialog(*windowed)
+    again.shown("combo box")[0].select_child(0)
+    wait_for(lambda: 3 in again.numbers(), "the last settings")
+    values_again, view_again = again.accept()
+    assert values_again == values
+    assert_same(view_again, view)
