@@ -79,6 +79,7 @@ static void forget_from(ErDetector *detector, ErStage stage)
         detector->history = (ErHistory){0};
     }
     if (stage <= ER_STAGE_EVIDENCE && detector->evidence) {
+        er_map_drop_note(detector->map, ER_NOTE_ON_EVIDENCE);
         detector->method->free_evidence(detector->evidence);
         detector->evidence = NULL;
     }
@@ -214,6 +215,21 @@ const ErMask *er_chosen_mask(const ErDetector *detector)
     return needs_choosing(detector) && detector->chooser.mask.inside.words ? &detector->chooser.mask : NULL;
 }
 
+/* The widest pen is a bold outline on paper, whatever the picture's size. */
+static void choose_sizes(ErDetector *detector)
+{
+    ErOptions *options = &detector->options;
+    double size = ER_MAX(detector->image.width, detector->image.height);
+    if (options->line_width == ER_AUTOMATIC)
+        options->line_width =
+            ER_MAX(size / (options->result == ER_LINES ? 560 - 3.8 * options->line_variety : 600), 1.5);
+    if (options->min_length == ER_AUTOMATIC)
+        options->min_length = (int)(size / 70);
+    ErStages stages = {.chosen = &detector->chosen};
+    er_note_chosen(&stages, "line-width", options->line_width);
+    er_note_chosen(&stages, "min-length", options->min_length);
+}
+
 ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErControl *control)
 {
     static const double stage_starts[] = {0, 0.02, 0.35, 1};
@@ -228,6 +244,8 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
         forget_from(detector, er_first_changed_stage(&detector->settings, settings));
     detector->settings = *settings;
     detector->options = options;
+    if (detector->method != er_method(options.method))
+        er_chooser_forget(&detector->chooser, ER_CUTTING_HINTS);
     detector->method = er_method(options.method);
     if (wants_measures(detector, &job) && !detector->history.rows)
         forget_from(detector, ER_STAGE_RELAXATION);
@@ -247,6 +265,7 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
         return status;
     er_chooser_forget(&detector->chooser, detector->hints.changed);
     er_forget_hint_changes(&detector->hints);
+    choose_sizes(detector);
     er_prepare_map(detector);
     ErStages stages = er_stages_of(detector);
     job.scale = 0;

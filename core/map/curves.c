@@ -13,10 +13,10 @@ typedef struct {
     float position; /* along the curve */
 } Pass;
 
-typedef struct {
+typedef struct ErFitter {
     ErPoint whole[ER_CURVE_ROOM], part[ER_CURVE_ROOM], spare[3][ER_CURVE_ROOM];
     uint8_t kinds[ER_CURVE_ROOM], part_kinds[ER_CURVE_ROOM];
-    float numbers[ER_CURVE_ROOM], moved[ER_CURVE_ROOM];
+    float numbers[ER_CURVE_ROOM], moved[ER_CURVE_ROOM], values[ER_CURVE_ROOM];
     ErAnchor anchors[ER_MOST_STEPS + 1];
     int reached[ER_MOST_STEPS + 1];
     Pass passes[ER_MOST_STEPS + 1];
@@ -125,16 +125,14 @@ static float position_on(const ErPolyline *part, float index, const ErAnchor *an
     return (float)*segment + ER_MIN(t, 1);
 }
 
-/* Fits a chain, sets the positions of its passes, and gives the number of segments. */
-static int fit_chain(const ErGraph *graph, const ErChain *chain, float tolerance, Workspace *space)
+/* Also sets the positions of the passes, of which there is one more than `arcs`. */
+static ErFitted fit_line(ErPolyline line, int arcs, float tolerance, Workspace *space)
 {
-    ErPoint origin = position_of(graph, chain->place);
-    ErPolyline line = gather(graph, chain, origin, space);
     er_polyline_find_corners(&line, space->part, space->numbers);
 
     /* A ring's curve begins at `start`, so it meets the passes before that last. */
-    int start = best_start(&line), segments = 0, first_pass = 0, passed = 0, arcs = chain->arc_count;
-    while (space->passes[first_pass].index < start)
+    int start = best_start(&line), segments = 0, first_pass = 0, passed = 0;
+    while (first_pass < arcs && space->passes[first_pass].index < start)
         first_pass++;
     ErAnchor *anchors = space->anchors;
     for (int done = 0; done < line.last;) {
@@ -158,9 +156,37 @@ static int fit_chain(const ErGraph *graph, const ErChain *chain, float tolerance
     for (int i = first_pass; i < arcs && first_pass > 0; i++)
         space->passes[i].position += (float)segments;
     space->passes[arcs].position = space->passes[0].position + (float)segments;
-    for (ErAnchor *anchor = anchors; anchor <= anchors + segments; anchor++)
+    return (ErFitted){anchors, segments, start};
+}
+
+/* Gives the number of segments. */
+static int fit_chain(const ErGraph *graph, const ErChain *chain, float tolerance, Workspace *space)
+{
+    ErPoint origin = position_of(graph, chain->place);
+    int segments = fit_line(gather(graph, chain, origin, space), chain->arc_count, tolerance, space).segments;
+    for (ErAnchor *anchor = space->anchors; anchor <= space->anchors + segments; anchor++)
         place_anchor(&graph->grid, origin, anchor);
     return segments;
+}
+
+ErFitter *er_fitter_new(void)
+{
+    return er_allocate(1, sizeof(ErFitter));
+}
+
+ErFitterInput er_fitter_input(ErFitter *fitter)
+{
+    _Static_assert(ER_PLAIN == 0 && ER_PIN == 1, "as ErFitterInput says");
+    return (ErFitterInput){fitter->whole + ER_CURVE_MARGIN, fitter->kinds, fitter->values};
+}
+
+ErFitted er_fit_points(ErFitter *fitter, int last, bool ring, int blur, float tolerance)
+{
+    ErPolyline line = {fitter->whole + ER_CURVE_MARGIN, fitter->kinds, last, blur, ring};
+    if (!ring)
+        line.kinds[0] = line.kinds[last] = ER_CORNER;
+    fitter->passes[0] = (Pass){0};
+    return fit_line(line, 0, tolerance, fitter);
 }
 
 static ErPoint point_at(const ErAnchor *anchors, int segments, float position)

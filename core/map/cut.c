@@ -1,5 +1,6 @@
 #include "cut.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 /* In pixels: what is left of an arm that fades just past its junction. */
@@ -66,6 +67,12 @@ static void hide_line(ErCut *cut, uint32_t entry, uint32_t last)
     for (; entry != last; entry = cut->ends[er_vertex_at(cut->arcs, entry ^ 1)])
         er_show_arc(cut, entry / 2, false);
     er_show_arc(cut, last / 2, false);
+}
+
+void er_hide_line(ErCut *cut, uint32_t arc)
+{
+    uint32_t first = measure_line(cut, 2 * arc + 1, INT_MAX).last ^ 1;
+    hide_line(cut, first, measure_line(cut, first, INT_MAX).last);
 }
 
 static void prune_tip(ErCut *cut, uint32_t vertex, int shortest)

@@ -15,6 +15,8 @@ typedef struct {
 ErStatus er_cut_arcs(const ErArcs *arcs, int least, ErJob *job, ErCut *cut);
 void er_clear_cut(ErCut *cut);
 void er_show_arc(ErCut *cut, uint32_t arc, bool shown);
+/* Hides a shown arc, and those that go on from it as far as a junction or an end. */
+void er_hide_line(ErCut *cut, uint32_t arc);
 /* Hides whiskers, and lone rings and lines with a loose end that are shorter than `shortest` pixels. */
 ErStatus er_prune_cut(ErCut *cut, int shortest, ErJob *job);
 

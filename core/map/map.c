@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-typedef enum { ARCS, CURVES, PATH_CURVES, TREE, TOTALS, PART_COUNT } Part;
+typedef enum { ARCS, CURVES, PATH_CURVES, TREE, TOTALS, NOTES, PART_COUNT = NOTES + ER_NOTE_ON_PICTURE + 1 } Part;
 
 struct ErMap {
     ErEdges edges;
@@ -16,7 +16,7 @@ static void free_part(Part part, void *made)
         er_clear_arcs(made);
     else if (made && part == TREE)
         er_clear_tree(made);
-    else if (made && part != TOTALS)
+    else if (made && (part == CURVES || part == PATH_CURVES))
         er_clear_curves(made);
     free(made);
 }
@@ -37,14 +37,17 @@ ErMap *er_map_new(void)
 
 void er_map_forget(ErMap *map)
 {
-    for (Part part = 0; part < PART_COUNT; part++)
+    for (Part part = 0; part <= NOTES + ER_NOTE_ON_ARCS; part++)
         free_part(part, atomic_exchange(&map->parts[part], NULL));
 }
 
 void er_map_free(ErMap *map)
 {
-    if (map)
-        er_map_forget(map);
+    if (!map)
+        return;
+    er_map_forget(map);
+    er_map_drop_note(map, ER_NOTE_ON_EVIDENCE);
+    er_map_drop_note(map, ER_NOTE_ON_PICTURE);
     free(map);
 }
 
@@ -111,4 +114,20 @@ ErStatus er_map_totals(ErMap *map, ErJob *job, double share, const ErTotal **tot
     }
     *totals = map->parts[TOTALS];
     return status;
+}
+
+const void *er_map_note(ErMap *map, ErNote note)
+{
+    return map->parts[NOTES + note];
+}
+
+const void *er_map_keep_note(ErMap *map, ErNote note, void *block)
+{
+    keep_part(map, (Part)(NOTES + note), block, ER_OK);
+    return er_map_note(map, note);
+}
+
+void er_map_drop_note(ErMap *map, ErNote note)
+{
+    free(atomic_exchange(&map->parts[NOTES + note], NULL));
 }

@@ -30,4 +30,13 @@ ErStatus er_map_tree(ErMap *map, ErJob *job, double share, const ErRegionTree **
 /* One for each of the tree's regions. */
 ErStatus er_map_totals(ErMap *map, ErJob *job, double share, const ErTotal **totals);
 
+/* A result may leave a block of memory with the map. It lasts as long as what it is a note on. */
+typedef enum { ER_NOTE_ON_ARCS, ER_NOTE_ON_EVIDENCE, ER_NOTE_ON_PICTURE } ErNote;
+
+/* NULL if there is none yet. */
+const void *er_map_note(ErMap *map, ErNote note);
+/* Takes the block over, and gives the one that is kept. */
+const void *er_map_keep_note(ErMap *map, ErNote note, void *block);
+void er_map_drop_note(ErMap *map, ErNote note);
+
 #endif

@@ -61,6 +61,7 @@ typedef struct {
     ErStatus (*locate)(const ErStages *stages, ErJob *job, double share, ErGraph *graph);
     /* The network's log-odds of things' outlines, if the method has them anyway. */
     const struct ErCracks *(*outlines)(const ErStages *stages);
+    const struct ErCracks *(*line_odds)(const ErStages *stages); /* and of all lines */
     const ErCorrector *corrector; /* NULL if it takes no hints */
 } ErMethod;
 

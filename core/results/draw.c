@@ -93,6 +93,7 @@ void er_drawing_free(ErDrawing *drawing)
     if (!drawing)
         return;
     er_clear_track(&drawing->track);
+    free(drawing->solids.depths.levels);
     er_regions_free(&drawing->regions);
     free(drawing->region_colours);
     free(drawing->region_paints);

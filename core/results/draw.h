@@ -3,6 +3,7 @@
 #define ER_DRAW_H
 
 #include "cutout/matte.h"
+#include "art/art.h"
 #include "detector.h"
 #include "pen.h"
 
@@ -21,6 +22,7 @@ struct ErDrawing {
     ErCpu cpu;
 
     ErTrack track; /* of lines and paths */
+    ErSolids solids;
     bool on_paper;
     ErColour ink;
 

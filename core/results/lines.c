@@ -26,6 +26,8 @@ ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job)
     const ErOptions *options = &drawing->detector->options;
     drawing->on_paper = options->background == ON_PAPER;
     drawing->ink = er_colour(options->line_colour >> 16, options->line_colour >> 8 & 255, options->line_colour & 255);
+    if (er_wants_art(options))
+        return er_draw_art(drawing->detector, job, &drawing->track, &drawing->solids);
     Inking inking = {.track = &drawing->track, .width = (float)options->line_width};
     ErStatus status = er_cut_lines(drawing->detector, false, job, 1, &inking.cut, &inking.curves);
     if (status == ER_OK)
@@ -103,7 +105,7 @@ void er_read_lines(const ErDrawing *drawing, const ErReading *reading)
         cover.area = er_tile(&tiling, i);
         cover.area.x += area.x;
         cover.area.y += area.y;
-        if (er_draw_track(&drawing->track, drawing->cpu, &cover))
+        if (er_draw_solids(&drawing->solids, er_draw_track(&drawing->track, drawing->cpu, &cover), &cover))
             ink_area(&cover, inks, reading);
     }
 }

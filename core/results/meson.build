@@ -23,3 +23,5 @@ core_sources += files(
 )
 
 kernel_sources += files('cutout/matting-kernels.c', 'pen-kernels.c', 'reduce-kernels.c')
+
+subdir('art')

@@ -75,6 +75,7 @@ ErStatus er_file_track(ErTrack *track, int width, int height, ErJob *job)
     track->across = width / CELL + 1;
     track->down = height / CELL + 1;
     size_t cells = (size_t)track->across * track->down;
+    free(track->cell_ends);
     track->cell_ends = er_allocate_zeroed(cells + 1, sizeof *track->cell_ends);
     uint32_t *sorted = er_allocate(track->piece_count, sizeof *sorted);
     ErStatus status = track->cell_ends && sorted ? ER_OK : ER_NO_MEMORY;
@@ -89,7 +90,20 @@ ErStatus er_file_track(ErTrack *track, int width, int height, ErJob *job)
         sorted[(*cell_of(track, track->pieces[i]))++] = track->pieces[i];
     free(track->pieces);
     track->pieces = sorted;
+    track->piece_room = track->piece_count;
     return status;
+}
+
+void er_visit_track(const ErTrack *track, ErPoint point, float reach, void (*visit)(void *data, const ErDab *dab, uint32_t index), void *data)
+{
+    reach += LONGEST_PIECE;
+    int left = cell_at(point.x - reach, track->across), right = cell_at(point.x + reach, track->across);
+    for (int y = cell_at(point.y - reach, track->down); y <= cell_at(point.y + reach, track->down); y++) {
+        const uint32_t *ends = track->cell_ends + (size_t)y * track->across;
+        for (const uint32_t *piece = track->pieces + ends[left]; piece < track->pieces + ends[right + 1]; piece++)
+            for (uint32_t dab = *piece - 1; dab <= *piece; dab++)
+                visit(data, &track->dabs[dab], dab);
+    }
 }
 
 void er_clear_track(ErTrack *track)

@@ -68,6 +68,11 @@ static const ErCracks *outlines(const ErStages *stages)
     return &((const ErEvidence *)stages->evidence)->things;
 }
 
+static const ErCracks *line_odds(const ErStages *stages)
+{
+    return &((const ErEvidence *)stages->evidence)->overview;
+}
+
 static uint64_t overview_bytes(int width, int height, const ErOptions *options)
 {
     enum { BYTES_PER_PIXEL = 100 };
@@ -91,5 +96,6 @@ const ErMethod er_contours_method = {
     .read_cracks = read_cracks,
     .grades = grades,
     .outlines = outlines,
+    .line_odds = line_odds,
     .corrector = &er_contours_corrector,
 };

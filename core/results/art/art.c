@@ -1,0 +1,101 @@
+#include "art.h"
+
+#include "choice.h"
+#include "results/cutout/drop.h"
+#include "sketch.h"
+
+#include <string.h>
+
+bool er_wants_art(const ErOptions *options)
+{
+    return options->result == ER_LINES &&
+           (options->line_variety > 0 || options->calm > 0 || options->solid_marks || options->declutter > 0);
+}
+
+/* White paint and dropped things take their marks with them. */
+static void obey_hints(const ErDetector *detector, const ErSolids *solids)
+{
+    const ErHints *hints = er_hints_of(detector);
+    const ErMask *mask = er_chosen_mask(detector);
+    const ErBytes *depths = &solids->depths;
+    if (!mask && !er_has_hints(hints, 1 << ER_HINT_NO_LINE))
+        return;
+    for (int y = 0; y < depths->height; y++) {
+        uint8_t *levels = depths->levels + (size_t)y * depths->width;
+        int row = (int)((2 * (int64_t)y + 1) * detector->image.height / (2 * (int64_t)depths->height));
+        for (int x = 0; x < depths->width; x++) {
+            int column = levels[x] ? (int)((2 * (int64_t)x + 1) * detector->image.width / (2 * (int64_t)depths->width)) : 0;
+            if (levels[x] && ((mask && !er_mask_holds(mask, column, row)) || er_hint_at(hints, column, row) == ER_HINT_NO_LINE))
+                levels[x] = 0;
+        }
+    }
+}
+
+static ErStatus copy_solids(const ErDetector *detector, ErJob *job, ErSolids *solids)
+{
+    const ErSolids *kept;
+    ErStatus status = er_solids_of(detector, job, 0, &kept);
+    if (status != ER_OK)
+        return status;
+    size_t pixels = (size_t)kept->depths.width * kept->depths.height;
+    *solids = *kept;
+    solids->depths.levels = er_allocate(pixels, 1);
+    if (!solids->depths.levels)
+        return ER_NO_MEMORY;
+    memcpy(solids->depths.levels, kept->depths.levels, pixels);
+    obey_hints(detector, solids);
+    return ER_OK;
+}
+
+static ErStatus choose_lines(const ErDetector *detector, const ErSketch *sketch, bool declutter, ErJob *job, ErCut *cut)
+{
+    const ErTraits *traits = sketch->traits;
+    const ErArcs *arcs;
+    ErStatus status = er_map_arcs(detector->map, job, 0, &arcs);
+    if (status == ER_OK)
+        status = er_cut_arcs(arcs, er_map_edges(detector->map)->grades.shown, job, cut);
+    if (status == ER_OK && declutter)
+        status = er_choose_arcs(detector, traits, job, cut);
+    if (status == ER_OK && declutter)
+        status = er_close_outlines(detector, traits, job, cut);
+    if (status == ER_OK && declutter)
+        status = er_join_small_areas(detector, traits, job, cut);
+    if (status == ER_OK)
+        status = er_drop_arcs(er_chosen_mask(detector), sketch->curves, job, cut);
+    return status == ER_OK ? er_prune_cut(cut, detector->options.min_length, job) : status;
+}
+
+ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErSolids *solids)
+{
+    const ErOptions *options = &detector->options;
+    int width = detector->image.width, height = detector->image.height;
+    bool declutter = options->declutter > 0 && detector->method->grades;
+    ErCut cut = {0};
+    ErSketch sketch = {&cut,
+                       .track = track,
+                       .size = er_size_of(detector),
+                       .width = (float)options->line_width,
+                       .variety = (float)options->line_variety / 100,
+                       .calm = (float)options->calm / 50 * er_size_of(detector) / 400,
+                       .solids = options->solid_marks};
+    ErStatus status = er_traits_of(detector, job, 0.9, &sketch.traits);
+    if (status == ER_OK)
+        status = er_map_curves(detector->map, false, job, 0, &sketch.curves);
+    if (status == ER_OK)
+        status = choose_lines(detector, &sketch, declutter, job, &cut);
+    if (status == ER_OK && options->calm > 0) {
+        sketch.fitter = er_fitter_new();
+        status = sketch.fitter ? ER_OK : ER_NO_MEMORY;
+    }
+    if (status == ER_OK)
+        status = er_follow_routes(&cut, job, er_sketch_route, &sketch);
+    if (status == ER_OK)
+        status = er_file_track(track, width, height, job);
+    if (status == ER_OK && declutter)
+        status = er_bridge_tips(&sketch, er_declutter_of(detector) * sketch.size / 28, width, height, job);
+    if (status == ER_OK)
+        er_taper_tips(&sketch);
+    er_clear_sketch(&sketch);
+    er_clear_cut(&cut);
+    return status == ER_OK && options->solid_marks ? copy_solids(detector, job, solids) : status;
+}

@@ -1,0 +1,93 @@
+/* Gaps in outlines that hidden arcs run across. */
+#include "choice.h"
+
+#include <stdlib.h>
+
+enum { MOST_STEPS = 256 };
+
+/* A hidden arc that a search from a tip has come to. */
+typedef struct {
+    uint32_t entry;
+    int before; /* the step that led to it, or -1 */
+    float cost; /* at its far end; infinite once it has been followed */
+} Step;
+
+typedef struct {
+    ErCut *cut;
+    const ErTraits *traits;
+    uint32_t *first_ends, *next_ends; /* the ends at each vertex, as lists */
+    uint32_t *searched;               /* for each vertex, one more than the last tip whose search reached it */
+    Step steps[MOST_STEPS];
+    int step_count;
+} Closing;
+
+/* An outline that only blur has hidden is cheap to follow. */
+static float cost_of(const Closing *closing, uint32_t index)
+{
+    const ErArc *arc = &closing->cut->arcs->items[index];
+    float doubt = 1 - closing->traits[index].of[ER_OUTLINE];
+    return (float)arc->length * (0.15f + 1.2f * doubt * doubt + (float)ER_MAX(130 - arc->strength, 0) / 100);
+}
+
+static void add_steps(Closing *closing, uint32_t vertex, int before, float cost, float budget)
+{
+    for (uint32_t entry = closing->first_ends[vertex]; entry != ER_NO_END; entry = closing->next_ends[entry]) {
+        float further = cost + cost_of(closing, entry / 2);
+        if (!closing->cut->shown[entry / 2] && further < budget && closing->step_count < MOST_STEPS)
+            closing->steps[closing->step_count++] = (Step){entry, before, further};
+    }
+}
+
+/* Dijkstra's search, from a tip to the nearest shown line or border. */
+static void close_from(Closing *closing, uint32_t tip, float budget)
+{
+    const ErArcs *arcs = closing->cut->arcs;
+    Step *steps = closing->steps;
+    closing->step_count = 0;
+    closing->searched[tip] = tip + 1;
+    add_steps(closing, tip, -1, 0, budget);
+    for (int taken = 0; taken < closing->step_count; taken++) {
+        int best = 0;
+        for (int i = 1; i < closing->step_count; i++)
+            best = steps[i].cost < steps[best].cost ? i : best;
+        uint32_t vertex = er_vertex_at(arcs, steps[best].entry ^ 1);
+        float cost = steps[best].cost;
+        steps[best].cost = INFINITY;
+        if (closing->searched[vertex] == tip + 1)
+            continue;
+        closing->searched[vertex] = tip + 1;
+        if (closing->cut->degrees[vertex] || arcs->vertex_kinds[vertex] == ER_EXIT) {
+            for (; best >= 0; best = steps[best].before)
+                er_show_arc(closing->cut, steps[best].entry / 2, true);
+            return;
+        }
+        add_steps(closing, vertex, best, cost, budget);
+    }
+}
+
+ErStatus er_close_outlines(const ErDetector *detector, const ErTraits *traits, ErJob *job, ErCut *cut)
+{
+    const ErArcs *arcs = cut->arcs;
+    Closing closing = {cut, traits, er_allocate(arcs->vertex_count, sizeof(uint32_t)),
+                       er_allocate(arcs->count, sizeof(uint32_t[2])),
+                       .searched = er_allocate_zeroed(arcs->vertex_count, sizeof(uint32_t))};
+    ErStatus status = closing.first_ends && closing.next_ends && closing.searched ? ER_OK : ER_NO_MEMORY;
+    for (uint32_t vertex = 0; vertex < arcs->vertex_count && status == ER_OK; vertex++)
+        closing.first_ends[vertex] = ER_NO_END;
+    for (uint32_t end = 0; end < 2 * arcs->count && status == ER_OK; end++) {
+        closing.next_ends[end] = closing.first_ends[er_vertex_at(arcs, end)];
+        closing.first_ends[er_vertex_at(arcs, end)] = end;
+    }
+    for (uint32_t vertex = 0; vertex < arcs->vertex_count && status == ER_OK; status = er_job_poll(job, vertex++)) {
+        if (cut->degrees[vertex] != 1 || arcs->vertex_kinds[vertex] != ER_JOINT)
+            continue;
+        uint32_t tip = cut->ends[vertex];
+        float outline = traits[tip / 2].of[ER_OUTLINE];
+        close_from(&closing, vertex,
+                   er_declutter_of(detector) * er_size_of(detector) * (0.015f + 0.2f * outline * outline));
+    }
+    free(closing.first_ends);
+    free(closing.next_ends);
+    free(closing.searched);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* The connected parts of a plane that lie below a threshold. */
+#ifndef ER_ART_ISLANDS_H
+#define ER_ART_ISLANDS_H
+
+#include "study.h"
+
+typedef struct {
+    int32_t y, left, end;
+    uint32_t island;
+} ErIslandRun;
+
+typedef struct {
+    int left, top, right, bottom; /* the last two lie just outside it */
+    float area;
+    uint32_t first_run, end_run; /* others' runs lie among these too */
+} ErIsland;
+
+typedef struct {
+    ErIslandRun *runs;
+    ErIsland *items;
+    size_t run_count, run_room;
+    uint32_t count;
+} ErIslands;
+
+static inline float er_extent(const ErIsland *island)
+{
+    return (float)ER_MAX(island->right - island->left, island->bottom - island->top);
+}
+
+/* Start from zeros, and clear them even if this fails. */
+ErStatus er_find_islands(const ErBytes *plane, int threshold, ErIslands *islands);
+void er_clear_islands(ErIslands *islands);
+
+#endif

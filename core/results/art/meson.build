@@ -1,0 +1,15 @@
+core_sources += files(
+  'areas.c',
+  'art.c',
+  'choice.c',
+  'gaps.c',
+  'islands.c',
+  'marks.c',
+  'sketch.c',
+  'solids-drawing.c',
+  'solids.c',
+  'study.c',
+  'tips.c',
+  'tones.c',
+  'traits.c',
+)

@@ -1,0 +1,42 @@
+/* One route as a hand would draw it: calmly, and with a pen that presses harder on what matters. */
+#ifndef ER_ART_SKETCH_H
+#define ER_ART_SKETCH_H
+
+#include "map/cut.h"
+#include "results/pen.h"
+#include "traits.h"
+
+/* A loose end in the track. */
+typedef struct {
+    uint32_t dab, other_end; /* of its stroke */
+    float urge;              /* from 0 to 1: how much its line asks to be closed */
+    bool bridged;
+} ErTip;
+
+/* Set the first group, leave the rest zeros, and clear it even after a failure. */
+typedef struct {
+    const ErCut *cut;
+    const ErCurves *curves;
+    const ErTraits *traits;
+    ErTrack *track;
+    float size, width;
+    float variety; /* from 0 to 1 */
+    float calm;    /* in pixels: the jitter that is smoothed away, or 0 */
+    bool solids;   /* whether they are drawn */
+
+    ErPathBuilder arc;
+    ErTrack rough;    /* the route in hand; only its dabs are used */
+    bool round_solid; /* whether that is a solid mark's rim */
+    ErFitter *fitter;
+    ErTip *tips;
+    size_t tip_count, tip_room;
+} ErSketch;
+
+/* It is an ErTakeRoute. */
+ErStatus er_sketch_route(void *data, const ErRoute *route);
+/* Joins the tips of outlines to a line or the border up to `gap` pixels ahead. The track is filed before and after. */
+ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJob *job);
+void er_taper_tips(const ErSketch *sketch);
+void er_clear_sketch(ErSketch *sketch);
+
+#endif

@@ -1,0 +1,20 @@
+/* Solid marks: what is so dark, and so small or so thin, that an illustrator would ink it in. */
+#ifndef ER_ART_SOLIDS_H
+#define ER_ART_SOLIDS_H
+
+#include "results/pen.h"
+#include "study.h"
+
+typedef struct {
+    /* The study's size. Above 128 inside a mark, and rising as evenly as the picture darkens; 0 far from any. */
+    ErBytes depths;
+    ErPoint zoom;
+} ErSolids;
+
+/* They are kept with the evidence. Only a method with `line_odds` finds any. */
+ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, const ErSolids **solids);
+
+/* Adds them to a cover, if they have levels. `drawn` says whether its rows are set, and so does the answer. */
+bool er_draw_solids(const ErSolids *solids, bool drawn, ErCover *cover);
+
+#endif

@@ -1,0 +1,109 @@
+#include "study.h"
+
+#include "base/arithmetic.h"
+#include "methods/contours/colours.h"
+#include "methods/contours/cracks.h"
+#include "tones.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PIXELS = 1000000 };
+
+static void copy_luma(const ErColours *colours, const ErBytes *luma)
+{
+    for (int y = 0; y < luma->height; y++) {
+        const float *row = er_colour_row(colours, 0, y);
+        uint8_t *out = luma->levels + (size_t)y * luma->width;
+        for (int x = 0, width = luma->width; x < width; x++) {
+            /* Transparency reads as less than black. Here it is the paper. */
+            float level = row[x] * (row[x] < 0 ? -510.0f : 255.0f) + 0.5f;
+            out[x] = (uint8_t)ER_MIN(level, 255);
+        }
+    }
+}
+
+/* Blur takes away the finest detail, and leaves the contrast. */
+static ErStatus measure_blur(const ErStudy *study)
+{
+    size_t pixels = (size_t)study->luma.width * study->luma.height;
+    uint8_t *spare = er_allocate(pixels, 3);
+    if (!spare)
+        return ER_NO_MEMORY;
+    ErBytes detail = study->blur, lightest = detail, darkest = detail;
+    lightest.levels = spare + pixels;
+    darkest.levels = spare + 2 * pixels;
+    er_soften(&study->luma, spare, lightest.levels);
+    const uint8_t *restrict luma = study->luma.levels, *soft = lightest.levels;
+    uint8_t *restrict raw = darkest.levels;
+    for (size_t i = 0; i < pixels; i++)
+        raw[i] = (uint8_t)ER_MIN(8 * abs(luma[i] - soft[i]), 255);
+    er_soften(&darkest, spare, detail.levels);
+    memcpy(darkest.levels, lightest.levels, pixels);
+    er_invert(&darkest);
+    int radius = 2 + (int)(ER_MAX(detail.width, detail.height) / 90);
+    er_dilate(&detail, radius, spare);
+    er_dilate(&lightest, radius, spare);
+    er_dilate(&darkest, radius, spare);
+    for (int y = 0, width = detail.width; y < detail.height; y++) {
+        float down = 2 * ((float)y + 0.5f) / (float)detail.height - 1, step = 2 / (float)width;
+        const uint8_t *light = lightest.levels + (size_t)y * width, *dark = darkest.levels + (size_t)y * width;
+        uint8_t *restrict row = detail.levels + (size_t)y * width;
+        for (int x = 0; x < width; x++) {
+            float across = ((float)x + 0.5f) * step - 1, contrast = (float)(light[x] + dark[x] - 255);
+            float doublings = 1.4427f * er_logarithm((contrast + 40) / (float)(row[x] + 1));
+            /* The subject is seldom near the border, and the background mostly is. */
+            float level = 32 * (2 + doublings + 0.6f * ER_MIN(across * across + down * down, 1));
+            row[x] = (uint8_t)ER_CLAMP(level, 0, 255);
+        }
+    }
+    free(spare);
+    return ER_OK;
+}
+
+static ErStatus read_copy(const ErView *view, const ErStudy *study, ErJob *job, double share)
+{
+    ErColours colours;
+    void *scratch = er_allocate(er_colours_scratch(view->width, view->height), 1);
+    ErStatus status =
+        scratch ? er_read_colours(view, (ErRect){0, 0, view->width, view->height}, job, share, scratch, &colours)
+                : ER_NO_MEMORY;
+    if (status == ER_OK)
+        copy_luma(&colours, &study->luma);
+    free(scratch);
+    return status;
+}
+
+ErStatus er_study_of(const ErDetector *detector, ErJob *job, double share, const ErStudy **study)
+{
+    *study = er_map_note(detector->map, ER_NOTE_ON_PICTURE);
+    if (*study)
+        return ER_OK;
+    const ErPicture *picture = &detector->picture;
+    double step = ER_MAX(sqrt((double)picture->width * picture->height / MOST_PIXELS), 1);
+    ErView view = {picture, (int)ER_MAX(picture->width / step, 1), (int)ER_MAX(picture->height / step, 1)};
+    size_t pixels = (size_t)view.width * view.height;
+    ErStudy *made = er_allocate(sizeof *made + 2 * pixels, 1);
+    if (!made)
+        return ER_NO_MEMORY;
+    made->zoom = (ErPoint){(float)view.width / (float)picture->width, (float)view.height / (float)picture->height};
+    made->luma = (ErBytes){view.width, view.height, made->planes};
+    made->blur = (ErBytes){view.width, view.height, made->planes + pixels};
+    ErStatus status = read_copy(&view, made, job, share);
+    if (status == ER_OK)
+        status = measure_blur(made);
+    if (status == ER_OK)
+        *study = er_map_keep_note(detector->map, ER_NOTE_ON_PICTURE, made);
+    else
+        free(made);
+    return status;
+}
+
+int er_odds_near(const ErCracks *odds, float across, float down)
+{
+    int left = (int)(across * (float)odds->width - 0.5f), top = (int)(down * (float)odds->height - 0.5f), best = 0;
+    for (int y = top; y < ER_MIN(top + 2, odds->height); y++)
+        for (int x = left; x < ER_MIN(left + 2, odds->width); x++)
+            best = ER_MAX(best, ER_MAX(er_crack_row(odds, y, false)[x], er_crack_row(odds, y, true)[x]));
+    return best;
+}

@@ -1,0 +1,191 @@
+#include "traits.h"
+
+#include "base/arithmetic.h"
+#include "methods/contours/evidence.h"
+#include "solids.h"
+
+#include <stdlib.h>
+
+enum { ARCS_IN_PART = 1 << 11, SOFTNESS_BINS = 64, CROWD_CELLS = 48 };
+
+typedef struct {
+    const ErArcs *arcs;
+    const ErCurves *curves;
+    const ErStudy *study;
+    const ErSolids *solids;
+    const ErCracks *outlines; /* may be NULL */
+    float size;
+    ErTraits *traits;
+} Measuring;
+
+static float outline_at(const Measuring *measuring, ErPoint at)
+{
+    const ErGrid *grid = &measuring->arcs->graph.grid;
+    int best = er_odds_near(measuring->outlines, at.x / (float)grid->width, at.y / (float)grid->height);
+    return ER_CLAMP((float)(best - ER_EVEN_ODDS + 56) / 56, 0, 1);
+}
+
+static void add_sample(const Measuring *measuring, const ErCurve *curve, float position, ErTraits *sums)
+{
+    const ErStudy *study = measuring->study;
+    int index = (int)position;
+    const ErAnchor *anchors = curve->anchors + index % curve->segments;
+    ErCubic cubic = er_cubic_of(er_segment(anchors, anchors + 1));
+    ErPoint at = er_cubic_at(&cubic, position - (float)index);
+    ErPoint along = er_unit(er_cubic_velocity(&cubic, position - (float)index)), normal = {along.y, -along.x};
+    at = (ErPoint){ER_MAX(at.x, 0), ER_MAX(at.y, 0)};
+    ErPoint small = {at.x * study->zoom.x, at.y * study->zoom.y};
+    sums->of[ER_OUTLINE] += measuring->outlines ? outline_at(measuring, at) : 0.6f;
+    sums->of[ER_BLURRED] += (float)er_byte_at(&study->blur, (int)small.x, (int)small.y) / 32;
+    /* A line of ink that is finer than this gets the pen along its middle instead. */
+    bool on_solid = false;
+    for (int side = -1; side <= 1; side += 2) {
+        ErPoint beside = er_along(small, normal, 1.5f * (float)side);
+        on_solid |= er_byte_at(&measuring->solids->depths, (int)beside.x, (int)beside.y) > 128;
+    }
+    sums->of[ER_ON_SOLID] += on_solid;
+}
+
+static ErStatus measure_arcs(void *data, int first, int end)
+{
+    const Measuring *measuring = data;
+    for (int index = first; index < end; index++) {
+        const ErArc *arc = &measuring->arcs->items[index];
+        const float *ends = measuring->curves->of_arc[index].ends;
+        int samples = 1 + (int)((float)arc->length * measuring->study->zoom.x / 4);
+        ErTraits sums = {0};
+        for (int i = 0; i < samples; i++)
+            add_sample(measuring, &measuring->curves->of_chain[arc->chain],
+                       ends[0] + (ends[1] - ends[0]) * ((float)i + 0.5f) / (float)samples, &sums);
+        for (int trait = 0; trait < ER_TRAIT_COUNT; trait++)
+            measuring->traits[index].of[trait] = sums.of[trait] / (float)samples;
+    }
+    return ER_OK;
+}
+
+/* The weight of an arc in what the picture is like as a whole. */
+static float weight_of(const ErArcs *arcs, uint32_t index)
+{
+    return arcs->items[index].strength >= arcs->graph.grades.usual ? (float)arcs->items[index].length : 0;
+}
+
+static int bin_above(const float *lengths, float length)
+{
+    int bin = 0;
+    for (float sum = lengths[0]; sum < length; sum += lengths[bin])
+        bin++;
+    return bin;
+}
+
+/* A picture that is soft all over has no blurred background. */
+static void compare_with_sharp_edges(const Measuring *measuring)
+{
+    const ErArcs *arcs = measuring->arcs;
+    float lengths[SOFTNESS_BINS] = {0}, total = 0;
+    for (uint32_t i = 0; i < arcs->count; i++) {
+        float length = weight_of(arcs, i) * measuring->traits[i].of[ER_OUTLINE];
+        lengths[(int)ER_CLAMP(8 * measuring->traits[i].of[ER_BLURRED], 0, SOFTNESS_BINS - 1)] += length;
+        total += length;
+    }
+    /* The subject may be a small part of the picture. */
+    int usual = bin_above(lengths, 0.3f * total), sharpest = bin_above(lengths, 0.05f * total),
+        sharp = ER_MIN(usual, sharpest + 8);
+    for (uint32_t i = 0; i < arcs->count; i++)
+        measuring->traits[i].of[ER_BLURRED] -= ((float)sharp + 0.5f) / 8;
+}
+
+static void measure_crowds(const Measuring *measuring)
+{
+    enum { REACH = 2, SIDE = CROWD_CELLS + 1 + 2 * REACH };
+    const ErArcs *arcs = measuring->arcs;
+    float lengths[SIDE][SIDE] = {0}, crowds[SIDE][SIDE] = {0}, scale = CROWD_CELLS / measuring->size;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t end = 0; end < 2 * arcs->count; end++) {
+            ErPoint at = er_times(measuring->curves->vertices[er_vertex_at(arcs, end)], scale);
+            float *traits = measuring->traits[end / 2].of, length = ER_MIN(weight_of(arcs, end / 2) * scale, 4);
+            if (pass == 0)
+                lengths[REACH + (int)at.y][REACH + (int)at.x] +=
+                    length / 2 * (1 - traits[ER_OUTLINE]) * (1 - traits[ER_ON_SOLID]);
+            else
+                traits[ER_CROWDED] += crowds[REACH + (int)at.y][REACH + (int)at.x] / 2;
+        }
+        for (int y = REACH; y < SIDE - REACH && pass == 0; y++)
+            for (int x = REACH; x < SIDE - REACH; x++)
+                for (int i = 0; i < 25; i++)
+                    crowds[y][x] += lengths[y + i / 5 - REACH][x + i % 5 - REACH] / 25;
+    }
+}
+
+/* A line is a run of arcs in a chain that are all strong, or all faint. */
+static void measure_lines(const Measuring *measuring, const ErChain *chain)
+{
+    const ErArc *arcs = measuring->arcs->items;
+    int strong = measuring->arcs->graph.grades.usual - 20;
+    for (uint32_t first = chain->first_arc, last = first + chain->arc_count, end; first < last; first = end) {
+        float length = 0;
+        for (end = first; end < last && (arcs[end].strength >= strong) == (arcs[first].strength >= strong); end++)
+            length += (float)arcs[end].length;
+        for (uint32_t arc = first; arc < end; arc++)
+            measuring->traits[arc].of[ER_LONG] = length / measuring->size;
+    }
+}
+
+/* An exponential blur along each chain, one way and then back. */
+static ErStatus steady_chains(void *data, int batch, void *scratch)
+{
+    (void)scratch;
+    const Measuring *measuring = data;
+    const ErArcs *arcs = measuring->arcs;
+    float reach = measuring->size / 50;
+    for (uint32_t index = arcs->chains.batch_starts[batch]; index < arcs->chains.batch_starts[batch + 1]; index++) {
+        const ErChain *chain = &arcs->chains.items[index];
+        measure_lines(measuring, chain);
+        for (int way = 0; way < 2; way++) {
+            float sums[ER_ON_SOLID] = {0}, weight = 0;
+            for (int i = 0; i < chain->arc_count; i++) {
+                uint32_t arc = chain->first_arc + (way ? chain->arc_count - 1 - i : i);
+                float kept = er_decay((float)arcs->items[arc].length / reach);
+                weight = weight * kept + 1 - kept;
+                for (int trait = 0; trait < ER_ON_SOLID; trait++) {
+                    float *own = &measuring->traits[arc].of[trait];
+                    sums[trait] = sums[trait] * kept + *own * (1 - kept);
+                    *own = sums[trait] / (weight + 1e-9f);
+                }
+            }
+        }
+    }
+    return ER_OK;
+}
+
+ErStatus er_traits_of(const ErDetector *detector, ErJob *job, double share, const ErTraits **traits)
+{
+    *traits = er_map_note(detector->map, ER_NOTE_ON_ARCS);
+    if (*traits)
+        return ER_OK;
+    ErStages stages = er_stages_of(detector);
+    Measuring measuring = {.outlines = detector->method->outlines ? detector->method->outlines(&stages) : NULL,
+                           .size = er_size_of(detector)};
+    ErStatus status = er_map_arcs(detector->map, job, 0.3 * share, &measuring.arcs);
+    if (status == ER_OK)
+        status = er_map_curves(detector->map, false, job, 0.4 * share, &measuring.curves);
+    if (status == ER_OK)
+        status = er_study_of(detector, job, 0.4 * share, &measuring.study);
+    if (status == ER_OK)
+        status = er_solids_of(detector, job, 0.2 * share, &measuring.solids);
+    if (status != ER_OK)
+        return status;
+    measuring.traits = er_allocate(measuring.arcs->count, sizeof *measuring.traits);
+    status = measuring.traits
+                 ? er_sweep_items(job, 0.1 * share, (int)measuring.arcs->count, ARCS_IN_PART, measure_arcs, &measuring)
+                 : ER_NO_MEMORY;
+    if (status == ER_OK) {
+        measure_crowds(&measuring);
+        compare_with_sharp_edges(&measuring);
+        status = er_parallel(job, 0, measuring.arcs->chains.batch_count, 0, steady_chains, &measuring);
+    }
+    if (status == ER_OK)
+        *traits = er_map_keep_note(detector->map, ER_NOTE_ON_ARCS, measuring.traits);
+    else
+        free(measuring.traits);
+    return status;
+}

@@ -1,0 +1,30 @@
+/* What each arc of the map is like, to someone who draws it. */
+#ifndef ER_ART_TRAITS_H
+#define ER_ART_TRAITS_H
+
+#include "study.h"
+
+/* The first three are means over a stretch of line round the arc, so that a line does not flicker along its length. */
+typedef enum {
+    ER_OUTLINE,  /* from 0 to 1: how surely it is the outline of a thing */
+    ER_BLURRED,  /* how many times it doubles the softness of the picture's sharp edges */
+    ER_CROWDED,  /* how much line there is round it that is no outline; texture has about 1 */
+    ER_ON_SOLID, /* the share of it that runs along a solid mark */
+    ER_LONG,     /* the length of the line that it is part of, over the picture's size */
+    ER_TRAIT_COUNT
+} ErTrait;
+
+typedef struct {
+    float of[ER_TRAIT_COUNT];
+} ErTraits;
+
+/* One for each arc. They are kept with the map. */
+ErStatus er_traits_of(const ErDetector *detector, ErJob *job, double share, const ErTraits **traits);
+
+/* The longer side, which sets the scale of line art. */
+static inline float er_size_of(const ErDetector *detector)
+{
+    return (float)ER_MAX(detector->image.width, detector->image.height);
+}
+
+#endif
