@@ -44,11 +44,10 @@ static double median(float *times)
     return times[STEPS / 2];
 }
 
-static void time_result(const ErImage *image, ErResult result, const char *name)
+static void time_result(const ErImage *image, ErSettings settings, const char *name)
 {
     ErDetector *detector;
-    ErSettings settings = er_default_settings();
-    er_set(&settings, "result", result);
+    ErResult result = (ErResult)er_get(&settings, "result");
     require(er_detector_new(image, &detector) == ER_OK && er_detect(detector, &settings, NULL) == ER_OK, "no edges");
     double start = milliseconds();
     er_drawing_free(drawing_of(detector, image, &settings));
@@ -78,8 +77,18 @@ int main(int argc, char **argv)
     require(argc == 4, "give RGB-BYTES WIDTH HEIGHT");
     ErImage image = read_rgb(argv[1], atoi(argv[2]), atoi(argv[3]));
     const ErParameter *results = er_parameter(er_find_parameter("result"));
-    for (int result = 0; results->choice(result); result++)
-        time_result(&image, (ErResult)result, results->choice(result)->name);
+    ErSettings settings = er_default_settings();
+    for (int result = 0; results->choice(result); result++) {
+        er_set(&settings, "result", result);
+        time_result(&image, settings, results->choice(result)->name);
+    }
+    static const char *const styles[] = {"line-variety", "calm", "declutter"};
+    for (int i = 0; i < ER_COUNT(styles); i++)
+        er_set(&settings, styles[i], 50);
+    er_set(&settings, "solid-marks", 1);
+    er_set(&settings, "line-width", ER_AUTOMATIC);
+    er_set(&settings, "result", ER_LINES);
+    time_result(&image, settings, "line art");
     free((void *)image.pixels);
     return 0;
 }
