@@ -8,6 +8,7 @@ typedef struct {
     GeglRectangle area;
     uint8_t stored[PIXELS], painted[PIXELS]; /* ErHints; where `painted` is UNPAINTED, `stored` shows */
     gboolean applied;                        /* the detector has it as it is */
+    gboolean in_changes;
 } Tile;
 
 struct Painting {
@@ -123,13 +124,13 @@ ErStatus painting_apply(Painting *painting, const Subject *subject, const ErSett
 
 static void paint_pixel(Painting *painting, Tile *tile, int index, ErHint hint)
 {
-    if (hint_in(tile, index) == hint)
-        return;
-    if (!painting->changes)
-        painting->changes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    if (!g_hash_table_contains(painting->changes, tile))
+    if (!tile->in_changes) {
+        if (!painting->changes)
+            painting->changes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
         g_hash_table_insert(painting->changes, tile, g_memdup2(tile->painted, PIXELS));
+    }
     tile->painted[index] = (uint8_t)hint;
+    tile->in_changes = TRUE;
     tile->applied = FALSE;
 }
 
@@ -154,7 +155,8 @@ void painting_stroke(Painting *painting, const Subject *subject, ErPoint from, E
         Tile *tile = hint == ER_NO_HINT ? find_tile(painting, part) : need_tile(painting, part);
         for (int y = part.y; tile && y < part.y + part.height; y++)
             for (int x = part.x; x < part.x + part.width; x++)
-                if (squared_distance(x + 0.5, y + 0.5, from, to) <= radius * radius)
+                if (hint_in(tile, index_in_tile(x, y)) != hint &&
+                    squared_distance(x + 0.5, y + 0.5, from, to) <= radius * radius)
                     paint_pixel(painting, tile, index_in_tile(x, y), hint);
     }
 }
@@ -163,11 +165,14 @@ void painting_erase_all(Painting *painting)
 {
     for (guint i = 0; i < painting->tiles->len; i++)
         for (int index = 0; index < PIXELS; index++)
-            paint_pixel(painting, painting->tiles->pdata[i], index, ER_NO_HINT);
+            if (hint_in(painting->tiles->pdata[i], index) != ER_NO_HINT)
+                paint_pixel(painting, painting->tiles->pdata[i], index, ER_NO_HINT);
 }
 
 GHashTable *painting_take_changes(Painting *painting)
 {
+    for (guint i = 0; painting->changes && i < painting->tiles->len; i++)
+        ((Tile *)painting->tiles->pdata[i])->in_changes = FALSE;
     return g_steal_pointer(&painting->changes);
 }
 

@@ -192,6 +192,8 @@ static gboolean on_key(Preview *preview, GdkEventKey *event)
     else
         return FALSE;
     preview->keyed = TRUE;
+    preview->moved(preview->user);
+    gtk_widget_queue_draw(preview->widget);
     return TRUE;
 }
 

@@ -112,6 +112,14 @@ gboolean preview_aims(const Preview *preview)
     return preview_picks(preview) || preview->brush.size > 0;
 }
 
+gboolean preview_aim(const Preview *preview, double *x, double *y)
+{
+    gboolean keyed = preview_aims(preview) && preview->keyed && gtk_widget_has_visible_focus(preview->widget);
+    *x = keyed ? preview->scene.viewport.width / 2.0 : preview->pointer_x;
+    *y = keyed ? preview->scene.viewport.height / 2.0 : preview->pointer_y;
+    return keyed;
+}
+
 gboolean preview_locate(const Preview *preview, double x, double y, ErPoint *pixel)
 {
     const Viewport *viewport = &preview->scene.viewport;
@@ -162,9 +170,10 @@ static void draw_picks(const Preview *preview, cairo_t *cr)
 /* The keyboard's cross, and the brush's outline around that or the pointer. */
 static void draw_aim(const Preview *preview, cairo_t *cr)
 {
-    gboolean keyed = gtk_widget_has_visible_focus(preview->widget) && preview->keyed;
-    double x = (keyed ? preview->scene.viewport.width / 2.0 : preview->pointer_x) / preview->scene.scale;
-    double y = (keyed ? preview->scene.viewport.height / 2.0 : preview->pointer_y) / preview->scene.scale;
+    double x, y;
+    gboolean keyed = preview_aim(preview, &x, &y);
+    x /= preview->scene.scale;
+    y /= preview->scene.scale;
     if (keyed) {
         cairo_move_to(cr, x - 8, y);
         cairo_rel_line_to(cr, 16, 0);

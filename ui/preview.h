@@ -56,6 +56,9 @@ void preview_pan(Preview *preview, double across, double down);
 gboolean preview_picks(const Preview *preview);
 /* Whether a click, or Space at the cross in the middle, picks or paints. */
 gboolean preview_aims(const Preview *preview);
+/* Gives the position of that cross if the keyboard is in use, and otherwise the pointer's. Returns whether
+ * it is the cross. */
+gboolean preview_aim(const Preview *preview, double *x, double *y);
 /* Finds the picture's pixel at a position, and returns whether there is one. */
 gboolean preview_locate(const Preview *preview, double x, double y, ErPoint *pixel);
 

@@ -15,8 +15,9 @@ static void show_position(void *user)
 
     ErPoint at;
     uint8_t level;
-    if (preview->hovering && preview->scene.frame &&
-        preview_locate(preview, preview->pointer_x, preview->pointer_y, &at) &&
+    double x, y;
+    if ((preview_aim(preview, &x, &y) || preview->hovering) && preview->scene.frame &&
+        preview_locate(preview, x, y, &at) &&
         er_read_probability(preview->scene.frame->detector, (ErRect){(int)at.x, (int)at.y, 1, 1}, ER_U8, &level, 1) ==
             ER_OK) {
         const Subject *subject = preview->scene.backdrop->subject;

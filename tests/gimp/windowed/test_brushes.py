@@ -194,6 +194,7 @@ def test_the_keyboard_paints_straight_lines_in_screen_pixels(show, gimp):
     dialog.keys("3", "bracketright")
     wait_for(lambda: dialog.value("Size") == 21, "the larger brush")
     dialog.keys("space", *["Right"] * 5, "shift+space")
+    dialog.wait_for_label("290, 190:")
     wait_for(lambda: has_state(dialog.find("button", "Undo"), "SENSITIVE"), "the stroke")
     accept(dialog, gimp)
     paint = gimp.call(hints)[..., 3] > 0
