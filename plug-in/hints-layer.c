@@ -80,7 +80,7 @@ gboolean read_hints_layer(GimpLayer *layer, GimpImage *image, const Subject *sub
 
 gboolean follow_hints_layer(GimpLayer *layer, GimpImage *image, const Subject *subject, GError **error)
 {
-    ErImage hints;
+    ErImage hints = {0};
     if (!read_hints_layer(layer, image, subject, &hints, error))
         return FALSE;
     ErStatus status = er_set_hints(subject->detector, &hints);

@@ -7,8 +7,8 @@
 
 /* Below the first ranks, a control is compact. Above, a choice is explained beneath its list. */
 GtkWidget *control_new(GObject *config, const ErParameter *parameter, Rank rank);
-/* Shows what er_chosen() says, if the control is set to automatic. */
-void control_show_chosen(GtkWidget *control, double chosen);
+/* Shows what er_chosen() says, if the widget of control_new() is set to automatic. */
+void control_show_chosen(GtkWidget *widget, double chosen);
 
 /* A label, and a widget that it names, side by side. */
 GtkWidget *labelled_row(const char *text, GtkWidget *widget, Rank rank);

@@ -18,7 +18,11 @@ from timing import JOBS, METHODS, RESULTS, Column, best_in_turns
 
 Box = tuple[int, int, int, int]
 QUIET = 0.15  # seconds without a change, after which the screen is at rest
-BRUSHES = {"Lines": ["Line", "No line", "More detail", "Less detail"], "Regions": ["Line", "No line"], "Selection": ["Keep", "Drop"]}
+BRUSHES = {
+    "Lines": ["Line", "No line", "More detail", "Less detail"],
+    "Regions": ["Line", "No line"],
+    "Selection": ["Keep", "Drop"],
+}
 
 
 class XImage(ctypes.Structure):

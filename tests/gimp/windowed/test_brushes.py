@@ -164,7 +164,8 @@ def test_a_click_still_picks_and_undo_covers_picks_and_strokes_in_their_order(sh
 
     def wait_until_lit(*wanted):
         dialog.view("Overlay")
-        wait_for(lambda: [(picture_in(dialog)[y, x] == PICTURE[y, x]).all() for x, y in ((40, 80), (140, 90))] == list(wanted), "the choice")
+        places = [(80, 40), (90, 140)]
+        wait_for(lambda: [(picture_in(dialog)[at] == PICTURE[at]).all() for at in places] == list(wanted), "the choice")
 
     dialog.point_at(left + 50, top + 60, "click", 1)
     wait_until_lit(1, 0)

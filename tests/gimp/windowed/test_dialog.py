@@ -71,7 +71,8 @@ def test_the_iterations_can_be_stepped_through_and_are_plotted(show, gimp):
 
     assert float(drift()) > 0
     dialog.find("check box", "Add a comparison group").grab_focus()  # which scrolls to the end
-    plot = wait_for(lambda: (box := box_of(dialog.find("drawing area", "Plot of the iterations")))[1] in range(500) and box, "the plot")
+    area = dialog.find("drawing area", "Plot of the iterations")
+    plot = wait_for(lambda: (box := box_of(area))[1] in range(500) and box, "the plot")
     for colour in (0x2F, 0x8F, 0xDD), (0xE0, 0x8A, 0), (0xC7, 0x65, 0xA5):
         assert is_colour(dialog.desktop.screenshot(plot), colour).sum() > 20
     dialog.desktop.xdotool("mousemove", plot[0] + 2, plot[1] + 20, "click", 1)
