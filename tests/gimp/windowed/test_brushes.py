@@ -16,6 +16,7 @@ from opened import (
     run_on_selected,
     save_and_reopen,
     select_layer,
+    select_left_and_add_a_patch,
     selected,
 )
 from pictures import shapes
@@ -221,3 +222,18 @@ def test_an_indexed_image_follows_hints_and_says_that_it_cannot_keep_them(show, 
     accept(dialog, gimp)
     outline = gimp.call(selected)
     assert outline[LEFT_SIDE].max() == 0 < outline.max() and gimp.call(layer_names) == ["source"]
+
+
+def test_the_visible_image_keeps_its_hints_outside_a_selection_too(show, desktop, gimp):
+    dialog = show(PICTURE, prepare=select_left_and_add_a_patch)
+    dialog.expand()
+    dialog.choose("Source", "All visible layers")
+    for places in [(250, 250)], [(250, 250), (300, 250)]:
+        stroke(dialog, "Line", places[-1])
+        wait_for_paint(dialog, *places)
+        accept(dialog, gimp)
+        dialog = reopen(desktop, gimp)
+        dialog.wait_for_label("Working on the selected layer's source: the other visible layers")
+    assert gimp.call(layer_names) == ["Hints", "Edges: contours #1", "Edges: contours", "patch", "source"]
+    dialog.view("Original")
+    wait_for(lambda: (picture_in(dialog)[:150] == PICTURE[:150]).all(), "the picture without its results")
