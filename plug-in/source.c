@@ -84,8 +84,9 @@ static GimpLayer *wrap_in_group(GimpDrawable *drawable, GimpImage *scratch)
     return group;
 }
 
-/* Hints and earlier results are taken out of a copy of the image, which leaves its undo history alone. */
-static GimpLayer *visible_picture(const Call *call, GimpImage *scratch)
+/* Hints and earlier results are taken out of a copy of the image, which leaves its undo history alone. NULL if none of
+ * them is visible. */
+static GimpImage *copy_without_own_layers(const Call *call)
 {
     g_autoptr(GPtrArray) layers = all_layers(call->image), twins = NULL;
     GimpImage *copy = NULL;
@@ -102,10 +103,7 @@ static GimpLayer *visible_picture(const Call *call, GimpImage *scratch)
         if (twins->len == layers->len)
             gimp_image_remove_layer(copy, twins->pdata[i]);
     }
-    GimpLayer *visible = gimp_layer_new_from_visible(copy ? copy : call->image, scratch, "");
-    if (copy)
-        gimp_image_delete(copy);
-    return visible;
+    return copy;
 }
 
 /* What to read. */
@@ -114,10 +112,14 @@ static GimpDrawable *seen_drawable(Source *source)
     const Call *call = &source->call;
     if (!reads_visible(call) && !differs_from_its_pixels(call->drawable))
         return call->drawable;
-    source->scratch = scratch_image_like(call->image, !reads_visible(call) && GIMP_IS_CHANNEL(call->drawable));
-    if (!reads_visible(call))
+    if (!reads_visible(call)) {
+        source->scratch = scratch_image_like(call->image, GIMP_IS_CHANNEL(call->drawable));
         return GIMP_DRAWABLE(wrap_in_group(call->drawable, source->scratch));
-    GimpLayer *visible = visible_picture(call, source->scratch);
+    }
+    /* The copy serves as the scratch image too: after deleting two, GIMP takes the focus from the dialog. */
+    GimpImage *copy = copy_without_own_layers(call);
+    source->scratch = copy ? copy : scratch_image_like(call->image, FALSE);
+    GimpLayer *visible = gimp_layer_new_from_visible(copy ? copy : call->image, source->scratch, "");
     gimp_image_insert_layer(source->scratch, visible, NULL, 0);
     return GIMP_DRAWABLE(visible);
 }

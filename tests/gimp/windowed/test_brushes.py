@@ -234,6 +234,27 @@ def test_the_visible_image_keeps_its_hints_outside_a_selection_too(show, desktop
         accept(dialog, gimp)
         dialog = reopen(desktop, gimp)
         dialog.wait_for_label("Working on the selected layer's source: the other visible layers")
-    assert gimp.call(layer_names) == ["Hints", "Edges: contours #1", "Edges: contours", "patch", "source"]
     dialog.view("Original")
     wait_for(lambda: (picture_in(dialog)[:150] == PICTURE[:150]).all(), "the picture without its results")
+    dialog.close("Cancel")
+    gimp.finish()
+    assert gimp.call(layer_names) == ["Hints", "Edges: contours #1", "Edges: contours", "patch", "source"]
+
+
+def test_a_dab_cuts_a_thing_out_and_the_cut_out_leads_back_to_it(show, desktop, gimp):
+    dialog = show(PICTURE)
+    dialog.choose("Result", "Cut-out")
+    dialog.settle()
+    dialog.unfold("Correct by painting")
+    assert dialog.ticked("Keep", "radio button")
+    stroke(dialog, "Keep", (140, 70))
+
+    def wait_for_the_disc_alone():
+        places = [(90, 140), (60, 50), (300, 300)]
+        wait_for(lambda: [(picture_in(dialog)[at] == PICTURE[at]).all() for at in places] == [True, False, False], "the disc")
+
+    wait_for_the_disc_alone()
+    accept(dialog, gimp)
+    dialog = reopen(desktop, gimp)
+    dialog.wait_for_label("Working on the selected layer's source, “source”")
+    wait_for_the_disc_alone()
