@@ -146,6 +146,12 @@ def settings(*options):
     return dict(line.split("=") for line in run("--show-settings", *options).decode().splitlines()[1:])
 
 
+def filter_presets():
+    """The ready presets whose results the live filter can give."""
+    names = run("--list-presets", env=os.environ | {"XDG_CONFIG_HOME": os.devnull}).decode().split()
+    return [name for name in names if settings("--preset", name)["result"] in ("probability", "lines", "regions")]
+
+
 def link_operation(data_home):
     folder = data_home / "gegl-0.4/plug-ins"
     folder.mkdir(parents=True)

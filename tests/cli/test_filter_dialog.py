@@ -3,7 +3,7 @@
 import images
 import numpy as np
 import pytest
-from command import assert_same, edges_of, link_operation, noisy, read, run, scene, settings
+from command import assert_same, edges_of, filter_presets, link_operation, noisy, read, scene
 from desktop import Desktop, descendants, find, has_state, name_of
 from gi.repository import Gimp, Gio
 from harness import wait_for
@@ -97,8 +97,7 @@ def test_from_the_menu_to_lines_that_survive_export(dialog, tmp_path):
 
 
 def test_presets_fill_in_the_controls_which_can_then_be_changed(dialog):
-    raster = [name for name in run("--list-presets").decode().split() if settings("--preset", name)["result"] != "paths"]
-    assert dialog.count_choices("Custom") == 1 + len(raster)
+    assert dialog.count_choices("Custom") == 1 + len(filter_presets())
     dialog.choose("Custom", "Flat colours")
     find(dialog.root, "combo box", "Distinct")
     dialog.choose("Flat colours", "Colouring page")

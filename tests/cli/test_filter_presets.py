@@ -3,12 +3,11 @@
 import images
 import numpy as np
 import pytest
-from command import assert_same, edges_of, link_operation, noisy, run, scene, settings
+from command import assert_same, edges_of, filter_presets, link_operation, noisy, scene
 from gi.repository import Gimp, Gio
 from harness import Session, in_gimp
 
 PICTURE = np.dstack([noisy(scene()), np.full((100, 150), 255, np.uint8)])
-PRESETS = [name for name in run("--list-presets").decode().split() if settings("--preset", name)["result"] != "paths"]
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +32,7 @@ def filtered_and_reopened(path, channels, values):
 
 
 @pytest.mark.parametrize(
-    "values", [*({"preset": name} for name in PRESETS), {"preset": "colouring-page", "line-width": 7.0}], ids=str
+    "values", [*({"preset": name} for name in filter_presets()), {"preset": "colouring-page", "line-width": 7.0}], ids=str
 )
 def test_a_preset_gives_the_commands_pixels(gimp, values, tmp_path):
     wanted = edges_of(PICTURE, *(f"--{name}={value}" for name, value in values.items()))

@@ -65,7 +65,7 @@ def test_only_windows_and_the_named_libraries_are_needed():
     assert names == {"kernel32", "libvips-42", "tiff", "jpeg8", "lcms2", "zlib"}
 
 
-@pytest.mark.parametrize("preset", on_linux("--list-presets").decode().split())
+@pytest.mark.parametrize("preset", on_linux("--list-presets", env={"XDG_CONFIG_HOME": os.devnull}).decode().split())
 def test_every_preset(preset):
     output = "out.svg" if b"result=paths" in on_linux("--preset", preset, "--show-settings") else "out.png"
     on_windows("in.png", "-o", output, "--preset", preset)
