@@ -31,8 +31,8 @@ static int read_pixels(VipsRegion *region, void *sequence, void *drawing, void *
 static VipsImage *stream(const ErDrawing *drawing, const Picture *picture, const Recipe *recipe)
 {
     static const VipsBandFormat formats[] = {VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_FLOAT};
-    ErResult result = (ErResult)er_get(&recipe->settings, "result");
-    int channels = MIN(er_result_channels_for(result, picture->pixels.channels), recipe->format->most_channels);
+    int channels =
+        MIN(er_result_channels_for(&recipe->settings, picture->pixels.channels), recipe->format->most_channels);
     VipsInterpretation grey = recipe->depth == ER_U16 ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
     VipsInterpretation colour = recipe->depth == ER_U16 ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
     g_autoptr(VipsImage) image = vips_image_new();

@@ -244,8 +244,10 @@ ErStatus er_write_sized_svg(const ErDetector *detector, const ErPaths *paths, Er
 
 /* The samples in a pixel of a result: RGBA for lines and cut-outs, RGB for regions, else one. */
 int er_result_channels(ErResult result);
-/* The same, but RGBA for the regions of a picture whose own channels include alpha. */
-int er_result_channels_for(ErResult result, int picture_channels);
+/* Whether the result is flats: distinct colours for the regions of `centre-lines`, and none for the paper outside. */
+bool er_makes_flats(const ErSettings *settings);
+/* The samples of the settings' result: as above, but RGBA for flats, and for the regions of a picture with alpha. */
+int er_result_channels_for(const ErSettings *settings, int picture_channels);
 
 /* Any result but ER_PATHS, ready to be read a part at a time. It takes far less memory than its pixels would. */
 typedef struct ErDrawing ErDrawing;

@@ -35,7 +35,7 @@ static ErDepth depth_to_write(const Babl *source, const ErSettings *settings)
 
 const Babl *format_to_write(const Babl *source, const ErSettings *settings)
 {
-    int channels = er_result_channels_for((ErResult)er_get(settings, "result"), shape_of(source).channels);
+    int channels = er_result_channels_for(settings, shape_of(source).channels);
     return pixel_format(channels, depth_to_write(source, settings));
 }
 

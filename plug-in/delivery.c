@@ -1,6 +1,7 @@
 #include "delivery.h"
 
 #include "cut-out.h"
+#include "flats.h"
 #include "kept-hints.h"
 #include "layers.h"
 #include "origin.h"
@@ -16,6 +17,7 @@ typedef struct {
     GArray *points, *compared; /* `compared` is NULL without a comparison group */
     GimpImage *home;           /* of the layers */
     GPtrArray *layers;         /* from the bottom up */
+    Placement placement;       /* of the top one */
     GimpLayer *hints;
     GimpChannel *channel;
     char *svg;
@@ -68,6 +70,7 @@ static ErStatus prepare_layer(Delivery *delivery, const Outcome *outcome, const 
         mark_origin(layer, ROLE_RESULT, delivery->call);
     }
     g_ptr_array_add(delivery->layers, layer);
+    delivery->placement = placement_of(outcome, settings);
     return ER_OK;
 }
 
@@ -145,6 +148,21 @@ static void insert_above_source(const Delivery *delivery, GimpLayer *layer)
                             gimp_image_get_item_position(delivery->home, below));
 }
 
+/* What is visible has all the layers for its source. */
+static void insert_by_source(const Delivery *delivery, GimpLayer *layer)
+{
+    GimpItem *source = GIMP_ITEM(delivery->call->drawable);
+    if (delivery->placement.mode != GIMP_LAYER_MODE_NORMAL)
+        gimp_layer_set_mode(layer, delivery->placement.mode);
+    if (!delivery->placement.under)
+        insert_above_source(delivery, layer);
+    else if (config_value(delivery->call->config, &source_parameter) == SOURCE_VISIBLE)
+        gimp_image_insert_layer(delivery->home, layer, NULL, G_MAXINT);
+    else
+        gimp_image_insert_layer(delivery->home, layer, GIMP_LAYER(gimp_item_get_parent(source)),
+                                gimp_image_get_item_position(delivery->home, source) + 1);
+}
+
 static GimpItem *insert_layers(Delivery *delivery)
 {
     GimpLayer *top = delivery->layers->pdata[delivery->layers->len - 1];
@@ -153,13 +171,13 @@ static GimpItem *insert_layers(Delivery *delivery)
         GimpLayer *group = GIMP_LAYER(gimp_group_layer_new(delivery->home, name));
         if (delivery->home == delivery->call->image)
             mark_origin(group, ROLE_RESULT, delivery->call);
-        insert_above_source(delivery, group);
+        insert_by_source(delivery, group);
         for (guint i = 0; i < delivery->layers->len; i++) {
             gimp_item_set_visible(delivery->layers->pdata[i], delivery->layers->pdata[i] == top);
             gimp_image_insert_layer(delivery->home, delivery->layers->pdata[i], group, 0);
         }
     } else {
-        insert_above_source(delivery, top);
+        insert_by_source(delivery, top);
     }
     g_ptr_array_set_size(delivery->layers, 0);
     return GIMP_ITEM(top);

@@ -36,6 +36,7 @@ plug_in = executable(
     'delivery.c',
     'hints-layer.c',
     'interactive.c',
+    'flats.c',
     'kept-hints.c',
     'layers.c',
     'main.c',

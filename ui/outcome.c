@@ -25,7 +25,7 @@ static ErStatus trace(Outcome *outcome, const ErControl *control)
 
 static ErStatus draw(Outcome *outcome, const GArray *points, const ErControl *control)
 {
-    int channels = er_result_channels_for(outcome->result, outcome->subject->image.channels);
+    int channels = outcome->drawn_channels;
     outcome->channels = outcome->subject->grey && channels > 2 ? channels - 2 : channels;
     return er_drawing_new(outcome->subject->detector, points ? (const ErPoint *)points->data : NULL,
                           points ? points->len : 0, control, &outcome->drawing);
@@ -36,7 +36,9 @@ ErStatus outcome_make(Outcome *outcome, const Subject *subject, const ErSettings
 {
     outcome_clear(outcome);
     ErResult result = result_of(settings);
-    *outcome = (Outcome){.subject = subject, .result = result};
+    *outcome = (Outcome){.subject = subject,
+                         .result = result,
+                         .drawn_channels = er_result_channels_for(settings, subject->image.channels)};
     Phase phase = {control, 0, result == ER_PROBABILITY ? 1 : 0.7};
     ErControl phased = {.measure = control->measure, .progress = report_phase, .user = &phase};
     ErStatus status = er_detect(subject->detector, settings, &phased);
@@ -65,7 +67,7 @@ static void keep_to_selection(const Subject *subject, double zoom, ErRect area, 
 
 void outcome_read_view(const Outcome *outcome, double zoom, ErRect area, uint8_t *out)
 {
-    int channels = er_result_channels_for(outcome->result, outcome->subject->image.channels);
+    int channels = outcome->drawn_channels;
     size_t stride = (size_t)area.width * channels;
     g_autofree uint8_t *colours = channels == outcome->channels ? NULL : g_malloc_n(area.height, stride);
     er_read_view(outcome->drawing, zoom, area, channels, colours ? colours : out, stride);

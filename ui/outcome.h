@@ -7,8 +7,8 @@
 typedef struct {
     const Subject *subject;
     ErResult result;
-    ErDrawing *drawing; /* of any result but paths */
-    int channels;
+    ErDrawing *drawing;           /* of any result but paths */
+    int drawn_channels, channels; /* the second has no colour for a grey image */
     ErPaths paths;
 } Outcome;
 

@@ -52,10 +52,6 @@ def run_dialog(pixels: np.ndarray, afterwards: Callable[[Gimp.Item], None] | Non
     return read(image.flatten(), 3)
 
 
-def multiply(layer: Gimp.Layer) -> None:
-    layer.set_mode(Gimp.LayerMode.MULTIPLY)
-
-
 def clear_selected(selection: Gimp.Selection) -> None:
     selection.get_image().get_layers()[0].edit_clear()
 
@@ -102,7 +98,7 @@ def do_jobs(studio: Studio) -> None:
         dialog.wait_for_choice("Result", "Lines")
     studio.save("guide-colouring.jpg", data.coffee(), studio.finished)
 
-    with studio.job(scanned_fish(), multiply) as dialog:
+    with studio.job(scanned_fish()) as dialog:
         dialog.preset("Flat colours")
         dialog.wait_for_choice("Result", "Regions")
         dialog.expand()

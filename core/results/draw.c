@@ -11,9 +11,11 @@ int er_result_channels(ErResult result)
     return result == ER_LINES || result == ER_CUT_OUT ? 4 : result == ER_REGIONS ? 3 : 1;
 }
 
-int er_result_channels_for(ErResult result, int picture_channels)
+int er_result_channels_for(const ErSettings *settings, int picture_channels)
 {
-    return er_result_channels(result) + (result == ER_REGIONS && picture_channels % 2 == 0);
+    ErResult result = (ErResult)er_get(settings, "result");
+    return er_result_channels(result) +
+           (result == ER_REGIONS && (picture_channels % 2 == 0 || er_makes_flats(settings)));
 }
 
 static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,

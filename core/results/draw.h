@@ -31,13 +31,21 @@ struct ErDrawing {
 
     ErMask kept;             /* of regions, if hints drop any */
     ErMatte *matte;          /* of a cut-out, or of a selection by points or paint */
-    ErColour *region_paints; /* the same with opacity, off the paper; NULL if the picture has no alpha */
+    ErColour *region_paints; /* the same with opacity, off the paper; NULL if the regions have no alpha */
 };
 
 /* These three fill a zeroed drawing. */
 ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job);
 ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job);
 ErStatus er_select_regions(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job);
+
+/* The choices of `region-colours`. */
+enum { ER_MEAN_COLOURS, ER_DISTINCT_COLOURS };
+
+ErColour er_distinct_colour(uint32_t region);
+/* See er_makes_flats(). The second sets the regions' colours and paints. */
+bool er_draws_flats(const ErDrawing *drawing);
+ErStatus er_paint_flats(const ErDrawing *drawing, ErJob *job);
 
 /* An area of a drawing to be written. */
 typedef struct {

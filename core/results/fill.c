@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { MEAN_COLOURS, DISTINCT_COLOURS };
-
 static ErColour mean_colour(const ErTotal *total)
 {
     double scale = 1 / (257 * (double)total->sums[ER_AREA]);
@@ -36,7 +34,7 @@ static ErColour mean_paint(const ErTotal *total)
 
 /* Strides through the 7 million colours that are light enough to show ink, and meets each once. The stride's
  * digits set regions with near numbers far apart. */
-static ErColour distinct_colour(uint32_t region)
+ErColour er_distinct_colour(uint32_t region)
 {
     enum { DARKEST = 64, LEVELS = 256 - DARKEST, STRIDE = (157 * LEVELS + 129) * LEVELS + 107 };
     uint64_t digits = (region + (uint64_t)1) * STRIDE;
@@ -91,7 +89,7 @@ static ErStatus paint_distinctly(const ErDrawing *drawing, ErJob *job)
     ErColour *paints = drawing->region_paints;
     ErStatus status = ER_OK;
     for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK; status = er_job_poll(job, region++)) {
-        drawing->region_colours[region] = distinct_colour(region);
+        drawing->region_colours[region] = er_distinct_colour(region);
         if (paints) {
             bool clear = paints[region].samples[3] == 0;
             paints[region] = drawing->region_colours[region];
@@ -117,14 +115,16 @@ ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job)
     const ErRegionTree *tree;
     uint32_t *numbers;
     ErStatus status = cut_regions(drawing, job, 0.6, &tree, &numbers);
-    bool distinct = drawing->detector->options.region_colours == DISTINCT_COLOURS;
-    if (status == ER_OK && drawing->detector->image.channels % 2 == 0) {
+    bool distinct = drawing->detector->options.region_colours == ER_DISTINCT_COLOURS, flats = er_draws_flats(drawing);
+    if (status == ER_OK && (flats || drawing->detector->image.channels % 2 == 0)) {
         drawing->region_paints = er_allocate(drawing->regions.count, sizeof *drawing->region_paints);
         status = drawing->region_paints ? ER_OK : ER_NO_MEMORY;
     }
-    if (status == ER_OK && (!distinct || drawing->region_paints))
+    if (status == ER_OK && flats)
+        status = er_paint_flats(drawing, job);
+    if (status == ER_OK && !flats && (!distinct || drawing->region_paints))
         status = find_means(drawing, tree, numbers, job);
-    if (status == ER_OK && distinct)
+    if (status == ER_OK && !flats && distinct)
         status = paint_distinctly(drawing, job);
     free(numbers);
     return status;

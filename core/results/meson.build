@@ -14,6 +14,7 @@ core_sources += files(
   'cutout/spread.c',
   'draw.c',
   'fill.c',
+  'flats.c',
   'lines.c',
   'order.c',
   'paths.c',

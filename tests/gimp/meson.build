@@ -1,7 +1,7 @@
 # Each group shares one GIMP.
 foreach name, group : {
   'procedure': [
-    files('test_results.py', 'test_sources.py', 'test_drawn_layers.py', 'test_cut_out.py', 'test_faults.py', 'test_hints.py', 'test_scripting.py', 'test_repeat.py'),
+    files('test_results.py', 'test_sources.py', 'test_drawn_layers.py', 'test_cut_out.py', 'test_flats.py', 'test_faults.py', 'test_hints.py', 'test_scripting.py', 'test_repeat.py'),
     {},
   ],
   'translations': [files('test_translations.py'), has_messages],

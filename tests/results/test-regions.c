@@ -150,7 +150,7 @@ static void hidden_colour_counts_as_white_paper(void)
 
 static Canvas drawn_with_alpha(Traced *traced)
 {
-    Canvas out = canvas_new(traced->canvas.width, traced->canvas.height, er_result_channels_for(ER_REGIONS, 4), 1);
+    Canvas out = canvas_new(traced->canvas.width, traced->canvas.height, 4, 1);
     Canvas on_paper = traced_draw(traced, ER_REGIONS, NULL, 0, NULL);
     ErDrawing *drawing;
     REQUIRE(on_paper.channels == 3 && er_drawing_new(traced->detector, NULL, 0, NULL, &drawing) == ER_OK);
@@ -182,6 +182,26 @@ static void a_transparent_ground_stays_transparent(void)
     traced_free(&traced);
 }
 
+static void flats_leave_out_the_paper_but_not_a_figure_that_the_border_cuts(void)
+{
+    Canvas scan = canvas_new(120, 90, 1, 240);
+    canvas_paint(&scan, shape_disc, (double[]){60, 80, 35}, 20);
+    canvas_paint(&scan, shape_disc, (double[]){60, 80, 32}, 240);
+    canvas_paint(&scan, shape_rectangle, (double[]){30, 0, 33, 64}, 20);
+    Traced traced = traced_by("centre-lines", scan);
+    traced_set(&traced, "result", ER_REGIONS);
+    CHECK(er_result_channels_for(&traced.settings, 1) == 3 && er_result_channels_for(&traced.settings, 2) == 4);
+    traced_set(&traced, "region-colours", DISTINCT);
+    CHECK(er_makes_flats(&traced.settings) && er_result_channels_for(&traced.settings, 1) == 4);
+    Canvas flats = drawn_with_alpha(&traced), on_paper = traced_draw(&traced, ER_REGIONS, NULL, 0, NULL);
+    CHECK(canvas_at(&flats, 10, 30)[3] == 0 && canvas_at(&flats, 90, 20)[3] == 0 &&
+          canvas_at(&flats, 60, 80)[3] == 255);
+    CHECK(colour_at(&on_paper, 0) == 0xFFFFFF && !memcmp(canvas_at(&flats, 60, 80), canvas_at(&on_paper, 60, 80), 3));
+    canvas_free(&flats);
+    canvas_free(&on_paper);
+    traced_free(&traced);
+}
+
 int main(void)
 {
     RUN(regions_between_cracks_match_a_flood_fill);
@@ -189,5 +209,6 @@ int main(void)
     RUN(every_square_of_a_checkerboard_has_its_own_colour);
     RUN(hidden_colour_counts_as_white_paper);
     RUN(a_transparent_ground_stays_transparent);
+    RUN(flats_leave_out_the_paper_but_not_a_figure_that_the_border_cuts);
     return check_summary();
 }

@@ -1,0 +1,51 @@
+/* Flats are the colours that go with a drawing's ink. The paper around the drawing gets none. */
+#include "draw.h"
+
+#include <stdlib.h>
+
+static bool are_flats(const ErOptions *options)
+{
+    return options->result == ER_REGIONS && options->region_colours == ER_DISTINCT_COLOURS &&
+           er_method(options->method)->along_strokes;
+}
+
+bool er_makes_flats(const ErSettings *settings)
+{
+    ErOptions options;
+    return settings && er_unpack_settings(settings, &options) == ER_OK && are_flats(&options);
+}
+
+bool er_draws_flats(const ErDrawing *drawing)
+{
+    return are_flats(&drawing->detector->options);
+}
+
+static uint32_t region_at(const ErDrawing *drawing, int x, int y)
+{
+    return er_region_at(&drawing->regions, er_place(&drawing->regions.grid, x, y));
+}
+
+/* A figure that the border cuts off touches it too, but seldom in a corner, or for as long as the paper does. */
+ErStatus er_paint_flats(const ErDrawing *drawing, ErJob *job)
+{
+    int right = drawing->width - 1, bottom = drawing->height - 1;
+    uint32_t *contacts = er_allocate_zeroed(drawing->regions.count, sizeof *contacts), longest = 0;
+    if (!contacts)
+        return ER_NO_MEMORY;
+    for (int y = 0; y <= bottom; y++)
+        for (int x = 0; x <= right; x += y == 0 || y == bottom ? 1 : ER_MAX(right, 1)) {
+            uint32_t contact = ++contacts[region_at(drawing, x, y)];
+            longest = ER_MAX(longest, contact);
+        }
+    for (int corner = 0; corner < 4; corner++)
+        contacts[region_at(drawing, corner % 2 * right, corner / 2 * bottom)] = longest;
+    ErStatus status = ER_OK;
+    for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK; status = er_job_poll(job, region++)) {
+        bool outside = contacts[region] > longest / 2;
+        drawing->region_colours[region] = outside ? er_colour(255, 255, 255) : er_distinct_colour(region);
+        drawing->region_paints[region] = drawing->region_colours[region];
+        drawing->region_paints[region].samples[3] = outside ? 0 : 255;
+    }
+    free(contacts);
+    return status;
+}
