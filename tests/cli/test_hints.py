@@ -70,7 +70,8 @@ def test_a_batch_shares_them_and_newer_hints_are_unfinished_work(split):
 @pytest.mark.usefixtures("split")
 def test_wrong_hints_are_refused():
     small = write("small.png", painted()[:90])
-    assert "150 x 100 pixels, and the hints in small.png have 150 x 90" in refusal(1, "scene.png", "--hints", small, "-o", "x.png")
+    message = refusal(1, "scene.png", "--hints", small, "-o", "x.png")
+    assert "150 x 100 pixels, and the hints in small.png have 150 x 90" in message
     assert "absent.png: No such file" in refusal(1, "scene.png", "--hints", "absent.png", "-o", "x.png")
     assert "contours or centre-lines" in refusal(2, "scene.png", "--hints", "hints.png", "--method", "canny", "-o", "x.png")
     assert "would overwrite" in refusal(2, "scene.png", "--hints", "hints.png", "-o", "hints.png")

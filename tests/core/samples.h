@@ -12,8 +12,9 @@ Canvas random_photograph(int width, int height, Random *random);
 Canvas large_print(void);
 ErSettings random_settings(int method, Random *random);
 
-/* A hard stroke on an RGB or RGBA canvas; ER_NO_HINT erases. Each gives an area that holds it. */
-ErRect paint_hint(Canvas *hints, ErHint hint, const double *x_y_x_y_radius);
+/* A hard stroke (x, y, x, y and radius) on an RGB or RGBA canvas; ER_NO_HINT erases. Each gives an area that holds it.
+ */
+ErRect paint_hint(Canvas *hints, ErHint hint, const double *stroke);
 ErRect paint_random_hint(Canvas *hints, Random *random);
 
 /* Detects, makes the settings' result, and hashes that and the probabilities. */

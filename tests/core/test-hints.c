@@ -280,6 +280,19 @@ static void yellow_and_blue_change_the_detail_under_them_alone(void)
     }
 }
 
+static void yellow_finds_texture_that_no_sensitivity_does(void)
+{
+    Random random = {6};
+    Canvas canvas = canvas_new(120, 90, 1, 128);
+    canvas_add_noise(&canvas, 20, &random);
+    Scene scene = scene_of(canvas, "contours");
+    look(&scene, 100);
+    int usual = count_edge_pixels(&scene.edges);
+    fills_after(&scene, ER_HINT_MORE, (double[]){60, 45, 60, 45, 30});
+    CHECK_WITHIN(count_edge_pixels(&scene.edges), usual + 150, usual + 1500);
+    scene_free(&scene);
+}
+
 static void blue_keeps_a_faint_or_small_outline_that_crosses_its_rim(void)
 {
     for (int method = 0; method < 2; method++) {
@@ -338,7 +351,9 @@ static void stroke_by_stroke_is_the_same_as_all_at_once(void)
         ErImage image = canvas_image(&scene.canvas), hints = canvas_image(&scene.hints);
         uint64_t plain = fresh_digest(&image, &scene.settings, NULL), digest = 0, whole;
         for (int stroke = 1; stroke <= (EMULATED ? 6 : 18); stroke++) {
-            ErRect area = paint_random_hint(&scene.hints, &random);
+            ErRect area =
+                stroke > 1 ? paint_random_hint(&scene.hints, &random)
+                           : paint_hint(&scene.hints, ER_HINT_LINE, (double[]){20, 20, 0.6 * width, 0.6 * height, 2});
             ErImage part = {canvas_at(&scene.hints, area.x, area.y), area.width, area.height, 4, ER_U8, hints.stride};
             REQUIRE(er_change_hints(scene.detector, &part, area.x, area.y) == ER_OK);
             REQUIRE(digest_of(scene.detector, &image, &scene.settings, NULL, &digest) == ER_OK);
@@ -369,6 +384,7 @@ int main(void)
     RUN(a_black_ring_closes_itself_and_white_opens_it);
     RUN(white_joins_two_regions);
     RUN(yellow_and_blue_change_the_detail_under_them_alone);
+    RUN(yellow_finds_texture_that_no_sensitivity_does);
     RUN(blue_keeps_a_faint_or_small_outline_that_crosses_its_rim);
     RUN(a_photographs_outlines_stay_closed_under_yellow_and_blue);
     RUN(stroke_by_stroke_is_the_same_as_all_at_once);

@@ -17,7 +17,8 @@ def white_dab(height=150, width=200, x=20, y=60):
 @in_gimp
 def test_hints_of_the_wrong_size_or_for_the_wrong_method_are_refused():
     image, source = new_image(shapes())
-    assert_refused(image, [source], "has 100 × 150 pixels, and the source has 200 × 150", hints=add_layer(image, white_dab(width=100)))
+    narrow = add_layer(image, white_dab(width=100))
+    assert_refused(image, [source], "has 100 × 150 pixels, and the source has 200 × 150", hints=narrow)
     assert_refused(image, [source], "contours or centre-lines", hints=add_layer(image, white_dab()), method="canny")
 
 

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { MORE_SENSITIVITY = 45, LESS_SENSITIVITY = 45 };
+enum { MORE_SENSITIVITY = 80, LESS_SENSITIVITY = 45 };
 
 /* Probabilities, of 255. */
 enum { FAINTEST = 24, SHOWN = 128 };

@@ -60,19 +60,20 @@ static uint32_t node_at(const Forest *forest, const ErLink *link, int end)
 
 static ErStatus make_nodes(Forest *forest, ErJob *job)
 {
-    ErStatus status = er_bitmap_new(&forest->grid, &forest->places);
+    const ErGrid grid = forest->grid;
+    ErStatus status = er_bitmap_new(&grid, &forest->places);
     for (uint32_t i = 0; status == ER_OK && i < forest->link_count; i++) {
         for (int end = 0; end < 2; end++) {
             ErSite site = end_of(&forest->links[i], end);
-            er_set_bit(&forest->places, er_place(&forest->grid, site.x, site.y));
+            er_set_bit(&forest->places, er_place(&grid, site.x, site.y));
         }
         status = er_job_poll(job, i);
     }
     if (status == ER_OK)
-        status = er_bitmap_rank(&forest->grid, &forest->places);
+        status = er_bitmap_rank(&grid, &forest->places);
     if (status != ER_OK)
         return status;
-    forest->node_count = forest->places.ranks[forest->grid.words] + 1;
+    forest->node_count = forest->places.ranks[grid.words] + 1;
     forest->nodes = er_allocate_zeroed(forest->node_count, sizeof(Node));
     forest->sets = er_allocate_zeroed(forest->node_count, sizeof(ErSetLink));
     forest->order = er_allocate(forest->link_count, sizeof(uint32_t[2]));
