@@ -63,7 +63,7 @@ int main(int argc, char **argv)
     ErControl control = {.threads = argc == 6 ? atoi(argv[5]) : 0};
     ErDetector *detector;
     require(er_detector_new(&image, &detector) == ER_OK, "no detector");
-    for (ErHint hint = ER_HINT_LINE; hint <= ER_HINT_LESS; hint++)
+    for (ErHint hint = ER_HINT_KEEP; hint <= ER_HINT_LESS; hint++)
         time_hint(detector, &image, &settings, &control, hint);
     er_detector_free(detector);
     free((void *)image.pixels);

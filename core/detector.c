@@ -205,16 +205,6 @@ static ErStatus correct_edges(ErDetector *detector, ErJob *job)
     return status;
 }
 
-static bool needs_choosing(const ErDetector *detector)
-{
-    return detector->hints.present & ER_CUTTING_HINTS || detector->options.result == ER_CUT_OUT;
-}
-
-const ErMask *er_chosen_mask(const ErDetector *detector)
-{
-    return needs_choosing(detector) && detector->chooser.mask.inside.words ? &detector->chooser.mask : NULL;
-}
-
 /* The widest pen is a bold outline on paper, whatever the picture's size. */
 static void choose_sizes(ErDetector *detector)
 {
@@ -269,13 +259,13 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
     er_prepare_map(detector);
     ErStages stages = er_stages_of(detector);
     job.scale = 0;
-    return needs_choosing(detector) ? er_chooser_choose(&detector->chooser, detector->method, &stages, &job) : ER_OK;
+    return er_chooser_update(&detector->chooser, detector->method, &stages, &job);
 }
 
 bool er_detector_ready(const ErDetector *detector)
 {
     return detector && detector->next == ER_STAGE_RESULT && !detector->hints.changed && !detector->half_corrected &&
-           (!needs_choosing(detector) || er_chosen_mask(detector));
+           !detector->chooser.unfinished;
 }
 
 static bool can_read(const ErDetector *detector, ErRect area)

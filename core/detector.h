@@ -24,7 +24,10 @@ struct ErDetector {
 };
 
 /* What green and red paint choose, or a cut-out's own subject. NULL if there is neither, and so nothing is dropped. */
-const ErMask *er_chosen_mask(const ErDetector *detector);
+static inline const ErMask *er_chosen_mask(const ErDetector *detector)
+{
+    return detector->chooser.chooses ? &detector->chooser.mask : NULL;
+}
 
 /* The same for probabilities, which beside a selection or a cut-out show what else there is to pick. */
 static inline const ErMask *er_kept_mask(const ErDetector *detector)

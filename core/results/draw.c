@@ -39,8 +39,7 @@ static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points,
     }
     if (drawing->result == ER_LINES || !(point_count || er_chosen_mask(detector)))
         return er_draw_lines(drawing, job);
-    ErStatus status = point_count ? er_select_regions(drawing, points, point_count, job) : ER_OK;
-    return status == ER_OK ? er_draw_matte(drawing, job) : status;
+    return er_draw_matte(drawing, points, point_count, job);
 }
 
 static ErStatus kept_if_whole(ErStatus status, ErDrawing **drawing)
@@ -100,6 +99,7 @@ void er_drawing_free(ErDrawing *drawing)
     free(drawing->region_colours);
     free(drawing->region_paints);
     er_mask_clear(&drawing->kept);
+    er_mask_clear(&drawing->leaky_things);
     if (drawing->matte)
         er_matte_clear(drawing->matte);
     free(drawing->matte);

@@ -2,8 +2,8 @@
 #ifndef ER_DRAW_H
 #define ER_DRAW_H
 
-#include "cutout/matte.h"
 #include "art/art.h"
+#include "cutout/matte.h"
 #include "detector.h"
 #include "pen.h"
 
@@ -29,9 +29,12 @@ struct ErDrawing {
     ErRegions regions; /* two runs that touch may be in the same one */
     ErColour *region_colours;
 
-    ErMask kept;             /* of regions, if hints drop any */
-    ErMatte *matte;          /* of a cut-out, or of a selection by points or paint */
     ErColour *region_paints; /* the same with opacity, off the paper; NULL if the regions have no alpha */
+    ErMask kept;             /* of regions, if hints drop any */
+
+    ErMatte *matte;      /* of a cut-out, or of a selection by points or paint */
+    ErMask leaky_things; /* if it is made: the picked parts of the region `ground`, which count as one more region */
+    uint32_t ground;
 };
 
 /* These three fill a zeroed drawing. */

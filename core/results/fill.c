@@ -135,7 +135,9 @@ int64_t er_region_under(const ErDrawing *drawing, ErPoint point)
     if (!drawing || !drawing->region_colours ||
         !(point.x >= 0 && point.y >= 0 && point.x < (float)drawing->width && point.y < (float)drawing->height))
         return -1;
-    return er_region_at(&drawing->regions, er_place(&drawing->regions.grid, (int)point.x, (int)point.y));
+    uint32_t region = er_region_at(&drawing->regions, er_place(&drawing->regions.grid, (int)point.x, (int)point.y));
+    bool leaky = drawing->leaky_things.inside.words && region == drawing->ground;
+    return leaky && er_mask_holds(&drawing->leaky_things, (int)point.x, (int)point.y) ? drawing->regions.count : region;
 }
 
 ErStatus er_select_regions(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job)

@@ -1,4 +1,5 @@
 /* The curves, drawn with a round pen. */
+#include "cutout/outline.h"
 #include "draw.h"
 #include "paths.h"
 
@@ -30,6 +31,8 @@ ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job)
         return er_draw_art(drawing->detector, job, &drawing->track, &drawing->solids);
     Inking inking = {.track = &drawing->track, .width = (float)options->line_width};
     ErStatus status = er_cut_lines(drawing->detector, false, job, 1, &inking.cut, &inking.curves);
+    if (status == ER_OK)
+        status = er_pen_outline(drawing->detector, inking.curves, inking.width, job, &inking.cut, inking.track);
     if (status == ER_OK)
         status = er_follow_routes(&inking.cut, job, draw_route, &inking);
     er_clear_cut(&inking.cut);

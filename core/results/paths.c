@@ -1,6 +1,7 @@
 #include "paths.h"
 
 #include "cutout/drop.h"
+#include "cutout/outline.h"
 
 ErStatus er_cut_lines(const ErDetector *detector, bool for_paths, ErJob *job, double share, ErCut *cut,
                       const ErCurves **curves)
@@ -39,6 +40,8 @@ ErStatus er_trace_paths(const ErDetector *detector, const ErControl *control, Er
     ErJob job = er_job_start(control);
     Tracing tracing = {0};
     ErStatus status = er_cut_lines(detector, true, &job, 0.9, &tracing.cut, &tracing.curves);
+    if (status == ER_OK)
+        status = er_close_outline(detector, tracing.curves, &job, &tracing.cut, &tracing.builder);
     if (status == ER_OK)
         status = er_follow_routes(&tracing.cut, &job, add_stroke, &tracing);
     er_clear_cut(&tracing.cut);

@@ -129,9 +129,11 @@ static void so_may_those_of_hints(void)
     Canvas canvas = random_photograph(70, 50, &random), painted = canvas_new(70, 50, 4, 0);
     for (ErHint hint = ER_HINT_LESS; hint >= ER_HINT_LINE; hint--)
         paint_hint(&painted, hint, (double[]){20.0 * (hint - ER_HINT_LINE), 9, 30, 40, hint >= ER_HINT_MORE ? 14 : 2});
+    paint_hint(&painted, ER_HINT_KEEP, (double[]){45, 25, 50, 30, 4});
     ErImage image = canvas_image(&canvas), hints = canvas_image(&painted);
     for (int round = 0; round < 4; round++) {
         ErSettings settings = settings_for(round / 2 ? "centre-lines" : "contours");
+        er_set(&settings, "result", ER_LINES);
         ErStatus fault = round % 2 ? ER_CANCELLED : ER_NO_MEMORY;
         uint64_t first = 0, digest;
         int blocks_before = live_blocks, turn = 0;
@@ -142,8 +144,8 @@ static void so_may_those_of_hints(void)
             allocations_left = fault == ER_NO_MEMORY ? turn : -1;
             ErStatus status = er_set_hints(detector, &hints);
             if (status == ER_OK)
-                status =
-                    er_detect(detector, &settings, &(ErControl){.threads = 1, .progress = watch, .user = &watcher});
+                status = digest_of(detector, &image, &settings,
+                                   &(ErControl){.threads = 1, .progress = watch, .user = &watcher}, &digest);
             struck = (fault == ER_NO_MEMORY ? allocations_left : watcher.reports_left) < 0;
             allocations_left = -1;
             CHECK(status == (struck ? fault : ER_OK));

@@ -230,6 +230,50 @@ static void every_result_leaves_out_what_is_dropped(void)
     }
 }
 
+static void what_is_kept_has_a_closed_outline_where_the_picture_has_none(void)
+{
+    for (int sensitivity = 0; sensitivity <= 50; sensitivity += 50) {
+        Traced traced = disc_and_box();
+        traced_set(&traced, "sensitivity", sensitivity);
+        traced_set(&traced, "line-width", 2);
+        paint(&traced, ER_HINT_KEEP, (ErRect){30, 35, 20, 20});
+        paint(&traced, ER_HINT_DROP, (ErRect){60, 0, 30, HEIGHT});
+        Canvas lines = traced_draw(&traced, ER_LINES, NULL, 0, NULL), ink = canvas_new(WIDTH, HEIGHT, 1, 0);
+        for (int i = 0; i < WIDTH * HEIGHT; i++)
+            ink.pixels[i] = lines.pixels[4 * i + 3];
+        CHECK(count_fills(&ink) == 2 && *canvas_at(&ink, 77, 44) == 0);
+        size_t count;
+        ErPoint *points = flatten(traced_paths(&traced, NULL), &count);
+        CHECK_WITHIN(distance_to_nearest(points, count, 56, 45), 0, 5);
+        free(points);
+        canvas_free(&lines);
+        canvas_free(&ink);
+        traced_free(&traced);
+    }
+}
+
+static void a_drawn_figure_keeps_its_ink_however_broad(void)
+{
+    for (int broad = 1; broad <= 4; broad += 3) {
+        Canvas canvas = canvas_new(WIDTH, HEIGHT, 1, 255);
+        canvas_paint(&canvas, shape_rectangle, (double[]){100, 10, 100 + 2 * broad, 80}, 0);
+        canvas_paint(&canvas, shape_disc, (double[]){50, 45, 27 + broad}, 0);
+        canvas_paint(&canvas, shape_disc, (double[]){50, 45, 27 - broad}, 255);
+        Traced traced = traced_by("centre-lines", canvas);
+        CHECK(traced_paths(&traced, NULL)->stroke_count == 2);
+        dab(&traced, ER_HINT_KEEP, 50, 45);
+        const ErPaths *paths = traced_paths(&traced, NULL);
+        CHECK(paths->stroke_count == 1 && paths->strokes[0].closed);
+        Canvas mask = traced_draw(&traced, ER_SELECTION, NULL, 0, NULL);
+        CHECK(*canvas_at(&mask, 76 + broad, 45) > 200 && *canvas_at(&mask, 79 + broad, 45) < 20);
+        canvas_free(&mask);
+        dab(&traced, ER_HINT_DROP, 50, 45);
+        paths = traced_paths(&traced, NULL);
+        CHECK(paths->stroke_count == 1 && !paths->strokes[0].closed);
+        traced_free(&traced);
+    }
+}
+
 int main(void)
 {
     RUN(dabs_choose_whole_things_at_any_sensitivity);
@@ -239,5 +283,7 @@ int main(void)
     RUN(a_rim_that_is_already_transparent_does_not_fade_twice);
     RUN(every_way_of_reading_a_cut_out_agrees);
     RUN(every_result_leaves_out_what_is_dropped);
+    RUN(what_is_kept_has_a_closed_outline_where_the_picture_has_none);
+    RUN(a_drawn_figure_keeps_its_ink_however_broad);
     return check_summary();
 }

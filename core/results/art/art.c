@@ -2,6 +2,7 @@
 
 #include "choice.h"
 #include "results/cutout/drop.h"
+#include "results/cutout/outline.h"
 #include "sketch.h"
 
 #include <string.h>
@@ -24,8 +25,10 @@ static void obey_hints(const ErDetector *detector, const ErSolids *solids)
         uint8_t *levels = depths->levels + (size_t)y * depths->width;
         int row = (int)((2 * (int64_t)y + 1) * detector->image.height / (2 * (int64_t)depths->height));
         for (int x = 0; x < depths->width; x++) {
-            int column = levels[x] ? (int)((2 * (int64_t)x + 1) * detector->image.width / (2 * (int64_t)depths->width)) : 0;
-            if (levels[x] && ((mask && !er_mask_holds(mask, column, row)) || er_hint_at(hints, column, row) == ER_HINT_NO_LINE))
+            int column =
+                levels[x] ? (int)((2 * (int64_t)x + 1) * detector->image.width / (2 * (int64_t)depths->width)) : 0;
+            if (levels[x] &&
+                ((mask && !er_mask_holds(mask, column, row)) || er_hint_at(hints, column, row) == ER_HINT_NO_LINE))
                 levels[x] = 0;
         }
     }
@@ -83,6 +86,8 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
         status = er_map_curves(detector->map, false, job, 0, &sketch.curves);
     if (status == ER_OK)
         status = choose_lines(detector, &sketch, declutter, job, &cut);
+    if (status == ER_OK)
+        status = er_pen_outline(detector, sketch.curves, sketch.width, job, &cut, track);
     if (status == ER_OK && options->calm > 0) {
         sketch.fitter = er_fitter_new();
         status = sketch.fitter ? ER_OK : ER_NO_MEMORY;

@@ -25,6 +25,9 @@ typedef struct {
 
 enum { FLOAT_ARRAYS = 10 };
 
+/* In log-odds. The network spreads a line over the places where it may run. */
+static const float FAINTEST_OUTLINE = -3.5f;
+
 /* A little paint in a patch is often the rim of a stroke that slipped over an outline, so it is trusted less than the
  * usual amount. The thing's usual amount is its own: a small dab on it must hold against broad strokes round it. */
 static bool weigh_paint(const Choice *choice, const float *paint)
@@ -90,8 +93,8 @@ static float cost_of_start(float trust)
     return trust > 0 ? 0.12f * (1 / (trust + 0.09f) - 1 / 1.09f) : ER_UNREACHED;
 }
 
-/* The picture's border stands in for red paint, but not where the thing reaches it without crossing an outline. */
-static ErStatus measure_nearness(const Choice *choice)
+/* The picture's border stands in for red paint, but a thing may reach it where no outline is in the way. */
+static ErStatus measure_nearness(const Choice *choice, bool may_reach_border)
 {
     const ErPatches *patches = choice->patches;
     for (int i = 0; i < patches->count; i++)
@@ -101,7 +104,7 @@ static ErStatus measure_nearness(const Choice *choice)
         status = er_spread_costs(patches, ER_HIGHEST_OUTLINE, choice->job, choice->as_ground);
     for (int i = 0; i < patches->count; i++) {
         float barrier = choice->as_ground[i] * choice->as_ground[i] + 1e-6f;
-        choice->as_ground[i] = barrier / (barrier + 0.005f);
+        choice->as_ground[i] = may_reach_border ? barrier / (barrier + 0.005f) : 1;
         float from_border = patches->items[i].border > 0 ? 0.17f / choice->as_ground[i] : ER_UNREACHED;
         choice->from_ground[i] = ER_MIN(cost_of_start(-choice->trust[i]), from_border);
     }
@@ -152,6 +155,35 @@ static ErStatus refine_shape(const Choice *choice)
     return status == ER_OK ? er_spread_values(patches, choice->pulls, choice->job, choice->values) : status;
 }
 
+/* The shape's middle level would bite into the thing at each gap in its outline. This takes the level that crosses the
+ * least open ground for the area within it. */
+static ErStatus cut_across_gaps(const Choice *choice)
+{
+    enum { LEVELS = 40 };
+    const ErPatches *patches = choice->patches;
+    float best = 0.5f, least = INFINITY;
+    ErStatus status = ER_OK;
+    for (int step = 1; step < LEVELS && status == ER_OK; step++) {
+        float level = 0.6f * (float)(step * step) / (LEVELS * LEVELS), area = 1e-9f, open = 0;
+        for (int i = 0; i < patches->count; i++)
+            if (choice->values[i] > level) {
+                area += patches->items[i].area;
+                open += patches->items[i].border;
+            }
+        for (const ErLink *link = patches->links; link < patches->links + patches->link_count; link += 2)
+            if ((choice->values[link[0].to] > level) != (choice->values[link[1].to] > level))
+                open += link->length * er_logistic(FAINTEST_OUTLINE - link->odds);
+        if (area > 1e-6f && open / sqrtf(area) < least) {
+            least = open / sqrtf(area);
+            best = level;
+        }
+        status = er_job_advance(choice->job, 0);
+    }
+    for (int i = 0; i < patches->count; i++)
+        choice->values[i] += 0.5f - best;
+    return status;
+}
+
 /* Colour alone would choose specks all over the ground. */
 static void keep_what_joins_paint(const Choice *choice)
 {
@@ -185,6 +217,53 @@ static ErStatus fill_holes(const Choice *choice)
     return status;
 }
 
+float er_share_of_border(const ErPatches *patches, const bool *chosen)
+{
+    float all = 0, own = 0;
+    for (int i = 0; i < patches->count; i++) {
+        all += patches->items[i].border;
+        own += chosen[i] ? patches->items[i].border : 0;
+    }
+    return own / all;
+}
+
+bool er_is_enclosed(const ErPatches *patches, const bool *chosen)
+{
+    float all = 0, outlined = 0;
+    for (int i = 0; i < patches->count; i++)
+        all += chosen[i] ? patches->items[i].border : 0;
+    for (const ErLink *link = patches->links; link < patches->links + patches->link_count; link += 2)
+        if (chosen[link[0].to] != chosen[link[1].to]) {
+            all += link->length;
+            outlined += link->odds > FAINTEST_OUTLINE ? link->length : 0;
+        }
+    return outlined > 0.75f * all;
+}
+
+static ErStatus choose(const Choice *choice, bool may_reach_border)
+{
+    ErStatus status = measure_nearness(choice, may_reach_border);
+    if (status == ER_OK)
+        status = find_shape(choice);
+    if (status == ER_OK)
+        status = may_reach_border ? refine_shape(choice) : cut_across_gaps(choice);
+    if (status != ER_OK)
+        return status;
+    keep_what_joins_paint(choice);
+    return fill_holes(choice);
+}
+
+/* What reaches the border with no outline in the way may have leaked through a gap in its own. */
+static ErStatus choose_without_leaking(const Choice *choice)
+{
+    ErStatus status = choose(choice, true);
+    if (status != ER_OK || er_share_of_border(choice->patches, choice->chosen) == 0 ||
+        er_is_enclosed(choice->patches, choice->chosen))
+        return status;
+    status = choose(choice, false);
+    return status != ER_OK || er_is_enclosed(choice->patches, choice->chosen) ? status : choose(choice, true);
+}
+
 ErStatus er_choose_patches(const ErPatches *patches, const float *paint, ErJob *job, bool *chosen)
 {
     size_t count = patches->count;
@@ -201,15 +280,7 @@ ErStatus er_choose_patches(const ErPatches *patches, const float *paint, ErJob *
     if (status == ER_OK && !weigh_paint(&choice, paint))
         status = guess_subject(&choice);
     if (status == ER_OK)
-        status = measure_nearness(&choice);
-    if (status == ER_OK)
-        status = find_shape(&choice);
-    if (status == ER_OK)
-        status = refine_shape(&choice);
-    if (status == ER_OK) {
-        keep_what_joins_paint(&choice);
-        status = fill_holes(&choice);
-    }
+        status = choose_without_leaking(&choice);
     free(block);
     free(choice.pulls);
     free((void *)choice.parts);

@@ -8,4 +8,9 @@
  * none of the thing, the choice is the picture's main subject: what outlines shut off best from its border. */
 ErStatus er_choose_patches(const ErPatches *patches, const float *paint, ErJob *job, bool *chosen);
 
+/* The share of the picture's border that the chosen patches have. */
+float er_share_of_border(const ErPatches *patches, const bool *chosen);
+/* Whether they are a thing within the picture, with outlines most of the way round it. */
+bool er_is_enclosed(const ErPatches *patches, const bool *chosen);
+
 #endif

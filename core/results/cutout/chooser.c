@@ -143,32 +143,32 @@ static void count_paint(void *data, int x, int y, int count, bool keep)
         tally->paint[row[column]] += (float)(keep != tally->red_is_thing ? count : -count) / (float)(last - first + 1);
 }
 
-/* A ground has a quarter of the picture's border, or more. */
-static bool is_ground(const ErPatches *patches, const bool *chosen)
+/* Adds the chosen patches to a mask, or else all the others. */
+static ErStatus add_patches(const ErChooser *chooser, const bool *chosen, bool inverted, bool with_strokes, ErJob *job,
+                            ErMask *mask)
 {
-    float lead = 0;
-    for (int i = 0; i < patches->count; i++)
-        lead += chosen[i] ? 3 * patches->items[i].border : -patches->items[i].border;
-    return lead > 0;
+    const ErPatches *patches = &chooser->patches;
+    size_t pixels = (size_t)patches->width * patches->height;
+    uint8_t *cells = er_allocate(pixels, 1);
+    ErStatus status = cells ? ER_OK : ER_NO_MEMORY;
+    for (size_t i = 0; status == ER_OK && i < pixels; i++)
+        cells[i] = chosen[patches->of_pixel[i]] != inverted;
+    if (status == ER_OK && with_strokes)
+        status =
+            er_take_in_strokes(&chooser->colours, patches->width, patches->height, !mask->drops_outline, job, cells);
+    if (status == ER_OK)
+        status = er_mask_add_enlarged(mask, cells, patches->width, patches->height, job);
+    free(cells);
+    return status;
 }
 
 static ErStatus draw_mask(ErChooser *chooser, const ErMethod *method, const ErStages *stages, const bool *chosen,
                           bool inverted, ErJob *job)
 {
-    const ErPatches *patches = &chooser->patches;
-    size_t pixels = (size_t)patches->width * patches->height;
-    uint8_t *cells = er_allocate(pixels, 1);
-    ErStatus status =
-        cells ? er_mask_new(stages->picture->width, stages->picture->height, &chooser->mask) : ER_NO_MEMORY;
-    chooser->mask.drops_outline = inverted && !is_ground(patches, chosen);
-    for (size_t i = 0; status == ER_OK && i < pixels; i++)
-        cells[i] = chosen[patches->of_pixel[i]] != inverted;
-    if (status == ER_OK && method->along_strokes)
-        status = er_take_in_strokes(&chooser->colours, patches->width, patches->height, !chooser->mask.drops_outline,
-                                    job, cells);
+    ErStatus status = er_mask_new(stages->picture->width, stages->picture->height, &chooser->mask);
+    chooser->mask.drops_outline = inverted && er_share_of_border(&chooser->patches, chosen) < 0.25f;
     if (status == ER_OK)
-        status = er_mask_add_enlarged(&chooser->mask, cells, patches->width, patches->height, job);
-    free(cells);
+        status = add_patches(chooser, chosen, inverted, method->along_strokes, job, &chooser->mask);
     return status == ER_OK ? er_mask_obey_dabs(&chooser->mask, stages->hints, job) : status;
 }
 
@@ -189,17 +189,43 @@ static ErStatus follow_paint(ErChooser *chooser, const ErMethod *method, const E
     return status;
 }
 
-ErStatus er_chooser_choose(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job)
+static ErStatus prepare(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job)
 {
     ErStatus status = chooser->colours.planes ? ER_OK : take_overview(chooser, method, stages, job);
-    if (status != ER_OK) {
+    if (status != ER_OK)
         er_chooser_clear(chooser);
-        return status;
-    }
-    if (!chooser->patches.count && (status = find_patches(chooser, stages->hints, job)) != ER_OK)
+    else if (!chooser->patches.count && (status = find_patches(chooser, stages->hints, job)) != ER_OK)
         er_clear_patches(&chooser->patches);
-    if (status == ER_OK && !chooser->mask.inside.words &&
+    return status;
+}
+
+ErStatus er_chooser_update(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job)
+{
+    const ErOptions *options = stages->options;
+    chooser->chooses = er_has_hints(stages->hints, ER_CUTTING_HINTS) || options->result == ER_CUT_OUT;
+    chooser->encloses = options->result >= ER_SELECTION && has_outlines(method, options);
+    ErStatus status = chooser->chooses || chooser->encloses ? prepare(chooser, method, stages, job) : ER_OK;
+    if (status == ER_OK && chooser->chooses && !chooser->mask.inside.words &&
         (status = follow_paint(chooser, method, stages, job)) != ER_OK)
         er_mask_clear(&chooser->mask);
+    chooser->unfinished = status != ER_OK;
+    return status;
+}
+
+ErStatus er_add_enclosed_thing(const ErChooser *chooser, const ErPicture *picture, int x, int y, ErJob *job,
+                               ErMask *mask)
+{
+    const ErPatches *patches = &chooser->patches;
+    Tally tally = {patches, picture, .paint = er_allocate_zeroed(patches->count, sizeof *tally.paint)};
+    bool *chosen = er_allocate(patches->count, sizeof *chosen);
+    ErStatus status = tally.paint && chosen ? ER_OK : ER_NO_MEMORY;
+    if (status == ER_OK) {
+        count_paint(&tally, x, y, 1, true);
+        status = er_choose_patches(patches, tally.paint, job, chosen);
+    }
+    if (status == ER_OK && er_share_of_border(patches, chosen) == 0 && er_is_enclosed(patches, chosen))
+        status = add_patches(chooser, chosen, false, false, job, mask);
+    free(tally.paint);
+    free(chosen);
     return status;
 }

@@ -4,8 +4,8 @@
 
 #include "results/draw.h"
 
-/* Gives the drawing its matte, from the green and red paint and from the regions that it has selected already. */
-ErStatus er_draw_matte(ErDrawing *drawing, ErJob *job);
+/* Gives the drawing its matte, from the green and red paint and the regions that hold the points. */
+ErStatus er_draw_matte(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job);
 
 /* One channel is the matte, three the cut-out on white paper, and four the cut-out. */
 ErStatus er_read_matte(const ErDrawing *drawing, const ErReading *reading, ErDepth depth);

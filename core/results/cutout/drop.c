@@ -4,10 +4,22 @@
 
 #include <string.h>
 
-/* In pixels: how far an edge may lie from the mask's outline and still be the same. */
-static int reach_of(const ErMask *mask)
+int er_outline_reach(const ErMask *mask)
 {
     return (int)(1.5 + 1.5 * er_overview_step(mask->grid.width, mask->grid.height, ER_AUTOMATIC));
+}
+
+ErPoint er_point_on_arc(const ErArcs *arcs, const ErCurves *curves, uint32_t arc, float share, ErPoint *heading)
+{
+    const ErCurve *curve = &curves->of_chain[arcs->items[arc].chain];
+    const float *ends = curves->of_arc[arc].ends;
+    float position = ends[0] + share * (ends[1] - ends[0]), t = position - (float)(int)position;
+    const ErAnchor *anchors = curve->anchors + (int)position % curve->segments;
+    ErCubic cubic = er_cubic_of(er_segment(anchors, anchors + 1));
+    ErPoint velocity = er_cubic_velocity(&cubic, t);
+    if (heading)
+        *heading = er_times(velocity, 1 / (er_length(velocity) + 1e-6f));
+    return er_cubic_at(&cubic, t);
 }
 
 static bool holds_point(const ErMask *mask, ErPoint point)
@@ -15,39 +27,37 @@ static bool holds_point(const ErMask *mask, ErPoint point)
     return er_mask_holds(mask, (int)point.x, (int)point.y);
 }
 
-typedef enum { OUTSIDE, INSIDE, ON_OUTLINE } Lie;
-
 /* By looking to a line's left and right, so that one which only runs up to the outline is not taken for part of it. */
-static Lie lie_at(const ErMask *mask, const ErCurve *curve, float position, float reach)
+static ErLie lie_at(const ErMask *mask, ErPoint at, ErPoint aside)
 {
-    const ErAnchor *anchors = curve->anchors + (int)position % curve->segments;
-    ErCubic cubic = er_cubic_of(er_segment(anchors, anchors + 1));
-    float t = position - (float)(int)position;
-    ErPoint at = er_cubic_at(&cubic, t), way = er_cubic_velocity(&cubic, t);
-    ErPoint aside = er_times((ErPoint){-way.y, way.x}, reach / (er_length(way) + 1e-6f));
     if (holds_point(mask, er_plus(at, aside)) != holds_point(mask, er_minus(at, aside)))
-        return mask->drops_outline ? OUTSIDE : ON_OUTLINE;
+        return mask->drops_outline ? ER_LIES_OUTSIDE : ER_ON_OUTLINE;
     for (int halves = -1; halves <= 1; halves++)
         if (holds_point(mask, er_along(at, aside, 0.5f * (float)halves)))
-            return INSIDE;
-    return OUTSIDE;
+            return ER_LIES_INSIDE;
+    return ER_LIES_OUTSIDE;
+}
+
+ErLie er_arc_lie(const ErMask *mask, const ErArcs *arcs, const ErCurves *curves, uint32_t arc)
+{
+    enum { MOST_LOOKS = 31 };
+    int reach = er_outline_reach(mask), votes[ER_ON_OUTLINE + 1] = {0};
+    int looks = ER_MIN(1 + 2 * (arcs->items[arc].length / (4 * reach)), MOST_LOOKS);
+    for (int i = 0; i < looks; i++) {
+        ErPoint heading, at = er_point_on_arc(arcs, curves, arc, ((float)i + 0.5f) / (float)looks, &heading);
+        votes[lie_at(mask, at, er_times((ErPoint){-heading.y, heading.x}, (float)reach))]++;
+    }
+    return 2 * votes[ER_ON_OUTLINE] > looks     ? ER_ON_OUTLINE
+           : 2 * votes[ER_LIES_OUTSIDE] > looks ? ER_LIES_OUTSIDE
+                                                : ER_LIES_INSIDE;
 }
 
 ErStatus er_drop_arcs(const ErMask *mask, const ErCurves *curves, ErJob *job, ErCut *cut)
 {
-    enum { MOST_LOOKS = 31 };
     ErStatus status = ER_OK;
-    int reach = mask ? reach_of(mask) : 0;
-    for (uint32_t index = 0; mask && index < cut->arcs->count && status == ER_OK; status = er_job_poll(job, index++)) {
-        const ErArc *arc = &cut->arcs->items[index];
-        const float *ends = curves->of_arc[index].ends;
-        int looks = ER_MIN(1 + 2 * (arc->length / (4 * reach)), MOST_LOOKS), votes[3] = {0};
-        for (int i = 0; i < looks; i++) {
-            float position = ends[0] + (ends[1] - ends[0]) * ((float)i + 0.5f) / (float)looks;
-            votes[lie_at(mask, &curves->of_chain[arc->chain], position, (float)reach)]++;
-        }
-        er_show_arc(cut, index, 2 * votes[ON_OUTLINE] > looks || (cut->shown[index] && 2 * votes[OUTSIDE] < looks));
-    }
+    for (uint32_t arc = 0; mask && arc < cut->arcs->count && status == ER_OK; status = er_job_poll(job, arc++))
+        if (cut->shown[arc] && er_arc_lie(mask, cut->arcs, curves, arc) == ER_LIES_OUTSIDE)
+            er_show_arc(cut, arc, false);
     return status;
 }
 
@@ -60,7 +70,7 @@ static ErSides sides_near(const ErMask *mask, int x, int y, int count, int reach
 
 void er_drop_levels(const ErMask *mask, int x, int y, int count, uint16_t *levels)
 {
-    int reach = mask ? reach_of(mask) / 2 + 1 : 0;
+    int reach = mask ? er_outline_reach(mask) / 2 + 1 : 0;
     ErSides sides = mask ? sides_near(mask, x, y, count, reach) : ER_ALL_INSIDE;
     if (sides == ER_ALL_OUTSIDE)
         memset(levels, 0, count * sizeof *levels);

@@ -47,6 +47,13 @@ void er_mask_set_run(ErMask *mask, int x, int y, int count, bool inside)
     set_bits(&mask->inside, er_place(&mask->grid, x, y), count, inside);
 }
 
+void er_mask_combine(ErMask *mask, const ErMask *other, bool either)
+{
+    uint64_t *words = mask->inside.words;
+    for (int i = 0; i < mask->grid.words; i++)
+        words[i] = either ? words[i] | other->inside.words[i] : words[i] & other->inside.words[i];
+}
+
 ErSides er_mask_sides(const ErMask *mask, ErRect area)
 {
     uint64_t inside = 0, outside = 0;

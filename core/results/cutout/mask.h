@@ -30,6 +30,8 @@ void er_mask_clear(ErMask *mask);
 
 /* Adds or takes away part of a row. */
 void er_mask_set_run(ErMask *mask, int x, int y, int count, bool inside);
+/* Leaves in the mask what is in either of the two, or what is in both. They are of one size. */
+void er_mask_combine(ErMask *mask, const ErMask *other, bool either);
 /* Adds the smoothed shape of a smaller picture of zeros and ones. */
 ErStatus er_mask_add_enlarged(ErMask *mask, const uint8_t *cells, int width, int height, ErJob *job);
 

@@ -33,28 +33,28 @@ static Verdict judge_cell(const ErCells *cells, int cell)
     return greatest > 0.03f && least < 0.97f ? SOFT : SETTLED;
 }
 
-/* Sets up the window of pixels that begins at (left, top), and gives whether any is unknown. */
-static bool enlarge_cells(ErCells *cells, const uint8_t *verdicts, int left, int top)
+/* Sets up a window of pixels, and gives whether any is unknown. Those past a small area repeat its last. */
+static bool enlarge_cells(ErCells *cells, const uint8_t *verdicts, ErRect area)
 {
     const ErMask *mask = &cells->source->mask;
     ErMatting *matting = &cells->matting;
     ErBetweenCells columns[SIDE];
     bool any = false;
     for (int x = 0; x < SIDE; x++)
-        columns[x] = er_between_cells(cells->source, left + x - cells->left);
+        columns[x] = er_between_cells(cells->source, area.x + ER_MIN(x, area.width - 1) - cells->left);
     for (int y = 0; y < SIDE; y++) {
-        ErBetweenCells row = er_between_cells(cells->source, top + y - cells->top);
+        ErBetweenCells row = er_between_cells(cells->source, area.y + ER_MIN(y, area.height - 1) - cells->top);
         for (int x = 0, i = y * SIDE; x < SIDE; x++, i++) {
             const float *upper = cells->alphas + row.before * SIDE + columns[x].before, *lower = upper + SIDE;
             int cell = (row.before + (row.way > 0.5f)) * SIDE + columns[x].before + (columns[x].way > 0.5f);
-            int place = er_mask_place(mask, left + x, top + y);
+            int place = er_mask_place(mask, area.x + x, area.y + y);
             float above = upper[0] + columns[x].way * (upper[1] - upper[0]);
             float below = lower[0] + columns[x].way * (lower[1] - lower[0]), alpha = above + row.way * (below - above);
             bool painted = er_bit_at(&mask->painted, place), unknown = verdicts[cell] != SETTLED && !painted;
             if (painted || verdicts[cell] == THIN)
                 alpha = (float)er_bit_at(&mask->inside, place);
             er_plane(&matting->alpha)[i] = er_plane(&matting->prior)[i] = unknown ? alpha : (float)(alpha > 0.5f);
-            er_plane(&matting->unknown)[i] = (float)unknown;
+            er_plane(&matting->unknown)[i] = (float)(unknown && x < area.width && y < area.height);
             er_plane(&matting->pull)[i] = verdicts[cell] == THIN ? 0.05f : 0.002f;
             any |= unknown;
         }
@@ -80,7 +80,8 @@ static void matte_pixels(ErCells *cells, ErRect tile, uint8_t *alphas)
     for (int i = 0; i < blocks.count; i++) {
         ErRect block = er_tile(&blocks, i);
         int left = tile.x + block.x - PIXEL_HALO, top = tile.y + block.y - PIXEL_HALO;
-        if (enlarge_cells(cells, verdicts, left, top)) {
+        if (enlarge_cells(cells, verdicts,
+                          (ErRect){left, top, block.width + 2 * PIXEL_HALO, block.height + 2 * PIXEL_HALO})) {
             for (int y = 0; y < SIDE; y++)
                 er_picture_colour(&cells->source->picture, left, top + y, SIDE, er_plane(&colours[0]) + y * SIDE,
                                   er_plane(&colours[1]) + y * SIDE, er_plane(&colours[2]) + y * SIDE);

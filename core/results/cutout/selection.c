@@ -3,42 +3,97 @@
 
 #include <stdlib.h>
 
-/* Sets the runs of the picked regions, or else clears all the others. */
-static ErStatus apply_picked_regions(const ErDrawing *drawing, bool adding, ErJob *job, ErMask *mask)
+static uint32_t region_at(const ErDrawing *drawing, int x, int y)
+{
+    return er_region_at(&drawing->regions, er_place(&drawing->regions.grid, x, y));
+}
+
+/* Whether a region has most of the picture's border. */
+static bool is_ground(const ErDrawing *drawing, uint32_t region)
+{
+    enum { LOOKS = 64 };
+    int own = 0, right = drawing->width - 1, bottom = drawing->height - 1;
+    for (int i = 0; i < LOOKS; i++) {
+        int x = right * i / LOOKS, y = bottom * i / LOOKS;
+        own += (region_at(drawing, x, 0) == region) + (region_at(drawing, x, bottom) == region) +
+               (region_at(drawing, 0, y) == region) + (region_at(drawing, right, y) == region);
+    }
+    return own > 2 * LOOKS;
+}
+
+/* A thing whose outline has a gap, as where a pale one meets its shadow, is one region with the ground. If every point
+ * in the ground lies in such a thing, those things are picked in its place. */
+static ErStatus pick_leaky_things(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job)
+{
+    const ErDetector *detector = drawing->detector;
+    ErMask things = {0};
+    ErStatus status = ER_OK;
+    bool enclosed = detector->chooser.encloses;
+    for (size_t i = 0; i < point_count && enclosed && status == ER_OK; i++) {
+        int64_t region = er_region_under(drawing, points[i]);
+        if (region < 0 || !is_ground(drawing, (uint32_t)region))
+            continue;
+        int x = (int)points[i].x, y = (int)points[i].y;
+        drawing->ground = (uint32_t)region;
+        if (!things.inside.words)
+            status = er_mask_new(drawing->width, drawing->height, &things);
+        if (status == ER_OK && !er_mask_holds(&things, x, y))
+            status = er_add_enclosed_thing(&detector->chooser, &detector->picture, x, y, job, &things);
+        enclosed = status == ER_OK && er_mask_holds(&things, x, y);
+    }
+    if (enclosed)
+        drawing->leaky_things = things;
+    else
+        er_mask_clear(&things);
+    return status;
+}
+
+static ErStatus mask_picked_regions(const ErDrawing *drawing, ErJob *job, ErMask *mask)
 {
     const ErRegions *regions = &drawing->regions;
-    ErStatus status = ER_OK;
+    bool leaky = drawing->leaky_things.inside.words;
+    ErStatus status =
+        leaky ? er_mask_copy(&drawing->leaky_things, mask) : er_mask_new(drawing->width, drawing->height, mask);
     for (int y = 0; y < drawing->height && status == ER_OK; y++) {
         int row = er_place(&regions->grid, 0, y), end = row + drawing->width;
         uint32_t run = er_run_at(regions, row);
         for (int place = row, next; place < end && status == ER_OK; place = next, run++) {
+            uint32_t region = er_region_of_run(regions, run);
             next = er_next_bit(&regions->starts, place + 1, end);
-            if ((drawing->region_colours[er_region_of_run(regions, run)].samples[0] > 0) == adding)
-                er_mask_set_run(mask, place - row, y, next - place, adding);
+            if (!leaky || region != drawing->ground)
+                er_mask_set_run(mask, place - row, y, next - place, drawing->region_colours[region].samples[0] > 0);
             status = er_job_poll(job, run);
         }
     }
     return status;
 }
 
-ErStatus er_draw_matte(ErDrawing *drawing, ErJob *job)
+static ErStatus mask_points(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job, ErMask *mask)
 {
     const ErDetector *detector = drawing->detector;
     const ErHints *hints = er_hints_of(detector);
+    ErStatus status = er_select_regions(drawing, points, point_count, job);
+    if (status == ER_OK)
+        status = pick_leaky_things(drawing, points, point_count, job);
+    if (status == ER_OK)
+        status = mask_picked_regions(drawing, job, mask);
+    if (status != ER_OK || !er_has_hints(hints, ER_CUTTING_HINTS))
+        return status;
+    /* Picked regions add to what green chooses. Red alone only takes away from them. */
+    er_mask_combine(mask, er_chosen_mask(detector), er_has_hints(hints, 1U << ER_HINT_KEEP));
+    return er_mask_obey_dabs(mask, hints, job);
+}
+
+ErStatus er_draw_matte(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job)
+{
+    const ErDetector *detector = drawing->detector;
     ErMatte *matte = drawing->matte = er_allocate(1, sizeof *matte);
     ErStatus status = matte ? er_matte_new(&detector->picture, drawing->result == ER_CUT_OUT, matte) : ER_NO_MEMORY;
     if (status != ER_OK)
         return status;
-    ErMask *mask = &matte->source.mask;
-    bool picked = drawing->region_colours, painted = er_has_hints(hints, ER_CUTTING_HINTS);
-    status = painted || !picked ? er_mask_copy(er_chosen_mask(detector), mask)
-                                : er_mask_new(drawing->width, drawing->height, mask);
     /* The regions of a drawing meet under its ink, where no two colours mix. */
-    matte->hard = picked && detector->method->along_strokes;
-    /* Picked regions add to what green chooses. Red alone only takes away from them. */
-    if (status == ER_OK && picked)
-        status = apply_picked_regions(drawing, !painted || er_has_hints(hints, 1U << ER_HINT_KEEP), job, mask);
-    if (status == ER_OK && picked)
-        status = er_mask_obey_dabs(mask, hints, job);
+    matte->hard = point_count && detector->method->along_strokes;
+    status = point_count ? mask_points(drawing, points, point_count, job, &matte->source.mask)
+                         : er_mask_copy(er_chosen_mask(detector), &matte->source.mask);
     return status == ER_OK ? er_matte_begin(matte, job) : status;
 }
