@@ -64,6 +64,9 @@ void preview_set_brush(Preview *preview, Painting *painting, Brush brush)
 {
     preview->painting = painting;
     preview->brush = brush;
+    if (preview->scene.bold != (painting != NULL))
+        g_clear_pointer(&preview->canvas, cairo_surface_destroy);
+    preview->scene.bold = painting != NULL;
     gtk_widget_queue_draw(preview->widget);
 }
 

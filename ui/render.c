@@ -206,6 +206,14 @@ static void paint_result(Scene *scene, cairo_t *cr)
     }
 }
 
+/* Zoomed out, thin lines are as pale as on the canvas. That is too pale to correct, so then they get several coats. */
+static int coats_for(const Scene *scene, double width)
+{
+    enum { MOST_COATS = 5 };
+    double coats = scene->bold ? 1 / (width * scene->viewport.zoom) : 1;
+    return coats > 1 ? (int)MIN(coats, MOST_COATS) : 1;
+}
+
 static void paint_overlay(Scene *scene, cairo_t *cr)
 {
     Frame *frame = scene->frame;
@@ -224,13 +232,18 @@ static void paint_overlay(Scene *scene, cairo_t *cr)
         paint_paths(scene, cr);
     } else if (result == ER_LINES || result == ER_REGIONS || result == ER_CUT_OUT) {
         cairo_set_operator(cr, frame->on_paper ? CAIRO_OPERATOR_MULTIPLY : CAIRO_OPERATOR_OVER);
-        patch_paint(frame_fetch_drawn(frame, &scene->viewport), &scene->viewport, cr, result == ER_REGIONS ? 0.6 : 1);
+        for (int coat = result == ER_LINES ? coats_for(scene, er_get(&frame->chosen, "line-width")) : 1; coat > 0;
+             coat--)
+            patch_paint(frame_fetch_drawn(frame, &scene->viewport), &scene->viewport, cr,
+                        result == ER_REGIONS ? 0.6 : 1);
         cairo_set_operator(cr, CAIRO_OPERATOR_OVER);
     } else {
         if (result == ER_SELECTION)
             reveal_original(scene, cr);
         use_highlight(cr);
-        mask_edges(scene, cr);
+        /* Light on dark shows twice as well. */
+        for (int coat = coats_for(scene, 2); coat > 0; coat--)
+            mask_edges(scene, cr);
     }
 }
 

@@ -11,8 +11,9 @@ typedef struct {
     Frame *frame; /* NULL until there is a result */
     Viewport viewport;
     View view;
-    double split; /* the share of the window's width that shows the original */
-    int scale;    /* device pixels to a logical one */
+    double split;  /* the share of the window's width that shows the original */
+    gboolean bold; /* the overlay's lines stay clear when zoomed out */
+    int scale;     /* device pixels to a logical one */
 
     /* What was last in view of the backdrop. */
     Patch original, selection;

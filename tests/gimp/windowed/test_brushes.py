@@ -19,7 +19,7 @@ from opened import (
     select_left_and_add_a_patch,
     selected,
 )
-from pictures import shapes
+from pictures import shapes, square
 
 PICTURE = shapes(500, 380)
 COLOURS = {"Keep": (0, 255, 0), "Drop": (255, 0, 0), "Line": (0, 0, 0), "No line": (255, 255, 255),
@@ -258,3 +258,18 @@ def test_a_dab_cuts_a_thing_out_and_the_cut_out_leads_back_to_it(show, desktop, 
     dialog = reopen(desktop, gimp)
     dialog.wait_for_label("Working on the selected layer's source, “source”")
     wait_for_the_disc_alone()
+
+
+def test_zoomed_out_the_overlay_shows_thin_lines_clearly_while_painting(show):
+    dialog = show(square((2400, 3000), (500, 600, 1900, 2400), inside=250, outside=200))
+    dialog.choose("Result", "Lines")
+    dialog.view("Overlay")
+    _, _, width, height = box_of(dialog.preview)
+
+    def darkest():
+        return dialog.pixels()[height // 2, width // 2 - 220 : width // 2].min()
+
+    dialog.settle()
+    pale = wait_for(lambda: 140 < (level := darkest()) < 218 and level, "a pale line")
+    dialog.take("Line")
+    wait_for(lambda: darkest() < pale - 40, "a bolder line")
