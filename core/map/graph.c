@@ -45,11 +45,27 @@ static ErStatus find_places(void *data, int first, int end)
 
 static bool strengths_differ(const ErGraph *graph, int place, unsigned links)
 {
-    uint8_t first = er_link_strength(graph, place, er_lowest_bit(links));
-    for (links &= links - 1; links; links &= links - 1)
-        if (er_link_strength(graph, place, er_lowest_bit(links)) != first)
-            return true;
-    return false;
+    ptrdiff_t corner = er_corner_in_strengths(graph, place);
+    int weakest = ER_STRONGEST, strongest = 0;
+    for (; links; links &= links - 1) {
+        int strength = er_strength_from(graph, corner, er_lowest_bit(links));
+        weakest = ER_MIN(weakest, strength);
+        strongest = ER_MAX(strongest, strength);
+    }
+    return weakest != strongest;
+}
+
+static void find_joints(const ErGraph *graph, int first, int end)
+{
+    ptrdiff_t last = 2 * (ptrdiff_t)graph->grid.width * graph->grid.height - 1;
+    ErNode *node = er_node(graph, first);
+    ER_FOR_EACH_BIT (place, &graph->places, first, end) {
+        /* A line mostly goes on in the rows below. */
+        for (ptrdiff_t row = 3, corner = er_corner_in_strengths(graph, place); row <= 4; row++)
+            __builtin_prefetch(graph->grades.strengths + ER_MIN(corner + row * graph->grid.width, last));
+        node->joint = strengths_differ(graph, place, node->links);
+        node++;
+    }
 }
 
 static ErStatus link_nodes(void *data, int first, int end)
@@ -64,11 +80,11 @@ static ErStatus link_nodes(void *data, int first, int end)
             unsigned own = 0;
             for (int i = 0, bit = er_lowest_bit(bits); i < ER_DIRECTIONS; i++)
                 own |= (unsigned)(links[i] >> bit & 1) << i;
-            bool joint = building->marks->grades.strengths &&
-                         strengths_differ(building->graph, place + er_lowest_bit(bits), own);
-            *node++ = (ErNode){.links = (uint8_t)own, .joint = joint};
+            *node++ = (ErNode){.links = (uint8_t)own};
         }
     }
+    if (building->graph->grades.strengths)
+        find_joints(building->graph, first, end);
     return ER_OK;
 }
 

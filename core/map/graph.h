@@ -52,14 +52,23 @@ static inline bool er_is_vertex(const ErNode *node)
     return node->links && (node->joint || er_degree(node) != 2);
 }
 
+/* Where the crack to the right of a node's pixel is, or would be, among the strengths. */
+static inline ptrdiff_t er_corner_in_strengths(const ErGraph *graph, int place)
+{
+    return 2 * (ptrdiff_t)er_place_y(&graph->grid, place) * graph->grid.width + er_place_x(&graph->grid, place);
+}
+
+/* A node is its pixel's bottom right corner, so north and west run along that pixel's own two cracks. */
+static inline uint8_t er_strength_from(const ErGraph *graph, ptrdiff_t corner, int direction)
+{
+    static const int rows[ER_DIRECTIONS] = {[ER_EAST] = 1, [ER_SOUTH] = 2, [ER_WEST] = 1};
+    return graph->grades.strengths[corner + (ptrdiff_t)rows[direction] * graph->grid.width + (direction == ER_EAST)];
+}
+
 static inline uint8_t er_link_strength(const ErGraph *graph, int place, int direction)
 {
-    if (!graph->grades.strengths)
-        return ER_STRONGEST;
-    /* A node is its pixel's bottom right corner, so north and west run along that pixel's own two cracks. */
-    ptrdiff_t x = er_place_x(&graph->grid, place) + (direction == ER_EAST);
-    ptrdiff_t y = er_place_y(&graph->grid, place) + (direction == ER_SOUTH);
-    return graph->grades.strengths[(2 * y + (direction == ER_EAST || direction == ER_WEST)) * graph->grid.width + x];
+    return graph->grades.strengths ? er_strength_from(graph, er_corner_in_strengths(graph, place), direction)
+                                   : ER_STRONGEST;
 }
 
 static inline ErPoint er_shift(const ErNode *node)
