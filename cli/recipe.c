@@ -43,6 +43,12 @@ static gboolean find_named_format(const Options *options, Recipe *recipe, GError
     return TRUE;
 }
 
+static gboolean has_vectors(const ErSettings *settings)
+{
+    double result = er_get(settings, "result");
+    return result == ER_PATHS || result == ER_REGIONS || result == ER_SELECTION;
+}
+
 static gboolean match_format_and_result(Recipe *recipe, GError **error)
 {
     gboolean paths = er_get(&recipe->settings, "result") == ER_PATHS;
@@ -50,8 +56,8 @@ static gboolean match_format_and_result(Recipe *recipe, GError **error)
         recipe->format = find_format(paths ? "svg" : "png");
     if (paths && recipe->format->saver)
         return fail(error, "A %s file cannot hold paths; write an .svg, or use --result lines", recipe->format->name);
-    if (!paths && !recipe->format->saver)
-        return fail(error, "An SVG holds only paths, not %s; use --result paths, or write a .png",
+    if (!has_vectors(&recipe->settings) && !recipe->format->saver)
+        return fail(error, "An SVG holds paths, regions or a selection, not %s; use --result paths, or write a .png",
                     chosen_name(&recipe->settings, "result"));
     return TRUE;
 }
@@ -112,7 +118,7 @@ gboolean make_recipe(const Options *options, Recipe *recipe, GError **error)
         return FALSE;
 
     /* What the output's type implies overrides a preset, and yields to an option. */
-    if (recipe->format && !recipe->format->saver)
+    if (recipe->format && !recipe->format->saver && !has_vectors(&recipe->settings))
         er_set(&recipe->settings, "result", ER_PATHS);
     return set_parameters(options, &recipe->settings, error) && match_format_and_result(recipe, error) &&
            read_depth(options->depth, recipe, error) && read_points(options->points, recipe, error) &&

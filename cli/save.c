@@ -101,22 +101,22 @@ static bool write_text(void *file, const char *text, size_t length)
     return fwrite(text, 1, length, file) == length;
 }
 
-static ErStatus write_svg(const ErDetector *detector, ErResolution resolution, const ErControl *control, FILE *file)
+static ErStatus write_svg(const ErDetector *detector, const GArray *points, ErResolution resolution,
+                          const ErControl *control, FILE *file)
 {
-    ErPaths paths;
-    ErStatus status = er_trace_paths(detector, control, &paths);
-    if (status != ER_OK)
-        return status;
-    status = er_write_sized_svg(detector, &paths, resolution, write_text, file);
-    er_paths_free(&paths);
+    ErVectors vectors;
+    ErStatus status = er_trace_vectors(detector, (const ErPoint *)points->data, points->len, control, &vectors);
+    if (status == ER_OK)
+        status = er_write_vectors(&vectors, resolution, write_text, file);
+    er_vectors_free(&vectors);
     return status;
 }
 
 static gboolean write_result(const ErDetector *detector, const Picture *picture, const Recipe *recipe,
                              const ErControl *control, FILE *file, GError **error)
 {
-    if (er_get(&recipe->settings, "result") == ER_PATHS) {
-        ErStatus status = write_svg(detector, picture->resolution, control, file);
+    if (recipe->format->type == TYPE_SVG) {
+        ErStatus status = write_svg(detector, recipe->points, picture->resolution, control, file);
         return ferror(file) ? fail_with_errno(error) : check_status(status, picture, recipe, error);
     }
 

@@ -222,7 +222,7 @@ typedef struct {
     size_t stroke_count, anchor_count;
 } ErPaths;
 
-/* One stroke along each boundary, in an order that keeps a plotter's travel short. */
+/* One stroke along each boundary, what lies inside a ring first, in an order that keeps a plotter's travel short. */
 ErStatus er_trace_paths(const ErDetector *detector, const ErControl *control, ErPaths *paths);
 void er_paths_free(ErPaths *paths);
 /* Keeps the parts of the paths where a mask, of one channel of bytes, is 128 or more. A failure changes nothing. */
@@ -241,6 +241,33 @@ typedef struct {
 /* The same document, with its size in millimetres. Its coordinates are still pixels. */
 ErStatus er_write_sized_svg(const ErDetector *detector, const ErPaths *paths, ErResolution resolution, ErWrite write,
                             void *user);
+
+/* How a shape's strokes are drawn: each with the pen, filled together, or as the thin lines that hide the joins between
+ * filled shapes. */
+typedef enum { ER_STROKED, ER_FILLED, ER_SEAM } ErRole;
+
+typedef struct {
+    size_t first, count; /* its strokes */
+    ErRole role;
+    uint32_t colour; /* 0xRRGGBB */
+    uint8_t opacity;
+} ErShape;
+
+/* Shapes in the order of painting. Those of one role and colour follow each other. */
+typedef struct {
+    ErPaths paths;
+    ErShape *shapes;
+    size_t shape_count;
+    ErRect page; /* the picture, and whatever has grown beyond it */
+    double line_width;
+} ErVectors;
+
+/* The settings' result, which must be paths, regions or a selection. The points are as for er_drawing_new(). */
+ErStatus er_trace_vectors(const ErDetector *detector, const ErPoint *points, size_t point_count,
+                          const ErControl *control, ErVectors *vectors);
+void er_vectors_free(ErVectors *vectors);
+/* An SVG document, with a group for each colour and one element for each filled shape. */
+ErStatus er_write_vectors(const ErVectors *vectors, ErResolution resolution, ErWrite write, void *user);
 
 /* The samples in a pixel of a result: RGBA for lines and cut-outs, RGB for regions, else one. */
 int er_result_channels(ErResult result);

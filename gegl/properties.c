@@ -134,7 +134,9 @@ void install_properties(GObjectClass *class)
     for (int i = 0; er_parameter(i); i++) {
         const ErParameter *parameter = er_parameter(i);
         g_autoptr(GString) visible = g_string_new("1");
-        if (!require_one_of(visible, "method", parameter->methods) ||
+        gboolean for_vectors =
+            g_str_equal(parameter->name, "path-tolerance") || g_str_equal(parameter->name, "stacked");
+        if (for_vectors || !require_one_of(visible, "method", parameter->methods) ||
             !require_one_of(visible, "result", parameter->results))
             continue;
         guint switch_id = FIRST_SWITCH_ID + 2 * i;

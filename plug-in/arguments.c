@@ -63,6 +63,7 @@ void add_arguments(GimpProcedure *procedure)
         _("Corrections, painted on a layer of the source's size: green keeps, red drops, black draws a line, white "
           "erases lines, and yellow and blue ask for more and less detail"),
         TRUE, G_PARAM_READWRITE);
+    add_argument(procedure, &colour_paths_parameter);
     gimp_procedure_add_item_return_value(procedure, "item", _("Result"), _("The new layer or path, or the selection"),
                                          FALSE, G_PARAM_READWRITE);
 }

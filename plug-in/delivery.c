@@ -20,7 +20,7 @@ typedef struct {
     Placement placement;       /* of the top one */
     GimpLayer *hints;
     GimpChannel *channel;
-    char *svg;
+    GArray *paths; /* drafts */
     int step, steps;
 } Delivery;
 
@@ -74,7 +74,7 @@ static ErStatus prepare_layer(Delivery *delivery, const Outcome *outcome, const 
     return ER_OK;
 }
 
-static ErStatus prepare(Delivery *delivery, const ErSettings *settings)
+static gboolean prepare(Delivery *delivery, const ErSettings *settings, GError **error)
 {
     g_auto(Outcome) outcome = {0};
     ErControl control = {.progress = report_step, .user = delivery};
@@ -83,14 +83,18 @@ static ErStatus prepare(Delivery *delivery, const ErSettings *settings)
         status = er_drawing_finish(outcome.drawing, NULL);
     delivery->step++;
     if (status != ER_OK || !check_still_there(delivery->call, NULL))
-        return status;
-    if (result_of(settings) == ER_PATHS)
-        delivery->svg = svg_of(&outcome);
-    else if (result_of(settings) == ER_SELECTION)
+        return succeeded(status, error);
+    if (result_of(settings) == ER_PATHS ||
+        (result_of(settings) == ER_REGIONS && config_value(delivery->call->config, &colour_paths_parameter) != 0)) {
+        delivery->paths = draft_paths(&outcome, settings, error);
+        if (!delivery->paths)
+            return FALSE;
+    }
+    if (result_of(settings) == ER_SELECTION)
         delivery->channel = channel_of(delivery->call->image, &outcome);
-    else
-        return prepare_layer(delivery, &outcome, settings);
-    return ER_OK;
+    else if (result_of(settings) != ER_PATHS)
+        status = prepare_layer(delivery, &outcome, settings);
+    return succeeded(status, error);
 }
 
 /* The settings of each layer of the comparison group but the result, and then of the result. */
@@ -114,14 +118,14 @@ static GArray *plan_steps(const Delivery *delivery)
     return g_array_append_vals(steps, delivery->settings, 1);
 }
 
-static ErStatus prepare_all(Delivery *delivery)
+static gboolean prepare_all(Delivery *delivery, GError **error)
 {
     g_autoptr(GArray) steps = plan_steps(delivery);
     delivery->steps = (int)steps->len;
-    ErStatus status = ER_OK;
-    while (status == ER_OK && delivery->step < delivery->steps)
-        status = prepare(delivery, &g_array_index(steps, ErSettings, delivery->step));
-    return status;
+    gboolean prepared = TRUE;
+    while (prepared && delivery->step < delivery->steps)
+        prepared = prepare(delivery, &g_array_index(steps, ErSettings, delivery->step), error);
+    return prepared;
 }
 
 /* Right above the source or its mask's layer, and otherwise on top. An earlier result must not hide it. */
@@ -205,19 +209,20 @@ static GimpItem *replace_selection(Delivery *delivery)
 static GimpItem *insert_all(Delivery *delivery, GError **error)
 {
     /* Even an empty undo group would mark an image as changed. */
-    GimpImage *image = delivery->svg || delivery->channel ? delivery->call->image : delivery->home;
+    gboolean has_paths = delivery->paths && delivery->paths->len > 0;
+    GimpImage *image = has_paths || delivery->channel ? delivery->call->image : delivery->home;
     gimp_image_undo_group_start(image);
     g_autofree char *name = name_for(delivery->settings);
     GimpItem *made = NULL;
-    if (delivery->svg)
-        made = GIMP_ITEM(insert_path(image, delivery->svg, name));
+    if (has_paths)
+        made = GIMP_ITEM(insert_paths(image, delivery->paths, name));
     else if (delivery->channel)
         made = replace_selection(delivery);
-    if (delivery->svg && !made) {
+    if (has_paths && !made) {
         g_set_error_literal(error, relax_error_quark(), ER_NO_MEMORY, gimp_pdb_get_last_error(gimp_get_pdb()));
     } else if (delivery->layers->len > 0) {
         GimpItem *top = insert_layers(delivery);
-        made = made ? made : top;
+        made = made && result_of(delivery->settings) != ER_REGIONS ? made : top;
     }
     if (made)
         keep_hints(delivery->call, g_steal_pointer(&delivery->hints));
@@ -252,7 +257,7 @@ static void delivery_clear(Delivery *delivery)
     g_ptr_array_unref(delivery->layers);
     g_clear_pointer(&delivery->points, g_array_unref);
     g_clear_pointer(&delivery->compared, g_array_unref);
-    g_free(delivery->svg);
+    g_clear_pointer(&delivery->paths, g_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Delivery, delivery_clear)
 
@@ -274,7 +279,7 @@ static gboolean read_lists(Delivery *delivery, GError **error)
 GimpItem *deliver(const Call *call, const Subject *subject, const ErSettings *settings, GError **error)
 {
     g_auto(Delivery) delivery = {.call = call, .subject = subject, .settings = settings, .layers = g_ptr_array_new()};
-    if (!read_lists(&delivery, error) || !succeeded(prepare_all(&delivery), error) || !check_still_there(call, error))
+    if (!read_lists(&delivery, error) || !prepare_all(&delivery, error) || !check_still_there(call, error))
         return NULL;
     delivery.hints = prepare_hints_layer(call, subject);
     GimpItem *made = insert_all(&delivery, error);

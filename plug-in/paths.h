@@ -1,4 +1,4 @@
-/* Turns an outcome's strokes into a GIMP path. GIMP takes in an SVG far faster than the same strokes one by one. */
+/* Turns an outcome into GIMP paths. GIMP takes in an SVG far faster than the same strokes one by one. */
 #ifndef PLUG_IN_PATHS_H
 #define PLUG_IN_PATHS_H
 
@@ -6,9 +6,9 @@
 
 #include <libgimp/gimp.h>
 
-/* In the canvas's coordinates; empty if there are no strokes. */
-char *svg_of(const Outcome *outcome);
-/* Adds a visible path to the image. NULL if GIMP refuses. */
-GimpPath *insert_path(GimpImage *image, const char *svg, const char *name);
+/* Drafts of one path, or of one for each pen or each colour of regions. */
+GArray *draft_paths(const Outcome *outcome, const ErSettings *settings, GError **error);
+/* Adds the drafts to the image as visible paths, and gives the top one. If GIMP refuses any, it adds none. */
+GimpPath *insert_paths(GimpImage *image, const GArray *drafts, const char *name);
 
 #endif

@@ -29,6 +29,13 @@ const ErParameter compare_parameter = {
     .type = ER_SWITCH,
 };
 
+const ErParameter colour_paths_parameter = {
+    .name = "colour-paths",
+    .label = N_("Add a path for each colour"),
+    .description = N_("For regions, makes a path round each colour as well as the layer"),
+    .type = ER_SWITCH,
+};
+
 const ErParameter *parameter_named(const char *name)
 {
     return er_parameter(er_find_parameter(name));

@@ -8,7 +8,7 @@
 
 /* The arguments that only the plug-in has. */
 typedef enum { SOURCE_LAYER, SOURCE_VISIBLE } SourceKind;
-extern const ErParameter source_parameter, compare_parameter;
+extern const ErParameter source_parameter, compare_parameter, colour_paths_parameter;
 #define POINTS_ARGUMENT "points"
 #define COMPARED_ITERATIONS_ARGUMENT "compare-iterations"
 

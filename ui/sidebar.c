@@ -62,6 +62,8 @@ static GtkWidget *options_new(Sidebar *sidebar)
         if (!sidebar->controls[i] && i != iterations)
             add_control(sidebar, er_parameter(i)->results ? sidebar->result_options : sidebar->method_options, i,
                         RANK_OPTION);
+    sidebar->colour_paths =
+        add(sidebar->result_options, control_new(sidebar->config, &colour_paths_parameter, RANK_OPTION));
     add(add_section(column), control_new(sidebar->config, &source_parameter, RANK_OPTION));
 
     /* What serves the study of relaxation comes last. */
@@ -138,6 +140,7 @@ void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject 
     gtk_widget_set_visible(sidebar->result_options, has_result_options);
     gtk_widget_set_visible(sidebar->plot, relaxes);
     gtk_widget_set_visible(sidebar->picking, is_a_choice(result_of(settings)));
+    gtk_widget_set_visible(sidebar->colour_paths, result_of(settings) == ER_REGIONS);
     gtk_widget_set_visible(sidebar->grey_warning, subject && subject->grey && asks_for_colour(settings));
     gtk_widget_set_visible(sidebar->compared_iterations, config_value(sidebar->config, &compare_parameter) != 0);
 }

@@ -10,7 +10,7 @@ typedef struct {
     GObject *config;
     GtkWidget *widget, *expander, *plot;
     GtkWidget *picking, *forget_points, *grey_warning, *compared_iterations, *list_warning;
-    GtkWidget *result_options, *method_options;
+    GtkWidget *result_options, *colour_paths, *method_options;
     GtkWidget *controls[G_N_ELEMENTS((ErSettings){0}.values)];
 } Sidebar;
 

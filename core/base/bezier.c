@@ -1,6 +1,7 @@
 #include "bezier.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 int er_cubic_steps(const ErCubic *cubic, float flatness, float longest)
 {
@@ -21,6 +22,17 @@ ErSegment er_segment_part(ErSegment segment, float from, float to)
     float reach = er_is_straight(segment) ? 0 : (to - from) / 3;
     return (ErSegment){start, er_along(start, er_cubic_velocity(&cubic, from), reach),
                        er_along(end, er_cubic_velocity(&cubic, to), -reach), end};
+}
+
+void er_widen_bounds(const ErPaths *paths, const ErStroke *stroke, ErPoint *low, ErPoint *high)
+{
+    for (size_t i = stroke->first; i < stroke->first + stroke->count; i++) {
+        const ErPoint points[] = {paths->anchors[i].before, paths->anchors[i].at, paths->anchors[i].after};
+        for (int k = 0; k < 3; k++) {
+            *low = (ErPoint){ER_MIN(low->x, points[k].x), ER_MIN(low->y, points[k].y)};
+            *high = (ErPoint){ER_MAX(high->x, points[k].x), ER_MAX(high->y, points[k].y)};
+        }
+    }
 }
 
 static ErStatus add_anchor(ErPathBuilder *builder, ErAnchor anchor)
@@ -56,6 +68,22 @@ ErStatus er_add_segment(ErPathBuilder *builder, ErSegment segment)
     ErAnchor *last = last_anchor(builder);
     last->after = er_plus(last->at, er_minus(segment.after, segment.from));
     return add_anchor(builder, (ErAnchor){segment.before, segment.to, segment.to});
+}
+
+ErStatus er_add_line(ErPathBuilder *builder, ErPoint to)
+{
+    return add_anchor(builder, (ErAnchor){to, to, to});
+}
+
+void er_join_strokes(ErPathBuilder *builder)
+{
+    ErPaths *paths = &builder->paths;
+    const ErStroke *last = &paths->strokes[--paths->stroke_count];
+    ErAnchor *start = paths->anchors + last->first;
+    start[-1].after = start->after;
+    memmove(start, start + 1, (last->count - 1) * sizeof *start);
+    paths->strokes[paths->stroke_count - 1].count += last->count - 1;
+    paths->anchor_count--;
 }
 
 void er_end_stroke_at(ErPathBuilder *builder, ErPoint at)

@@ -72,6 +72,9 @@ int er_cubic_steps(const ErCubic *cubic, float flatness, float longest);
 /* The part from one parameter to another, which may be the smaller. */
 ErSegment er_segment_part(ErSegment segment, float from, float to);
 
+/* Widens a box until it holds a stroke's anchors and handles, and so the stroke. */
+void er_widen_bounds(const ErPaths *paths, const ErStroke *stroke, ErPoint *low, ErPoint *high);
+
 /* Paths that grow. Start from zeros, and free the paths even after a failure. */
 typedef struct {
     ErPaths paths;
@@ -81,6 +84,9 @@ typedef struct {
 ErStatus er_begin_stroke(ErPathBuilder *builder, ErPoint at);
 /* The segment's start, with its handle, moves to where the stroke has got to. */
 ErStatus er_add_segment(ErPathBuilder *builder, ErSegment segment);
+ErStatus er_add_line(ErPathBuilder *builder, ErPoint to);
+/* The last stroke, which begins where the one before it ends, becomes part of that one. */
+void er_join_strokes(ErPathBuilder *builder);
 /* Moves the stroke's last anchor, with its handles. */
 void er_end_stroke_at(ErPathBuilder *builder, ErPoint at);
 /* The stroke's last anchor becomes one with its first. */

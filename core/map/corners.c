@@ -111,11 +111,30 @@ static void sharpen(const ErPolyline *line, int index)
         line->points[index] = tip;
 }
 
+/* A line that nears the border at a slant takes its last steps straight across. This spreads them over the way there.
+ */
+static bool glide_onto(const ErPolyline *line, int index, int way, ErPoint normal, float level)
+{
+    enum { HOOK = 4, SLANT = 16 };
+    ErPoint *end = &line->points[index];
+    if (room_beside(line, index, way, SLANT) < SLANT)
+        return false;
+    float near = er_dot(end[way * HOOK], normal) - level, far = er_dot(end[way * SLANT], normal) - level;
+    float rise = fabsf(far) - fabsf(near);
+    if (fabsf(near) > 2.8f || rise < 0.1f || rise > 0.3f * (SLANT - HOOK))
+        return false;
+    for (int i = 1; i < SLANT; i++)
+        end[way * i] = er_along(end[way * i], normal, level + far * (float)i / SLANT - er_dot(end[way * i], normal));
+    return true;
+}
+
 void er_polyline_end_on(const ErPolyline *line, int index, ErPoint normal, float level)
 {
     ErPoint *end = &line->points[index];
     Side side = {0};
-    if (fit_side(line, index, index ? -1 : 1, &side) && fabsf(er_dot(side.direction, normal)) > 0.3f) {
+    int way = index ? -1 : 1;
+    if (!glide_onto(line, index, way, normal, level) && fit_side(line, index, way, &side) &&
+        fabsf(er_dot(side.direction, normal)) > 0.3f) {
         ErPoint crossing = er_along(side.through, side.direction,
                                     (level - er_dot(side.through, normal)) / er_dot(side.direction, normal));
         if (er_distance(crossing, *end) < (float)line->blur)

@@ -118,6 +118,16 @@ static inline bool er_walk(const ErGraph *graph, ErWalker *walker)
     return true;
 }
 
+/* Whether each of a node's links begins a straight run of so many. */
+static inline bool er_runs_straight(const ErGraph *graph, int place, int steps)
+{
+    for (unsigned links = er_node(graph, place)->links; links; links &= links - 1)
+        for (int i = 1, direction = er_lowest_bit(links); i < steps; i++)
+            if (!(er_node(graph, place + i * er_step(&graph->grid, direction))->links >> direction & 1))
+                return false;
+    return true;
+}
+
 /* The links of a junction that strokes run through. */
 static inline unsigned er_paired_links(const ErNode *node)
 {

@@ -2,6 +2,7 @@
 
 #include "cutout/cutout.h"
 #include "cutout/drop.h"
+#include "offset.h"
 #include "reduce.h"
 
 #include <stdlib.h>
@@ -18,8 +19,8 @@ int er_result_channels_for(const ErSettings *settings, int picture_channels)
            (result == ER_REGIONS && (picture_channels % 2 == 0 || er_makes_flats(settings)));
 }
 
-static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
-                              ErDrawing **made)
+ErStatus er_start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
+                          ErDrawing **made)
 {
     if (!er_detector_ready(detector) || (point_count && !points) || detector->options.result == ER_PATHS)
         return ER_INVALID;
@@ -40,6 +41,14 @@ static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points,
     if (drawing->result == ER_LINES || !(point_count || er_chosen_mask(detector)))
         return er_draw_lines(drawing, job);
     return er_draw_matte(drawing, points, point_count, job);
+}
+
+static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
+                              ErDrawing **made)
+{
+    ErStatus status = er_start_drawing(detector, points, point_count, job, made);
+    bool offset = status == ER_OK && (*made)->result == ER_SELECTION && detector->options.offset;
+    return offset ? er_offset_selection(made, detector->options.offset, 0, job) : status;
 }
 
 static ErStatus kept_if_whole(ErStatus status, ErDrawing **drawing)

@@ -69,6 +69,12 @@ static inline ErColour er_colour(int red, int green, int blue)
         {(uint8_t)red, (uint8_t)green, (uint8_t)blue, (uint8_t)((306 * red + 601 * green + 117 * blue + 512) / 1024)}};
 }
 
+/* The four samples as one number, red first. */
+static inline uint32_t er_colour_key(ErColour colour)
+{
+    return (uint32_t)colour.samples[0] << 24 | colour.samples[1] << 16 | colour.samples[2] << 8 | colour.samples[3];
+}
+
 /* Writes a colour's first three or four samples, or its last alone, `count` times. */
 void er_paint_run(ErColour colour, int count, int channels, uint8_t *out);
 

@@ -1,6 +1,7 @@
 /* Regions as flat colours, and as a selection. */
 #include "draw.h"
 
+#include "limit.h"
 #include "map/cut.h"
 
 #include <stdlib.h>
@@ -60,6 +61,32 @@ static ErStatus cut_regions(ErDrawing *drawing, ErJob *job, double share, const 
                                    : ER_NO_MEMORY;
 }
 
+static ErColour on_paper(ErColour paint)
+{
+    int levels[3];
+    for (int c = 0; c < 3; c++)
+        levels[c] = 255 - ((255 - paint.samples[c]) * paint.samples[3] + 127) / 255;
+    return er_colour(levels[0], levels[1], levels[2]);
+}
+
+static ErStatus limit_colours(const ErDrawing *drawing, const ErTotal *totals, ErJob *job)
+{
+    uint32_t count = drawing->regions.count;
+    ErColour *paints = drawing->region_paints ? drawing->region_paints : drawing->region_colours;
+    float *areas = er_allocate(count, sizeof *areas);
+    if (!areas)
+        return ER_NO_MEMORY;
+    for (uint32_t region = 0; region < count; region++) {
+        areas[region] = (float)totals[region].sums[ER_AREA];
+        paints[region].samples[3] = drawing->region_paints ? paints[region].samples[3] : 255;
+    }
+    ErStatus status = er_limit_colours(paints, areas, count, drawing->detector->options.colours, job);
+    for (uint32_t region = 0; region < count; region++)
+        drawing->region_colours[region] = on_paper(paints[region]);
+    free(areas);
+    return status;
+}
+
 static ErStatus find_means(ErDrawing *drawing, const ErRegionTree *tree, const uint32_t *numbers, ErJob *job)
 {
     const ErTotal *parts;
@@ -78,6 +105,8 @@ static ErStatus find_means(ErDrawing *drawing, const ErRegionTree *tree, const u
         if (drawing->region_paints)
             drawing->region_paints[region] = mean_paint(total);
     }
+    if (status == ER_OK && drawing->detector->options.colours)
+        status = limit_colours(drawing, joined ? totals : parts, job);
     free(totals);
     return status;
 }

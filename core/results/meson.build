@@ -17,12 +17,20 @@ core_sources += files(
   'draw.c',
   'fill.c',
   'flats.c',
+  'graze.c',
+  'inks.c',
+  'limit.c',
   'lines.c',
+  'mosaic.c',
+  'nesting.c',
+  'offset.c',
   'order.c',
   'paths.c',
   'pen.c',
   'reduce.c',
+  'shapes.c',
   'svg.c',
+  'vectors.c',
 )
 
 kernel_sources += files('cutout/matting-kernels.c', 'pen-kernels.c', 'reduce-kernels.c')

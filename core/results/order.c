@@ -1,8 +1,10 @@
-/* The plotter's order: from the top left corner, always on to the nearest end of a stroke that is left. */
-#include "base/point.h"
+/* The plotter's order: from the top left corner, always on to the nearest end of a stroke that is left. A ring
+ * waits until all that it holds is done, since a cut-out piece may shift or fall. */
+#include "nesting.h"
 #include "paths.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { STROKES_BETWEEN_REPORTS = 4096 };
 
@@ -12,6 +14,7 @@ typedef struct {
     float cell_size;
     int across, down;
     uint32_t *heads, *next;
+    ErNesting nesting;
 } Ends;
 
 typedef struct {
@@ -30,6 +33,15 @@ static uint32_t *cell_of(const Ends *ends, uint32_t end)
 {
     ErPoint point = end_point(ends->paths, end);
     return &ends->heads[(size_t)(point.y / ends->cell_size) * ends->across + (size_t)(point.x / ends->cell_size)];
+}
+
+static void offer_stroke(const Ends *ends, uint32_t stroke)
+{
+    for (uint32_t end = 2 * stroke + 3; end >= 2 * stroke + 2; end--) {
+        uint32_t *head = cell_of(ends, end);
+        ends->next[end] = *head;
+        *head = end;
+    }
 }
 
 static void remove_end(const Ends *ends, uint32_t end)
@@ -76,23 +88,42 @@ static void reverse(ErAnchor *anchors, size_t count)
     }
 }
 
+/* Turns a ring so that it begins at the anchor nearest to the pen. */
+static void begin_near(ErAnchor *anchors, size_t count, ErPoint pen)
+{
+    size_t nearest = 0;
+    float least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        float distance = er_distance(anchors[i].at, pen);
+        nearest = distance < least ? i : nearest;
+        least = ER_MIN(least, distance);
+    }
+    reverse(anchors, nearest);
+    reverse(anchors + nearest, count - nearest);
+    reverse(anchors, count);
+}
+
 static ErStatus tour(const Ends *ends, ErJob *job, ErStroke *ordered)
 {
     const ErPaths *paths = ends->paths;
     ErStatus status = ER_OK;
-    for (uint32_t end = 2 * (uint32_t)paths->stroke_count + 1; end >= 2 && status == ER_OK; end--) {
-        uint32_t *head = cell_of(ends, end);
-        ends->next[end] = *head;
-        *head = end;
-        status = end % STROKES_BETWEEN_REPORTS ? ER_OK : er_job_advance(job, 0);
-    }
+    const ErNesting *nesting = &ends->nesting;
+    for (uint32_t stroke = (uint32_t)paths->stroke_count; stroke-- > 0 && status == ER_OK;
+         status = er_job_poll(job, stroke))
+        if (nesting->held[stroke] == 0)
+            offer_stroke(ends, stroke);
     ErPoint pen = {0, 0};
     for (size_t i = 0; i < paths->stroke_count && status == ER_OK; i++) {
         uint32_t end = nearest_end(ends, pen);
         remove_end(ends, end);
         remove_end(ends, end ^ 1);
-        pen = end_point(paths, end ^ 1);
         ordered[i] = paths->strokes[end / 2 - 1];
+        if (ordered[i].closed)
+            begin_near(paths->anchors + ordered[i].first, ordered[i].count, pen);
+        pen = end_point(paths, end ^ 1);
+        for (uint32_t link = nesting->first_links[end / 2 - 1]; link; link = nesting->links[link - 1].next)
+            if (--nesting->held[nesting->links[link - 1].ring] == 0)
+                offer_stroke(ends, nesting->links[link - 1].ring);
         if (end % 2 && !ordered[i].closed)
             reverse(paths->anchors + ordered[i].first, ordered[i].count);
         status = i % STROKES_BETWEEN_REPORTS ? ER_OK : er_job_advance(job, 0);
@@ -109,10 +140,15 @@ ErStatus er_order_strokes(ErPaths *paths, int width, int height, ErJob *job, dou
     ends.heads = er_allocate_zeroed((size_t)ends.across * ends.down, sizeof *ends.heads);
     ends.next = er_allocate(2 * paths->stroke_count + 2, sizeof *ends.next);
     ErStroke *ordered = er_allocate(paths->stroke_count, sizeof *ordered);
-    ErStatus status = ends.heads && ends.next && ordered ? tour(&ends, job, ordered) : ER_NO_MEMORY;
+    ErStatus status =
+        ends.heads && ends.next && ordered ? er_nest_strokes(paths, height, job, &ends.nesting) : ER_NO_MEMORY;
+    if (status == ER_OK)
+        status = tour(&ends, job, ordered);
+    if (status == ER_OK && paths->strokes)
+        memcpy(paths->strokes, ordered, paths->stroke_count * sizeof *ordered);
+    er_clear_nesting(&ends.nesting);
     free(ends.heads);
     free(ends.next);
-    free(paths->strokes);
-    paths->strokes = ordered;
+    free(ordered);
     return status == ER_OK ? er_job_advance(job, share) : status;
 }

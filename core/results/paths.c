@@ -30,6 +30,22 @@ static ErStatus add_stroke(void *data, const ErRoute *route)
     return er_add_route(tracing->cut.arcs, tracing->curves, route, &tracing->builder);
 }
 
+ErStatus er_trace_strokes(const ErDetector *detector, ErJob *job, ErPaths *paths)
+{
+    int width = detector->image.width, height = detector->image.height;
+    Tracing tracing = {0};
+    ErStatus status = er_cut_lines(detector, true, job, 0.9, &tracing.cut, &tracing.curves);
+    if (status == ER_OK)
+        status = er_close_outline(detector, tracing.curves, job, &tracing.cut, &tracing.builder);
+    if (status == ER_OK)
+        status = er_follow_routes(&tracing.cut, job, add_stroke, &tracing);
+    er_clear_cut(&tracing.cut);
+    *paths = tracing.builder.paths;
+    if (status == ER_OK)
+        status = er_close_grazes(paths, width, height, job);
+    return status == ER_OK ? er_order_strokes(paths, width, height, job, 1 - job->done) : status;
+}
+
 ErStatus er_trace_paths(const ErDetector *detector, const ErControl *control, ErPaths *paths)
 {
     if (!paths)
@@ -38,16 +54,7 @@ ErStatus er_trace_paths(const ErDetector *detector, const ErControl *control, Er
     if (!er_detector_ready(detector))
         return ER_INVALID;
     ErJob job = er_job_start(control);
-    Tracing tracing = {0};
-    ErStatus status = er_cut_lines(detector, true, &job, 0.9, &tracing.cut, &tracing.curves);
-    if (status == ER_OK)
-        status = er_close_outline(detector, tracing.curves, &job, &tracing.cut, &tracing.builder);
-    if (status == ER_OK)
-        status = er_follow_routes(&tracing.cut, &job, add_stroke, &tracing);
-    er_clear_cut(&tracing.cut);
-    *paths = tracing.builder.paths;
-    if (status == ER_OK)
-        status = er_order_strokes(paths, detector->image.width, detector->image.height, &job, 1 - job.done);
+    ErStatus status = er_trace_strokes(detector, &job, paths);
     if (status != ER_OK)
         er_paths_free(paths);
     return status;

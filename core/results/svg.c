@@ -72,7 +72,6 @@ static void put_point(Writer *writer, char before, ErPoint point)
 
 static void put_stroke(Writer *writer, const ErStroke *stroke, const ErAnchor *anchors)
 {
-    put_text(writer, "<path d=\"");
     put_point(writer, 'M', anchors[0].at);
     for (size_t i = 1; i < stroke->count + stroke->closed; i++) {
         const ErAnchor *from = &anchors[i - 1], *to = &anchors[i % stroke->count];
@@ -84,7 +83,55 @@ static void put_stroke(Writer *writer, const ErStroke *stroke, const ErAnchor *a
             put_point(writer, 'L', to->at);
         }
     }
-    put_text(writer, stroke->closed ? "Z\"/>\n" : "\"/>\n");
+    put_text(writer, stroke->closed ? "Z" : "");
+}
+
+static void put_colour(Writer *writer, const char *opening, uint32_t colour)
+{
+    char text[16];
+    snprintf(text, sizeof text, "%06x\"", (unsigned)colour & 0xFFFFFF);
+    put_text(writer, opening);
+    put_text(writer, text);
+}
+
+static void put_shape(Writer *writer, const ErPaths *paths, const ErShape *shape)
+{
+    for (size_t i = 0; i < shape->count && !writer->stopped; i++) {
+        const ErStroke *stroke = &paths->strokes[shape->first + i];
+        /* A seam keeps its width on the screen, since the hairline that it hides does. */
+        if (i == 0 && shape->role == ER_SEAM)
+            put_colour(writer, "<path vector-effect=\"non-scaling-stroke\" stroke=\"#", shape->colour);
+        if (i == 0 || shape->role == ER_STROKED)
+            put_text(writer, shape->role == ER_SEAM ? " d=\"" : "<path d=\"");
+        put_stroke(writer, stroke, paths->anchors + stroke->first);
+        if (i + 1 == shape->count || shape->role == ER_STROKED)
+            put_text(writer, "\"/>\n");
+    }
+}
+
+static void open_group(Writer *writer, const ErShape *shape, double line_width)
+{
+    if (shape->role == ER_SEAM) {
+        put_text(writer, "<g class=\"seams\" fill=\"none\" stroke-linejoin=\"round\" stroke-width=\"1.5\"");
+    } else if (shape->role == ER_FILLED) {
+        put_colour(writer, "<g fill-rule=\"evenodd\" fill=\"#", shape->colour);
+    } else {
+        put_colour(writer, "<g fill=\"none\" stroke=\"#", shape->colour);
+        put_text(writer, " stroke-linecap=\"round\" stroke-linejoin=\"round\" stroke-width=\"");
+        put_number(writer, line_width);
+        put_text(writer, "\"");
+    }
+    if (shape->opacity < 255) {
+        put_text(writer, " opacity=\"");
+        put_decimal(writer, shape->opacity / 255.0, 3);
+        put_text(writer, "\"");
+    }
+    put_text(writer, ">\n");
+}
+
+static bool share_a_group(const ErShape *a, const ErShape *b)
+{
+    return a->role == b->role && (a->role == ER_SEAM || (a->colour == b->colour && a->opacity == b->opacity));
 }
 
 static bool is_resolution(ErResolution resolution)
@@ -93,30 +140,40 @@ static bool is_resolution(ErResolution resolution)
            (resolution.across > 0 && resolution.down > 0 && isfinite(resolution.across + resolution.down));
 }
 
-ErStatus er_write_sized_svg(const ErDetector *detector, const ErPaths *paths, ErResolution resolution, ErWrite write,
-                            void *user)
+ErStatus er_write_vectors(const ErVectors *vectors, ErResolution resolution, ErWrite write, void *user)
 {
-    if (!er_detector_ready(detector) || !paths || !write || !is_resolution(resolution))
+    if (!vectors || !write || !is_resolution(resolution))
         return ER_INVALID;
     Writer writer = {.write = write, .user = user};
-    int width = detector->image.width, height = detector->image.height;
+    ErRect page = vectors->page;
     put_text(&writer, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\"");
-    put_side(&writer, " width=\"", width, resolution.across);
-    put_side(&writer, " height=\"", height, resolution.down);
+    put_side(&writer, " width=\"", page.width, resolution.across);
+    put_side(&writer, " height=\"", page.height, resolution.down);
     if (resolution.across != resolution.down)
         put_text(&writer, " preserveAspectRatio=\"none\"");
     writer.length += snprintf(writer.text + writer.length, sizeof writer.text - writer.length,
-                              " viewBox=\"0 0 %d %d\">\n"
-                              "<g fill=\"none\" stroke=\"#%06x\" stroke-linecap=\"round\" stroke-linejoin=\"round\" "
-                              "stroke-width=\"",
-                              width, height, (unsigned)detector->options.line_colour);
-    put_number(&writer, detector->options.line_width);
-    put_text(&writer, "\">\n");
-    for (size_t i = 0; i < paths->stroke_count && !writer.stopped; i++)
-        put_stroke(&writer, &paths->strokes[i], paths->anchors + paths->strokes[i].first);
-    put_text(&writer, "</g>\n</svg>\n");
+                              " viewBox=\"%d %d %d %d\">\n", page.x, page.y, page.width, page.height);
+    for (size_t i = 0; i < vectors->shape_count; i++) {
+        const ErShape *shape = &vectors->shapes[i];
+        if (i == 0 || !share_a_group(shape - 1, shape))
+            open_group(&writer, shape, vectors->line_width);
+        put_shape(&writer, &vectors->paths, shape);
+        if (i + 1 == vectors->shape_count || !share_a_group(shape, shape + 1))
+            put_text(&writer, "</g>\n");
+    }
+    put_text(&writer, "</svg>\n");
     flush(&writer);
     return writer.stopped ? ER_CANCELLED : ER_OK;
+}
+
+ErStatus er_write_sized_svg(const ErDetector *detector, const ErPaths *paths, ErResolution resolution, ErWrite write,
+                            void *user)
+{
+    if (!er_detector_ready(detector) || !paths)
+        return ER_INVALID;
+    ErShape all = {0, paths->stroke_count, ER_STROKED, (uint32_t)detector->options.line_colour, 255};
+    ErRect page = {0, 0, detector->image.width, detector->image.height};
+    return er_write_vectors(&(ErVectors){*paths, &all, 1, page, detector->options.line_width}, resolution, write, user);
 }
 
 ErStatus er_write_svg(const ErDetector *detector, const ErPaths *paths, ErWrite write, void *user)

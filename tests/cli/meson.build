@@ -14,6 +14,7 @@ foreach name, needs : {
   'resolution': {},
   'skipping': {},
   'usage': {},
+  'vectors': {'rsvg-convert': find_program('rsvg-convert', required: false).found()},
   'operation': has_operation,
   'in_gimp': has_operation + has_gimp,
   'filter_presets': has_operation + has_gimp,

@@ -93,7 +93,7 @@ Gegl.init(None)
 def test_the_properties_are_the_parameters_of_the_raster_results():
     names = in_python('print(*(p.name for p in Gegl.Operation.list_properties("relax:edges")))').splitlines()[-1].split()
     names = [name for name in names if name != "preset" and not name.endswith("-auto")]
-    assert names == [name for name in settings() if name != "path-tolerance"]
+    assert names == [name for name in settings() if name not in ("path-tolerance", "stacked", "offset", "ink-colours")]
 
 
 def test_a_choice_keeps_the_number_that_saved_files_hold():

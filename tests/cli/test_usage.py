@@ -38,7 +38,7 @@ PRESETS = Path(__file__).with_name("presets")
         ("in.png -o - --format xyz", "png"),
         ("in.png -o o.png --format jpg", "disagrees"),
         ("in.png -o o.png --result paths", ".svg"),
-        ("in.png -o o.svg --result regions", "--result paths"),
+        ("in.png -o o.svg --result lines", "--result paths"),
         ("in.png -o o.png --depth 12", "8, 16, float"),
         ("in.png -o o.jpg --depth 16", "cannot hold"),
         ("in.png -o o.png --depth 16 --result lines", "probability"),

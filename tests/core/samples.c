@@ -128,6 +128,16 @@ static ErStatus hash_paths(const ErDetector *detector, const ErControl *control,
     return status;
 }
 
+static ErStatus hash_vectors(const ErDetector *detector, size_t points, const ErControl *control, uint64_t *digest)
+{
+    ErVectors vectors;
+    ErStatus status = er_trace_vectors(detector, &(ErPoint){0.5f, 0.5f}, points, control, &vectors);
+    if (status == ER_OK)
+        status = er_write_vectors(&vectors, (ErResolution){0}, hash_text, digest);
+    er_vectors_free(&vectors);
+    return status;
+}
+
 ErStatus digest_of(ErDetector *detector, const ErImage *image, const ErSettings *settings, const ErControl *control,
                    uint64_t *digest)
 {
@@ -143,6 +153,8 @@ ErStatus digest_of(ErDetector *detector, const ErImage *image, const ErSettings 
         status = hash_paths(detector, control, digest);
     else if (status == ER_OK)
         status = er_draw(detector, &(ErPoint){0.5f, 0.5f}, width % 2, control, out.pixels, row);
+    if (status == ER_OK && (result == ER_PATHS || result == ER_REGIONS || result == ER_SELECTION))
+        status = hash_vectors(detector, width % 2, control, digest);
     hash_text(digest, (const char *)out.pixels, row * out.height);
     canvas_free(&out);
     return status;

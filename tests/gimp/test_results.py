@@ -103,6 +103,18 @@ def test_a_square_becomes_a_closed_path_of_four_anchors_over_its_layer(resolutio
 
 
 @in_gimp
+def test_regions_can_give_a_path_for_each_colour():
+    image, source = new_image(square())
+    source.set_offsets(-10, 25)
+    layer = relax(source, result="regions", **{"colour-paths": True})
+    inner, ground = image.get_paths()
+    assert image.get_layers() == [layer, source] and len(strokes_of(ground)) == 2
+    assert inner.get_name().startswith("#" + read(layer, 3)[30, 40].tobytes().hex())
+    ((anchors, closed),) = strokes_of(inner)
+    assert closed and sorted(np.rint(anchors).tolist()) == [[10, 40], [10, 70], [50, 40], [50, 70]]
+
+
+@in_gimp
 def test_a_flat_picture_gives_an_empty_path():
     image, source = new_image(np.full((20, 20), 90, np.uint8))
     assert strokes_of(relax(source, result="paths")) == [] and len(image.get_paths()) == 1

@@ -167,9 +167,11 @@ static void paths_lie_on_the_edges_and_cover_them(void)
         size_t count;
         ErPoint *points = flatten(traced_paths(&traced, NULL), &count);
         for (size_t i = 0; i < count; i += 4)
-            CHECK_WITHIN(distance_to_cracks(&traced.canvas, points[i]), 0, 2);
-        for (int y = 0; y < height; y++)
-            for (int x = 1; x < width; x++)
+            if (fminf(points[i].x, points[i].y) > 1e-3 && points[i].x < width - 1e-3 && points[i].y < height - 1e-3)
+                CHECK_WITHIN(distance_to_cracks(&traced.canvas, points[i]), 0, 2);
+        /* Beside the border, a grazing shape is closed along that instead. */
+        for (int y = 2; y < height - 2; y++)
+            for (int x = 3; x < width - 2; x++)
                 if (*canvas_at(&traced.canvas, x - 1, y) / 64 != *canvas_at(&traced.canvas, x, y) / 64)
                     CHECK_WITHIN(distance_to_nearest(points, count, x, y + 0.5), 0, 2.5);
         free(points);
@@ -230,11 +232,62 @@ static void each_stroke_begins_at_the_nearest_end_that_is_left(void)
     for (size_t i = 0; i < paths->stroke_count; i++) {
         ErPoint start = stroke_end(paths, i, false);
         for (size_t later = i; later < paths->stroke_count; later++) {
+            if (paths->strokes[later].closed)
+                continue;
             ErPoint ends[] = {stroke_end(paths, later, false), stroke_end(paths, later, true)};
             CHECK(distance_to_nearest(&start, 1, pen.x, pen.y) < distance_to_nearest(ends, 2, pen.x, pen.y) + 1e-3);
         }
         pen = stroke_end(paths, i, true);
     }
+    traced_free(&traced);
+}
+
+static void what_lies_inside_a_ring_comes_before_it(void)
+{
+    Canvas plate = canvas_new(240, 120, 1, 0);
+    const double discs[][3] = {{60, 60, 55}, {40, 60, 25}, {40, 60, 12}, {90, 60, 10}, {180, 60, 50}, {200, 70, 9}};
+    const int around[] = {-1, 0, 1, 0, -1, 4};
+    for (int i = 0; i < 6; i++)
+        canvas_paint(&plate, shape_disc, discs[i], around[i] < 0 || i == 2 ? 127 : 0);
+    Traced traced = traced_as_given(BETWEEN_BANDS, plate);
+    const ErPaths *paths = traced_paths(&traced, NULL);
+    REQUIRE(paths->stroke_count == 6);
+    int turns[6] = {0};
+    for (int turn = 0; turn < 6; turn++)
+        for (int i = 0; i < 6; i++) {
+            ErPoint start = stroke_end(paths, turn, false);
+            if (fabs(distance_to_nearest(&start, 1, discs[i][0], discs[i][1]) - discs[i][2]) < 1)
+                turns[i] = turn;
+        }
+    for (int i = 0; i < 6; i++)
+        CHECK(around[i] < 0 || turns[i] < turns[around[i]]);
+    CHECK(turns[0] == 3); /* one plate is finished before the next is begun */
+    traced_free(&traced);
+}
+
+static void a_tight_crop_is_closed_along_the_border(void)
+{
+    for (int size = 40; size < 400; size *= 3)
+        for (int crop = 0; crop < 3; crop++) {
+            Canvas ring = picture_of(size, shape_disc, (double[]){size / 2.0, size / 2.0, size / 2.0 + 0.6 * crop});
+            canvas_paint(&ring, shape_disc, (double[]){size / 2.0, size / 2.0, size / 4.0}, 70);
+            Traced traced = traced_as_given(BETWEEN_BANDS, ring);
+            const ErPaths *paths = traced_paths(&traced, NULL);
+            CHECK(paths->stroke_count == 2 && paths->strokes[0].closed && paths->strokes[1].closed);
+            traced_free(&traced);
+        }
+}
+
+static void what_runs_out_of_the_picture_stays_open(void)
+{
+    Canvas canvas = picture_of(120, shape_disc, (double[]){60, 10, 30});
+    canvas_paint(&canvas, shape_rectangle, (double[]){-5, 70, 125, 73}, 185);
+    canvas_paint(&canvas, tilted_square, (double[]){60, 125, 25, 0.8}, 185);
+    Traced traced = traced_as_given(BETWEEN_BANDS, canvas);
+    const ErPaths *paths = traced_paths(&traced, NULL);
+    CHECK(paths->stroke_count == 4);
+    for (size_t i = 0; i < paths->stroke_count; i++)
+        CHECK(!paths->strokes[i].closed);
     traced_free(&traced);
 }
 
@@ -268,6 +321,9 @@ int main(void)
     RUN(short_lines_can_be_left_out);
     RUN(a_higher_tolerance_gives_fewer_anchors);
     RUN(each_stroke_begins_at_the_nearest_end_that_is_left);
+    RUN(what_lies_inside_a_ring_comes_before_it);
+    RUN(a_tight_crop_is_closed_along_the_border);
+    RUN(what_runs_out_of_the_picture_stays_open);
     RUN(threads_and_cpu_change_nothing);
     return check_summary();
 }
