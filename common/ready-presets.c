@@ -13,6 +13,8 @@ static const ReadyPreset presets[] = {
      "method=centre-lines\nresult=regions\nregion-colours=distinct\n"},
     {{"scanned-drawing", N_("Scanned drawing"), N_("A clean line along the middle of each pen or pencil stroke")},
      "method=centre-lines\nresult=lines\nline-width=2\n"},
+    {{"colour-trace", N_("Colour trace"), N_("A logo or cartoon as filled shapes in its own few colours")},
+     "method=palette\nresult=regions\nstacked=yes\npath-tolerance=0.3\n"},
     {{"hanson-riseman-glazer", N_("Hanson, Riseman and Glazer"), N_("Relaxation of crack edges, as in the paper")},
      "method=crack\nsensitivity=25\nsmoothing=0\n"},
     {{"hancock-kittler", N_("Hancock and Kittler"), N_("Dictionary relaxation without smoothing, as in the paper")},

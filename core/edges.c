@@ -11,6 +11,16 @@ static void read_edges(const void *source, int x, int y, int count, uint16_t *le
         method->read_pixels(&stages, x, y, count, levels);
 }
 
+static void read_colours(const void *source, int x, int y, int count, uint16_t *const rows[4])
+{
+    const ErMethod *method = ((const ErDetector *)source)->method;
+    ErStages stages = er_stages_of(source);
+    if (method->read_colours)
+        method->read_colours(&stages, x, y, count, rows);
+    else
+        er_picture_on_paper(stages.picture, x, y, count, rows);
+}
+
 static ErStatus locate(const void *source, ErJob *job, double share, ErGraph *graph)
 {
     const ErMethod *method = ((const ErDetector *)source)->method;
@@ -28,6 +38,7 @@ void er_prepare_map(const ErDetector *detector)
                      .grades = method->grades ? method->grades(&stages) : (ErGrades){0},
                      .source = detector,
                      .read = read_edges,
+                     .read_colours = read_colours,
                      .locate = locate};
     er_map_prepare(detector->map, &edges, (float)detector->options.path_tolerance);
 }

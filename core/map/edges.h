@@ -24,6 +24,8 @@ typedef struct {
     /* Without strengths, the edges are the probabilities of half of 65535 or more. This reads those of the pixels, or
      * of the cracks to their right and below them. */
     void (*read)(const void *source, int x, int y, int count, uint16_t *levels, uint16_t *below);
+    /* As er_picture_on_paper(), for the regions' totals. */
+    void (*read_colours)(const void *source, int x, int y, int count, uint16_t *const rows[4]);
     /* Sets each node's shift and blur. */
     ErStatus (*locate)(const void *source, ErJob *job, double share, ErGraph *graph);
 } ErEdges;

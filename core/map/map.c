@@ -108,9 +108,8 @@ ErStatus er_map_totals(ErMap *map, ErJob *job, double share, const ErTotal **tot
     ErStatus status = er_map_tree(map, job, share / 2, &tree);
     if (status == ER_OK && !map->parts[TOTALS]) {
         ErTotal *made = er_allocate(tree->regions.count, sizeof *made);
-        status =
-            keep_part(map, TOTALS, made,
-                      made ? er_total_regions(&tree->regions, map->edges.picture, job, share / 2, made) : ER_NO_MEMORY);
+        status = keep_part(map, TOTALS, made,
+                           made ? er_total_regions(&tree->regions, &map->edges, job, share / 2, made) : ER_NO_MEMORY);
     }
     *totals = map->parts[TOTALS];
     return status;

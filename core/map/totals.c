@@ -6,7 +6,7 @@
 enum { RECENT_REGIONS = 256 };
 
 typedef struct {
-    const ErPicture *picture;
+    const ErEdges *edges;
     const ErRegions *regions;
     ErTotal *totals;
 } Adding;
@@ -43,7 +43,7 @@ static ErStatus add_up(void *data, int first, int end)
     Subtotal recent[RECENT_REGIONS] = {0};
     uint16_t levels[4][ER_READ_SPAN], *const rows[4] = {levels[0], levels[1], levels[2], levels[3]};
     for (ErSpan span = {.place = first}; er_next_span(&adding->regions->grid, end, &span);) {
-        er_picture_on_paper(adding->picture, span.x, span.y, span.count, rows);
+        adding->edges->read_colours(adding->edges->source, span.x, span.y, span.count, rows);
         for (int from = 0, to; from < span.count; from = to) {
             to = er_run_end(adding->regions, &span, from);
             uint32_t region = er_region_at(adding->regions, span.place + from);
@@ -59,8 +59,8 @@ static ErStatus add_up(void *data, int first, int end)
     return ER_OK;
 }
 
-ErStatus er_total_regions(const ErRegions *regions, const ErPicture *picture, ErJob *job, double share, ErTotal *totals)
+ErStatus er_total_regions(const ErRegions *regions, const ErEdges *edges, ErJob *job, double share, ErTotal *totals)
 {
     memset(totals, 0, regions->count * sizeof *totals);
-    return er_sweep(job, share, &regions->grid, add_up, &(Adding){picture, regions, totals});
+    return er_sweep(job, share, &regions->grid, add_up, &(Adding){edges, regions, totals});
 }

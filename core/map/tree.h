@@ -30,7 +30,6 @@ typedef struct {
 } ErTotal;
 
 /* Fills a total for each region. */
-ErStatus er_total_regions(const ErRegions *regions, const ErPicture *picture, ErJob *job, double share,
-                          ErTotal *totals);
+ErStatus er_total_regions(const ErRegions *regions, const ErEdges *edges, ErJob *job, double share, ErTotal *totals);
 
 #endif

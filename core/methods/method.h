@@ -55,6 +55,8 @@ typedef struct {
     /* Probabilities, of 65535, for part of a row inside the picture. Only a method on cracks has the second. */
     void (*read_pixels)(const ErStages *stages, int x, int y, int count, uint16_t *out);
     void (*read_cracks)(const ErStages *stages, int x, int y, int count, uint16_t *right, uint16_t *below);
+    /* The colours that regions are to take, as by er_picture_on_paper(); NULL for the picture's own. */
+    void (*read_colours)(const ErStages *stages, int x, int y, int count, uint16_t *const rows[4]);
     /* For a method on cracks whose sensitivity only chooses among its edges; else NULL. */
     ErGrades (*grades)(const ErStages *stages);
     /* Sets each node's shift and blur. Without this, they come from the step in the picture's colour there. */
@@ -62,7 +64,7 @@ typedef struct {
     /* The network's log-odds of things' outlines, if the method has them anyway. */
     const struct ErCracks *(*outlines)(const ErStages *stages);
     const struct ErCracks *(*line_odds)(const ErStages *stages); /* and of all lines */
-    const ErCorrector *corrector; /* NULL if it takes no hints */
+    const ErCorrector *corrector;                                /* NULL if it takes no hints */
 } ErMethod;
 
 /* These two give NULL past the end of the table. */

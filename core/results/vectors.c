@@ -39,11 +39,11 @@ static ErStatus trace_strokes(const ErDetector *detector, ErJob *job, ErShapeBui
     return status;
 }
 
-/* The borders of regions lie on the method's edges only if those are cracks. */
+/* In the middle of a stroke there is no step by which to place a border. */
 static ErPainting painting_of(const ErDetector *detector, const ErDrawing *drawing, const ErColour *paints)
 {
     const ErEdges *edges = er_map_edges(detector->map);
-    return (ErPainting){&drawing->regions, paints, edges->on_cracks || !detector->method->locate ? edges : NULL,
+    return (ErPainting){&drawing->regions, paints, detector->method->along_strokes ? NULL : edges,
                         (float)detector->options.path_tolerance, detector->options.stacked};
 }
 

@@ -1,0 +1,1 @@
+core_sources += files('census.c', 'choose.c', 'palette.c', 'place.c', 'tidy.c', 'unmix.c', 'window.c')
