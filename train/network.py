@@ -1,6 +1,7 @@
 """The network, as core/network/ runs it, and the files of its weights."""
 import functools
 import struct
+from typing import BinaryIO
 
 import numpy as np
 import torch
@@ -13,13 +14,10 @@ OVERVIEW = [(STAY, 32), (STAY, 32), (DOWN, 48), (STAY, 48), (DOWN, 64), (STAY, 6
 CLOSE_UP = [(STAY, 16), (STAY, 16), (DOWN, 32), (STAY, 32), (DOWN, 32), (STAY, 32), (UP, 16), (UP, 16), (STAY, 16)]
 INPUTS = 16
 ACTIVATION_STEP, INPUT_STEP, LOG_ODDS_STEP = 6 / 255, 1 / 32, 1 / 16  # what 1 stands for in each kind of byte
-LARGEST_WEIGHT = 63  # two products with bytes then fit in 16 bits, as AVX2 needs
+LARGEST_SUM = 124  # of a bundle's weights of one sign, before rounding adds up to 4; see core/network/dot.h
 MULTIPLIER_BITS = 22
-
-
-def rounded(values: Tensor) -> Tensor:
-    """Rounds, and lets gradients through."""
-    return values + (torch.floor(values + 0.5) - values).detach()
+HEADER = struct.Struct("<3i52x")
+DROPOUT, LEAST_DROPPED_WIDTH = 0.07, 64  # the wide layers could learn 200 photographs by heart
 
 
 @functools.cache
@@ -42,79 +40,87 @@ def features(pixels: Tensor) -> Tensor:
     return torch.cat([*cells, torch.zeros_like(level[:, :1])], 1).round() * INPUT_STEP
 
 
+@functools.cache
+def resampler(channels: int, device: torch.device) -> Tensor:
+    """Weights of 1, 3, 3, 1 each way, for each channel alone. As a full convolution it suits a GPU best."""
+    taps = torch.tensor([1, 3, 3, 1], device=device) / 8
+    weights = torch.eye(channels, device=device)[..., None, None] * torch.outer(taps, taps)
+    return weights.contiguous(memory_format=torch.channels_last)
+
+
 class Layer(nn.Module):
-    """A 3 by 3 convolution. The last gives log-odds; the others are normalised, and clipped to a byte's range."""
+    """A 3 by 3 convolution. The last gives log-odds; the others are clipped to a byte's range."""
 
-    def __init__(self, inputs: int, outputs: int, first: bool, last: bool) -> None:
+    def __init__(self, move: int, inputs: int, outputs: int, first: bool, last: bool) -> None:
         super().__init__()
+        self.move, self.inputs, self.outputs, self.last = move, inputs, outputs, last
         # A matrix, as the optimiser needs, by output and then by row, column and input.
-        self.matrix = nn.Parameter(torch.randn(outputs, 9 * inputs) / (9 * inputs) ** 0.5 * (0.2 if last else 1))
-        self.biases = nn.Parameter(torch.full([outputs], -3.0)) if last else None
-        self.norm = None if last else nn.BatchNorm2d(outputs, momentum=0.02)
-        self.input_step = INPUT_STEP if first else ACTIVATION_STEP
+        self.matrix = nn.Parameter(torch.randn(outputs, 9 * inputs) / (9 * inputs) ** 0.5 * (0.2 if last else 1.4))
+        self.biases = nn.Parameter(torch.full([outputs], -3.0 if last else 0.0))
+        self.input_step, self.input_zero = (INPUT_STEP, 128) if first else (ACTIVATION_STEP, 0)
+        self.output_step, self.output_zero = (LOG_ODDS_STEP, 128) if last else (ACTIVATION_STEP, 0)
 
-    def weights(self) -> Tensor:
-        return self.matrix.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
+    @torch.no_grad()
+    def whole(self) -> tuple[Tensor, Tensor]:
+        """The weights as whole numbers, and what 1 stands for in each output's."""
+        bundles = self.matrix.unflatten(1, (-1, 4, 2, 2))
+        sums = (bundles.abs().sum((2, 4)) + bundles.sum((2, 4)).abs()) / 2  # of the positive or the negative, whichever is more
+        steps = sums.flatten(1).amax(1, True).clamp(min=1e-4) / LARGEST_SUM
+        return (self.matrix / steps).round(), steps
 
-    def folded(self) -> tuple[Tensor, Tensor, Tensor]:
-        """Whole weights, what 1 stands for in each output's, and the biases."""
-        weights, biases = self.weights(), self.biases
-        if self.norm:
-            gain = self.norm.weight / (self.norm.running_var + self.norm.eps).sqrt()
-            weights, biases = weights * gain[:, None, None, None], self.norm.bias - gain * self.norm.running_mean
-        steps = weights.detach().abs().amax((1, 2, 3)).clamp(min=1e-4) / LARGEST_WEIGHT
-        return rounded(weights / steps[:, None, None, None]), steps, biases
+    def forward(self, planes: Tensor) -> Tensor:
+        # It uses the weights that the core will, and gradients pass through the rounding.
+        matrix = self.matrix + (torch.mul(*self.whole()) - self.matrix.detach())
+        planes = functional.conv2d(planes, matrix.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2), self.biases, padding=1)
+        if self.last:
+            return planes
+        return functional.dropout2d(functional.relu6(planes), DROPOUT, self.training and self.outputs >= LEAST_DROPPED_WIDTH)
 
-    def forward(self, planes: Tensor, integer: bool) -> Tensor:
-        if integer:
-            weights, steps, biases = self.folded()
-            planes = functional.conv2d(planes, weights * steps[:, None, None, None], biases, padding=1)
-            return functional.relu6(planes, inplace=True) if self.norm else planes
-        planes = functional.conv2d(planes, self.weights(), self.biases, padding=1)
-        return functional.relu6(self.norm(planes), inplace=True) if self.norm else planes
-
-    def packed(self, move: int, first: bool) -> bytes:
+    def packed(self) -> bytes:
         """core/network/network.h describes the format."""
-        weights, steps, biases = (part.detach().double().cpu().numpy() for part in self.folded())
-        output_step, output_zero = (ACTIVATION_STEP, 0) if self.norm else (LOG_ODDS_STEP, 128)
-        scales = steps * self.input_step / output_step
-        offsets = (biases / output_step + output_zero + 0.5) / scales - first * 128 * weights.sum((1, 2, 3))
-        outputs, inputs = weights.shape[:2]
-        ordered = weights.reshape(outputs // 16, 16, inputs // 4, 4, 3, 3).transpose(0, 4, 5, 2, 1, 3)
+        weights, steps, biases = (part.detach().double().cpu().numpy() for part in (*self.whole(), self.biases))
+        scales = steps[:, 0] * self.input_step / self.output_step
+        offsets = (biases / self.output_step + self.output_zero + 0.5) / scales - self.input_zero * weights.sum(1)
         words = np.rint([offsets, scales * 2 ** MULTIPLIER_BITS]).astype("<i4")
-        return struct.pack("<3i52x", move, inputs, outputs) + words.tobytes() + np.rint(ordered).astype(np.int8).tobytes()
+        ordered = weights.reshape(self.outputs // 16, 16, -1, 4).transpose(0, 2, 1, 3)
+        return HEADER.pack(self.move, self.inputs, self.outputs) + words.tobytes() + ordered.astype(np.int8).tobytes()
+
+    @torch.no_grad()
+    def unpack(self, file: BinaryIO) -> None:
+        if HEADER.unpack(file.read(HEADER.size)) != (self.move, self.inputs, self.outputs):
+            raise SystemExit(f"{file.name} holds a network of another shape")
+        offsets, multipliers = np.frombuffer(file.read(8 * self.outputs), "<i4").reshape(2, -1)
+        ordered = np.frombuffer(file.read(self.matrix.numel()), np.int8).reshape(self.outputs // 16, -1, 16, 4)
+        weights, scales = ordered.transpose(0, 2, 1, 3).reshape(self.outputs, -1), multipliers / 2 ** MULTIPLIER_BITS
+        self.matrix[:] = torch.from_numpy(weights * scales[:, None] * self.output_step / self.input_step)
+        sums = offsets + self.input_zero * weights.sum(1)
+        self.biases[:] = torch.from_numpy((sums * scales - self.output_zero - 0.5) * self.output_step)
 
 
 class UNet(nn.Module):
     def __init__(self, plan: list[tuple[int, int]]) -> None:
         super().__init__()
-        self.moves, widths = [move for move, _ in plan], [INPUTS] + [outputs for _, outputs in plan]
-        self.layers = nn.ModuleList(Layer(widths[i], widths[i + 1], i == 0, i == len(plan) - 1) for i in range(len(plan)))
+        widths = [INPUTS] + [outputs for _, outputs in plan]
+        self.layers = [Layer(move, widths[i], outputs, i == 0, i == len(plan) - 1) for i, (move, outputs) in enumerate(plan)]
+        self.registered = nn.ModuleList(self.layers)
 
-    def forward(self, planes: Tensor, integer: bool) -> Tensor:
-        skips = []
-        for move, layer in zip(self.moves, self.layers, strict=True):
-            if move == DOWN:
-                skips.append(planes)
-                planes = functional.avg_pool2d(planes, 2)
-            elif move == UP:
-                with torch.autocast(planes.device.type, enabled=False):
-                    planes = (functional.interpolate(planes, scale_factor=2, mode="bilinear") + skips.pop()) / 2
-            planes = layer(planes, integer)
-        return planes
+    def forward(self, pixels: Tensor) -> Tensor:
+        """Log-odds by picture, head, plane, y and x."""
+        planes, skips = features(pixels).contiguous(memory_format=torch.channels_last), []
+        with torch.autocast(planes.device.type, torch.bfloat16):
+            for layer in self.layers:
+                if layer.move == DOWN:
+                    skips.append(planes)
+                    planes = functional.conv2d(planes, resampler(layer.inputs, planes.device), stride=2, padding=1)
+                elif layer.move == UP:
+                    doubled = functional.conv_transpose2d(planes, 4 * resampler(layer.inputs, planes.device), stride=2, padding=1)
+                    planes = torch.lerp(doubled, skips.pop(), 0.5)
+                planes = layer(planes)
+        return functional.pixel_shuffle(planes.contiguous(), 2).float().unflatten(1, (-1, 2))
 
     def packed(self) -> bytes:
-        return b"".join(layer.packed(self.moves[i], i == 0) for i, layer in enumerate(self.layers))
+        return b"".join(layer.packed() for layer in self.layers)
 
-
-class Network(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.overview, self.close_up = UNet(OVERVIEW), UNet(CLOSE_UP)
-
-    def forward(self, pixels: Tensor, integer: bool, close_up_only: bool = False) -> Tensor:
-        """Log-odds by picture, head, plane, y and x. With `integer`, it uses the weights that the core will."""
-        planes = features(pixels).contiguous(memory_format=torch.channels_last)
-        with torch.autocast(planes.device.type, torch.bfloat16):
-            parts = [part(planes, integer).contiguous() for part in (self.overview, self.close_up)[close_up_only:]]
-        return functional.pixel_shuffle(torch.cat(parts, 1), 2).float().unflatten(1, (-1, 2))
+    def unpack(self, file: BinaryIO) -> None:
+        for layer in self.layers:
+            layer.unpack(file)

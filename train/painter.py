@@ -1,4 +1,4 @@
-"""Generated content: shapes, strokes, gratings, lettering, frames and halftones."""
+"""Generated content: shapes, strokes, gratings, fur, eyes, lettering, frames and halftones."""
 import string
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from skimage.morphology import skeletonize
 
 LETTERS = list(string.ascii_lowercase * 4 + string.ascii_uppercase * 2 + string.digits * 2 + ".,-&?!%()")
 GRID = np.mgrid[:SIDE, :SIDE].astype(np.float32)
+PLACES = GRID[::-1].transpose(1, 2, 0).copy()  # each pixel's x and y
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
@@ -45,6 +46,20 @@ def filled(points: np.ndarray, mask: np.ndarray | None = None) -> np.ndarray:
     return cv2.fillPoly(blank() if mask is None else mask, fixed_point(points), 255, shift=4)
 
 
+def pen_marks(curves: list[np.ndarray], width: float, closed: bool) -> np.ndarray:
+    """OpenCV's own thick lines come only in steps of half a pixel."""
+    mask, radius = blank(), max(width * OVERSAMPLE - 1, 0.1) / 2 / OVERSAMPLE  # a filled polygon includes its rim
+    for curve in curves:
+        starts, ends = (curve, np.roll(curve, -1)) if closed else (curve[:-1], curve[1:])
+        aside = 1j * radius * np.exp(1j * np.angle(ends - starts))
+        boxes = np.column_stack([starts + aside, ends + aside, ends - aside, starts - aside])
+        for box in fixed_point(boxes.ravel())[0].reshape(-1, 4, 2):
+            cv2.fillConvexPoly(mask, box, 255, shift=4)
+        for joint in fixed_point(curve)[0].tolist():
+            cv2.circle(mask, joint, int(radius * OVERSAMPLE * 16) - 4 * (radius > 0.1), 255, -1, shift=4)
+    return mask
+
+
 def upright(left: float, top: float, right: float, bottom: float) -> np.ndarray:
     """A rectangle of whole pixels."""
     mask = blank()
@@ -59,7 +74,7 @@ class Painter:
     def __init__(self, sheet: Sheet, fonts: list[Path], rng: np.random.Generator, blur: float, contrast: float) -> None:
         self.sheet, self.fonts, self.rng, self.contrast = sheet, fonts, rng, contrast
         self.finest = max(1.0, blur / 0.8)
-        self.widest_thin = 2.25 * self.finest
+        self.widest_thin = 2.5 * self.finest
         self.hue = [None, np.ones(3), np.cross(LUMA, rng.standard_normal(3))][rng.choice(3, p=[0.55, 0.35, 0.1])]
         self.shaded = rng.random() < 0.3
 
@@ -116,13 +131,15 @@ class Painter:
         return start + reach * (t - 0.5 + t * (1 - t) * (bends[0] * t + bends[1] * (1 - t)))
 
     def pen_width(self) -> float:
-        if self.rng.random() < 0.55:
+        if self.rng.random() < 0.45:
             return self.rng.uniform(1 if self.sheet.aliased else 0.6, 2) * self.finest
-        return log_uniform(self.rng, 2, 9) * self.finest
+        return log_uniform(self.rng, 2, self.rng.choice([3.3, 9])) * self.finest
 
     def draw(self, curves: list[np.ndarray], width: float, closed: bool = False) -> None:
         points = [fixed_point(curve)[0] for curve in curves]
-        mask = cv2.polylines(blank(), points, closed, 255, max(round(width * OVERSAMPLE) - 1, 1), shift=4)
+        mask = pen_marks(curves, width, closed)
+        if 2 < width < 4:
+            self.sheet.crowded |= coverage(mask) > 0
         if width <= self.widest_thin:
             self.sheet.stroke(mask, cv2.polylines(blank(), points, closed, 255, shift=4), self.ink_over(mask))
         else:
@@ -151,6 +168,7 @@ class Painter:
         mask, width = blank(), log_uniform(self.rng, 2.8, 6) * self.finest
         for bar in self.bars(width - 1 / OVERSAMPLE, width * self.rng.uniform(2, 2.3)):
             filled(bar, mask)
+        self.sheet.crowded |= coverage(mask) > 0
         return mask
 
     def hatching(self) -> None:
@@ -164,7 +182,7 @@ class Painter:
         """Translucent shapes and gratings, whose outlines cross."""
         step = self.change(min(self.contrast, 40))
         for _ in range(count):
-            grated = self.rng.random() < 0.25
+            grated = self.rng.random() < 0.33
             mask = self.grating() if grated else filled(self.outline(log_uniform(self.rng, 20, 90)))
             self.sheet.tint(mask, (step * self.rng.choice([-1, 1])).astype(np.float32))
 
@@ -182,6 +200,50 @@ class Painter:
         for _ in range(count):
             mask = filled(self.outline(log_uniform(self.rng, 2.8, 9) * self.finest))
             self.sheet.fill(mask, self.ink_over(mask), thing=False)
+
+    def strands(self) -> np.ndarray:
+        """Noise combed along a smooth flow, with a deviation of 1."""
+        rng = self.rng
+        noise = smooth_noise(rng, log_uniform(rng, 1, 3))[..., 0] + 0.5 * smooth_noise(rng, rng.uniform(4, 10))[..., 0]
+        angle = rng.uniform(0, 7) + smooth_noise(rng, rng.uniform(50, 150))[..., 0] + 0.3 * smooth_noise(rng, 9)[..., 0]
+        flow = np.dstack([np.cos(angle), np.sin(angle)]).astype(np.float32)
+        for reach in (1, -2, 4, -8)[:rng.integers(2, 5)]:
+            noise += cv2.remap(noise, PLACES + reach * flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+        return noise / noise.std()
+
+    def ragged(self, mask: np.ndarray, strands: np.ndarray, depth: float) -> np.ndarray:
+        """The cover of a mask whose rim the strands cross."""
+        soft = cv2.GaussianBlur(coverage(mask), (0, 0), depth)
+        return np.clip(0.5 + self.rng.uniform(1, 2) * (soft - 0.5 + soft * (1 - soft) * strands), 0, 1).astype(np.float32)
+
+    def fur(self) -> None:
+        """A fluffy thing with eyes."""
+        rng, strands = self.rng, self.strands()
+        outline = self.outline(rng.uniform(45, 130))
+        mask = filled(outline)
+        shades = rng.uniform(0.05, 0.22) * strands[..., None] + 0.2 * smooth_noise(rng, rng.uniform(30, 90))
+        coat = np.maximum(0.5 * self.paint_over(mask) + rng.uniform(0, 0.5) * self.paint_over(mask).mean(), 35)
+        self.sheet.fluff(mask, self.ragged(mask, strands, rng.uniform(0.7, 3)), coat * np.exp(shades), thing=True)
+        self.eyes(rng.integers(2, 5), outline)
+
+    def eyes(self, count: int, face: np.ndarray | None = None) -> None:
+        """Dark ovals in soft, dark sockets, some with a glint."""
+        rng, strands = self.rng, self.strands()
+        for _ in range(count):
+            centre = self.anywhere() if face is None else face.mean() + rng.uniform(0, 0.7) * (rng.choice(face) - face.mean())
+            radius, angles = log_uniform(rng, 3, 18), np.linspace(0, 2 * np.pi, 40, endpoint=False)
+            lids = np.sin(angles) * abs(np.sin(angles)) ** rng.uniform(0, 0.7) * rng.uniform(0.6, 1)
+            mask = filled(centre + radius * self.turn() * (np.cos(angles) + 1j * lids))
+            inside = coverage(mask) > 0.5
+            if not inside.any() or self.sheet.pixels[inside].mean() < 30:
+                continue
+            nearness = np.exp(-0.5 * (abs(GRID[1] + 1j * GRID[0] - centre) / (radius * rng.uniform(1, 2.5))) ** 2)
+            self.sheet.pixels *= (1 - rng.uniform(0, 0.65) * nearness[..., None]).astype(np.float32)
+            iris = self.sheet.pixels[inside].mean(0).clip(0, 90) * rng.uniform(0.05, 0.45) * rng.uniform(0.8, 1.2, 3)
+            glint = centre + radius * rng.uniform(0, 0.35) * self.turn()
+            glow = np.exp(-(abs(GRID[1] + 1j * GRID[0] - glint) / (radius * rng.uniform(0.08, 0.2))) ** 2)
+            paint = iris + (glow * log_uniform(rng, 10, 220) * (rng.random() < 0.6))[..., None]
+            self.sheet.fluff(mask, self.ragged(mask, strands, rng.uniform(0.5, 0.6 + radius / 8)), paint, thing=False)
 
     def pixel_art(self) -> None:
         """Rules, frames and chequers that lie exactly on the pixels."""
@@ -223,7 +285,7 @@ class Painter:
         return text, sign
 
     def lettering(self, page: bool, on_sign: bool) -> None:
-        size = log_uniform(self.rng, 9, self.rng.choice([24, 90])) * self.finest
+        size = log_uniform(self.rng, 9, self.rng.choice([20, 36, 90])) * self.finest
         if self.finest == 1 and self.rng.random() < 0.13:
             size = self.rng.uniform(1.8, 5)
         rows = int(self.rng.uniform(0.3, 1) * SIDE / size / 1.3) + 1 if page else 1
@@ -234,7 +296,7 @@ class Painter:
         if size < 6:
             self.sheet.smudge(mask, ink)
             return
-        self.sheet.lettered |= coverage(mask) > 0
+        self.sheet.crowded |= coverage(mask) > 0
         rim = boundary(mask)
         stroke_width = 2.55 * np.count_nonzero(mask) / max(np.count_nonzero(rim), 1) / OVERSAMPLE
         if stroke_width > self.widest_thin:

@@ -1,8 +1,9 @@
-"""BSDS500's photographs with the lines that people drew, turned, scaled and recoloured at random."""
+"""BSDS500's photographs with the lines that people drew, turned, scaled, bent and recoloured at random."""
 from pathlib import Path
 
 import cv2
 import numpy as np
+from painter import PLACES, smooth_noise
 from scipy.io import loadmat
 from sheet import SIDE, TRACED_SIGMA, Photograph, ridge
 
@@ -51,9 +52,11 @@ def random_view(photographs: list[Labelled], rng: np.random.Generator, least_zoo
     room = np.maximum(size - 0.85 * SIDE / zoom, 1)
     origin = np.rint(size / 2 + rng.uniform(-0.5, 0.5, 2) * room - to_source @ [SIDE / 2, SIDE / 2])
 
+    bent = PLACES + np.float32(rng.uniform(0, 7) * (zoom != 1) * (rng.random() < 0.6)) * smooth_noise(rng, 80, 2)
+
     def warp(planes: np.ndarray, shift: tuple[float, float], interpolation: int) -> np.ndarray:
-        return cv2.warpAffine(planes, np.column_stack([to_source, origin + to_source @ shift]), (SIDE, SIDE),
-                              flags=interpolation | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REFLECT)
+        places = cv2.transform(bent, np.column_stack([to_source, origin + to_source @ shift]))
+        return cv2.remap(planes, places, None, interpolation, borderMode=cv2.BORDER_REFLECT)
 
     if zoom < 0.85:
         pixels = cv2.GaussianBlur(pixels, (3, 3), 0.33 / zoom)

@@ -5,15 +5,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 import photographs
-from painter import GRID, Painter, blank, filled, log_uniform, smooth_noise
+from painter import PLACES, Painter, blank, filled, log_uniform, smooth_noise
 from sheet import SIDE, Photograph, Sheet, coverage, ridges_on_cracks
 
-# What the network is asked for, each on two planes of cracks. The first four are the overview's, in the core's order.
-HEADS = ("edges", "things", "sides", "print nearby", "print", "print's sides")
-WEIGHT_UNIT, LETTERING_WEIGHT = 60, 3
+# What the network is asked for, on two planes of cracks, and how much each counts. The first four are the overview's.
+HEADS = {"edges": 1, "things": 1.3, "sides": 0.25, "print nearby": 0.04, "print": 1.2, "print's sides": 0.6}
+WEIGHT_UNIT, CROWDED_WEIGHT = 60, 3
 TRANSPARENT = np.float32(-127.5)  # as the core reads it
-MIX = {"photograph": 0.535, "marked": 0.11, "halftone": 0.05, "artwork": 0.10, "glazes": 0.09, "page": 0.07, "tones": 0.02,
-       "nothing": 0.025}
+MIX = {"photograph": 0.45, "marked": 0.11, "furry": 0.07, "halftone": 0.045, "artwork": 0.10, "glazes": 0.09, "page": 0.09,
+       "tones": 0.02, "nothing": 0.025}
 PRINT_MIX = {"photograph": 0.14, "marked": 0.12, "halftone": 0.05, "artwork": 0.17, "glazes": 0.12, "page": 0.3, "tones": 0.1}
 
 
@@ -23,26 +23,28 @@ class Flaws:
     noise: float
 
 
+def as_jpeg(pixels: np.ndarray, quality: int) -> np.ndarray:
+    stored = cv2.imencode(".jpg", pixels[..., ::-1].astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+    return cv2.imdecode(stored, cv2.IMREAD_COLOR)[..., ::-1].astype(np.float32)
+
+
 def spoiled(pixels: np.ndarray, flaws: Flaws, rng: np.random.Generator, drawn: bool) -> np.ndarray:
     """What lenses, scanners and files do to a picture."""
     if drawn and flaws.noise and rng.random() < 0.15:
-        ragged = GRID[::-1].transpose(1, 2, 0) + rng.uniform(0.1, 0.4) * smooth_noise(rng, 2, 2)
+        ragged = PLACES + rng.uniform(0.1, 0.4) * smooth_noise(rng, 2, 2)
         pixels = cv2.remap(pixels, ragged.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     if flaws.blur:
         pixels = cv2.GaussianBlur(pixels, (0, 0), flaws.blur)
     if rng.random() < 0.25:
-        pixels = pixels * np.exp(np.minimum(0, smooth_noise(rng, rng.uniform(200, 500)) * (0.4 if drawn else 0.2)))
+        pixels = pixels * np.exp(np.minimum(0, smooth_noise(rng, rng.uniform(200, 500)) * (0.4 if drawn else 0.3)))
     if flaws.noise:
         channels = rng.choice([1, 3])
         grain = rng.standard_normal((SIDE, SIDE, channels), np.float32)
         pixels = pixels + flaws.noise * (0.5 * smooth_noise(rng, rng.uniform(1.2, 3), channels) if rng.random() < 0.2 else grain)
     if rng.random() < 0.15:
         pixels = pixels + rng.uniform(0.3, 1.2) * (pixels - cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.7, 1.5)))
-    stored = np.clip(np.rint(pixels), 0, 255).astype(np.uint8)
-    if rng.random() < 0.3:
-        stored = cv2.imdecode(cv2.imencode(".jpg", stored[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 96))])[1],
-                              cv2.IMREAD_COLOR)[..., ::-1]
-    return stored.astype(np.float32)
+    stored = np.clip(np.rint(pixels), 0, 255).astype(np.float32)
+    return as_jpeg(stored, int(rng.integers(40, 96))) if rng.random() < 0.3 else stored
 
 
 def widened(mask: np.ndarray, radius: int) -> np.ndarray:
@@ -60,7 +62,7 @@ def labels_of(sheet: Sheet, flaws: Flaws, contrast: np.ndarray, dotted: bool) ->
                        np.maximum(sides, sheet.traced[0]), [nearby, nearby], lines * sharp, sides * sharp])
     weights = np.ones((len(HEADS), SIDE, SIDE), np.float32)
     # A false link between two letters does more harm than a weak stroke.
-    weights[[0, 4]] += widened(sheet.lettered, 2) * (LETTERING_WEIGHT - 1) * (1 - 0.7 * lines.max(0))
+    weights[[0, 4]] += widened(sheet.crowded, 2) * (CROWDED_WEIGHT - 1) * (1 - 0.7 * lines.max(0))
     weights[1] -= 0.8 * widened(near_line & (outlines.max(0) < 0.01), 1)
     weights[2] -= 0.7 * sheet.photographic
     weights[[2, 5]] *= ~widened(sheet.too_small, 1) & (not dotted)
@@ -85,6 +87,10 @@ class Samples:
         if kind == "halftone":
             painter.halftone()
             flaws.blur = rng.uniform(0.3, 1)
+        elif kind == "furry":
+            if rng.random() < 0.4:
+                painter.fur()
+            painter.eyes(rng.integers(1, 6))
         elif kind == "marked":
             flaws.blur = rng.choice([flaws.blur, rng.uniform(0.3, 0.7), rng.uniform(0.3, 1.7)])
             painter = Painter(sheet, self.fonts, rng, flaws.blur, painter.contrast)
@@ -124,7 +130,7 @@ class Samples:
                 sheet.fill(mask, painter.paint_over(mask))
             if blur < 0.8 and rng.random() < (0.8 if sheet.aliased else 0.1):
                 painter.pixel_art()
-        if kind in ("artwork", "glazes") and blur < 0.8 and rng.random() < 0.3:
+        if kind in ("artwork", "glazes") and blur < 0.8 and rng.random() < 0.4:
             painter.hatching()
         if kind in ("artwork", "page", "tones"):
             painter.strokes(rng.integers(7 if kind == "page" else 3))
@@ -134,10 +140,10 @@ class Samples:
         return sheet, Flaws(blur, noise)
 
     def __getitem__(self, number: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Pixels (channel, y, x), labels of 255 (head, plane, y, x), and weights in units (head, y, x)."""
+        """Two copies of the pixels (copy, channel, y, x), labels of 255 (head, plane, y, x), and weights (head, y, x)."""
         rng = np.random.default_rng([self.seed, number])
         kind = str(rng.choice(list(self.mix), p=list(self.mix.values())))
-        drawn = kind not in ("photograph", "marked", "halftone")
+        drawn = kind not in ("photograph", "marked", "furry", "halftone")
         sheet, flaws = self._drawn(kind, rng) if drawn else self._photographic(kind, rng)
         contrast = cv2.morphologyEx(np.clip(sheet.pixels, 0, 255), cv2.MORPH_GRADIENT, np.ones((5, 5))).max(2)
         sheet.pixels = spoiled(sheet.pixels, flaws, rng, drawn)
@@ -148,7 +154,9 @@ class Samples:
             sheet.fill(~opaque, np.array(TRANSPARENT))
             contrast[widened(coverage(opaque) < 1, 2)] = 255
         labels, weights = labels_of(sheet, flaws, contrast, kind in ("halftone", "tones"))
-        return (sheet.pixels.transpose(2, 0, 1).astype(np.float16), np.rint(255 * labels).astype(np.uint8),
+        resaved = kind == "photograph" and rng.random() < 0.5
+        copies = np.stack([sheet.pixels, as_jpeg(sheet.pixels, int(rng.integers(75, 96))) if resaved else sheet.pixels])
+        return (copies.transpose(0, 3, 1, 2).astype(np.float16), np.rint(255 * labels).astype(np.uint8),
                 np.rint(WEIGHT_UNIT * weights).astype(np.uint8))
 
 

@@ -7,8 +7,8 @@ import numpy as np
 SIDE = 272
 OVERSAMPLE = 4
 FINE = SIDE * OVERSAMPLE
-# A line's label is a Gaussian of the distance from it. People trace less exactly than a generated line is known.
-TRACED_SIGMA, EXACT_SIGMA = 0.85, 0.6
+# A line's label falls with the distance from it. People trace less exactly than a generated line is known.
+TRACED_SIGMA, EXACT_REACH = 0.85, 0.76
 
 
 @dataclass
@@ -32,12 +32,18 @@ def coverage(mask: np.ndarray) -> np.ndarray:
     return cv2.resize(mask, (SIDE, SIDE), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
 
 
+def at_cracks(distance: np.ndarray) -> np.ndarray:
+    """Oversampled distances, in pixels at the middle of each crack."""
+    distance, step, half = np.pad(distance, (0, 1), "edge"), OVERSAMPLE, OVERSAMPLE // 2
+    return np.stack([distance[half::step, step::step], distance[step::step, half::step]]) / step
+
+
 def ridges_on_cracks(lines: np.ndarray) -> np.ndarray:
     if not lines.any():
         return np.zeros((2, SIDE, SIDE), np.float32)
-    distance = np.pad(cv2.distanceTransform(~lines, cv2.DIST_L2, 5), (0, 1), "edge")
-    step, half = OVERSAMPLE, OVERSAMPLE // 2
-    return ridge(np.stack([distance[half::step, step::step], distance[step::step, half::step]]) / step, EXACT_SIGMA)
+    distance = at_cracks(cv2.distanceTransform(~lines, cv2.DIST_L2, 5))
+    # A Gaussian's tails would fill the gap between two letters, or between a stroke's two sides.
+    return np.exp(-np.minimum(distance / EXACT_REACH, 4) ** 3)
 
 
 class Sheet:
@@ -52,7 +58,7 @@ class Sheet:
         self.outlines = np.zeros((FINE, FINE), np.uint8)  # of things, which lettering and strokes are not
         self.areas: np.ndarray = np.zeros((SIDE, SIDE), np.int32)
         self.too_small = np.zeros((SIDE, SIDE), bool)  # marks that only a closer look can resolve
-        self.lettered = np.zeros((SIDE, SIDE), bool)
+        self.crowded = np.zeros((SIDE, SIDE), bool)  # marks whose lines run close together
         self._cover(np.ones((SIDE, SIDE), np.float32), ground)
 
     def _cover(self, cover: np.ndarray, paint: Photograph | np.ndarray) -> None:
@@ -103,6 +109,13 @@ class Sheet:
         self._cover(cover, paint)
         self.lines |= line
         self.areas[(cover >= 0.5) | (coverage(line) > 0.12) & (cover > 0.2)] = self.areas.max() + 1
+
+    def fluff(self, mask: np.ndarray, cover: np.ndarray, paint: np.ndarray, thing: bool) -> None:
+        """Paint whose rim is only roughly the mask's, and is known no better than a traced line."""
+        distance = cv2.distanceTransform(~boundary(mask), cv2.DIST_L2, 5)
+        self._cover(cover, paint)
+        self.photographic += cover
+        self.traced[:1 + thing] = np.maximum(self.traced[:1 + thing], ridge(at_cracks(distance), TRACED_SIGMA))
 
     def smudge(self, mask: np.ndarray, paint: np.ndarray) -> None:
         """Ink that is too small to have any line."""
