@@ -97,6 +97,17 @@ void er_detector_free(ErDetector *detector)
     free(detector);
 }
 
+ErStatus er_note_changed_pixels(ErDetector *detector, ErRect area)
+{
+    if (!detector || !er_lies_within(area, detector->image.width, detector->image.height))
+        return ER_INVALID;
+    detector->changed = er_box_around(detector->changed, area);
+    forget_from(detector,
+                detector->method && detector->method->renews_evidence ? ER_STAGE_RELAXATION : ER_STAGE_PICTURE);
+    detector->next = ER_STAGE_PICTURE;
+    return ER_OK;
+}
+
 bool er_takes_hints(const ErSettings *settings)
 {
     ErOptions options;
@@ -166,6 +177,16 @@ static bool wants_measures(const ErDetector *detector, const ErJob *job)
     return job->control.measure && detector->method->info.iterations > 0;
 }
 
+/* A few changed pixels can change how all the others are read. */
+static ErStatus open_picture(ErDetector *detector, ErJob *job)
+{
+    ErPicture before = detector->picture;
+    ErStatus status = er_picture_open(&detector->image, job, &detector->picture);
+    if (!er_pictures_read_alike(&before, &detector->picture))
+        forget_from(detector, ER_STAGE_PICTURE);
+    return status;
+}
+
 static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
 {
     ErStages stages = er_stages_of(detector);
@@ -173,9 +194,12 @@ static ErStatus run_next_stage(ErDetector *detector, ErJob *job)
     for (int i = 0; detector->next == ER_STAGE_EVIDENCE && er_parameter(i); i++)
         detector->chosen.values[i] = NAN;
     if (detector->next == ER_STAGE_PICTURE)
-        return er_picture_open(&detector->image, job, &detector->picture);
-    if (detector->next == ER_STAGE_EVIDENCE)
+        return open_picture(detector, job);
+    if (detector->next == ER_STAGE_EVIDENCE) {
+        stages.changed = detector->changed;
+        detector->changed = (ErRect){0};
         return detector->method->gather(&stages, job, &detector->evidence);
+    }
 
     ErHistory *history = &detector->history;
     history->count = detector->options.iterations + 1;

@@ -15,6 +15,7 @@ struct ErDetector {
     const ErMethod *method;
     ErPicture picture;
     void *evidence, *edges;
+    ErRect changed; /* the pixels, since the evidence was gathered */
     ErHistory history;
     ErMap *map;
     ErHints hints; /* without tiles until some are set */

@@ -120,7 +120,7 @@ const ErMethodInfo *er_method_info(int index);
 typedef bool (*ErProgress)(void *user, double fraction);
 
 /* The vector instructions that the library may use, if the processor has them. */
-typedef enum { ER_ANY_CPU, ER_BASELINE, ER_AVX2, ER_AVX512 } ErCpu;
+typedef enum { ER_ANY_CPU, ER_BASELINE, ER_AVX2, ER_AVX512, ER_ARM_DOT_PRODUCT } ErCpu;
 
 /* How to run; none of it changes a result. Zeros, or a NULL pointer, give the defaults. */
 typedef struct {
@@ -134,11 +134,16 @@ typedef struct {
 /* Holds the stages of the work on one picture. */
 typedef struct ErDetector ErDetector;
 
-/* The pixels are borrowed, and must not change until the detector is freed. */
+/* The pixels are borrowed, until the detector is freed. If any change, er_note_changed_pixels() must be told. */
 ErStatus er_detector_new(const ErImage *image, ErDetector **detector);
 void er_detector_free(ErDetector *detector);
 
-/* The most memory that detection and the settings' result take, beside the caller's own buffers. */
+/* Says that pixels in an area have changed in place. Nothing can be read until the next er_detect(), which gives the
+ * same bits as a new detector, but may keep evidence from elsewhere. Free the detector's drawings first. */
+ErStatus er_note_changed_pixels(ErDetector *detector, ErRect area);
+
+/* The most memory that detection and the settings' result take on the default number of threads, beside the
+ * caller's own buffers. */
 uint64_t er_memory_needed(int width, int height, const ErSettings *settings);
 
 /* Runs the stages that the settings change. After a failure nothing can be read until a later call succeeds. */

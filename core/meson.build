@@ -19,7 +19,7 @@ subdir('methods')
 subdir('results')
 
 core_arguments = []
-vector_kernels = []
+levels = {}
 if host_machine.cpu_family() == 'x86_64'
   core_arguments += '-DER_X86_LEVELS'
   # job.c asks the processor for the same features.
@@ -29,16 +29,23 @@ if host_machine.cpu_family() == 'x86_64'
     avx2 += '-Wa,-muse-unaligned-vector-move'
   endif
   avx512 = avx2 + ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vnni', '-mprefer-vector-width=512']
-  foreach level, level_arguments : {'avx2': avx2, 'avx512': avx512}
-    vector_kernels += static_library(
-      'kernels-' + level,
-      kernel_sources,
-      c_args: core_arguments + level_arguments + ['-DER_LEVEL=' + level],
-      dependencies: core_dependencies,
-      gnu_symbol_visibility: 'hidden',
-    )
-  endforeach
+  levels = {'avx2': avx2, 'avx512': avx512}
+elif host_machine.cpu_family() == 'aarch64' and host_machine.system() == 'linux'
+  # On macOS the dot product is part of the baseline.
+  core_arguments += '-DER_ARM_LEVELS'
+  levels = {'dotprod': ['-march=armv8.2-a+dotprod']}
 endif
+
+vector_kernels = []
+foreach level, level_arguments : levels
+  vector_kernels += static_library(
+    'kernels-' + level,
+    kernel_sources,
+    c_args: core_arguments + level_arguments + ['-DER_LEVEL=' + level],
+    dependencies: core_dependencies,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
 
 core_library = static_library(
   'edge-relax',

@@ -4,7 +4,6 @@
 #include "pixel-format.h"
 
 #include <glib/gi18n-lib.h>
-#include <stdatomic.h>
 
 /* A thread is worth starting for this many pixels. */
 static const double THREAD_COST = 1 << 16;
@@ -57,7 +56,7 @@ typedef struct {
     const ErDrawing *drawing;
     ErDepth depth; /* of the drawing */
     int ground;    /* the grey under its lines, or NO_GROUND */
-    atomic_bool changed;
+    GMutex lock;   /* of the detector, while it is told of changes */
 } Transfer;
 
 static GeglBufferIterator *tiles_of(const Transfer *transfer, const GeglRectangle *area, GeglAccessMode access)
@@ -76,10 +75,11 @@ static void read_area(const GeglRectangle *area, void *data)
     Transfer *transfer = data;
     const ErImage *image = &transfer->renderer->image;
     size_t pixel_bytes = babl_format_get_bytes_per_pixel(transfer->format);
-    bool changed = !transfer->renderer->detector;
+    ErDetector *detector = transfer->renderer->detector;
     for (GeglBufferIterator *tiles = tiles_of(transfer, area, GEGL_ACCESS_READ); gegl_buffer_iterator_next(tiles);) {
         ErRect tile = place_of(transfer, &tiles->items[0].roi);
         size_t length = tile.width * pixel_bytes;
+        bool changed = !detector;
         const uint8_t *from = tiles->items[0].data;
         uint8_t *to = (uint8_t *)image->pixels + tile.y * image->stride + tile.x * pixel_bytes;
         for (int y = 0; y < tile.height; y++, from += length, to += image->stride) {
@@ -87,9 +87,13 @@ static void read_area(const GeglRectangle *area, void *data)
             if (changed)
                 memcpy(to, from, length);
         }
+        if (changed && detector) {
+            g_mutex_lock(&transfer->lock);
+            er_note_changed_pixels(detector, tile);
+            g_mutex_unlock(&transfer->lock);
+            g_debug("relax:edges finds a changed tile");
+        }
     }
-    if (changed)
-        transfer->changed = true;
 }
 
 /* White paper, or black for an ink that would hardly show on white. */
@@ -129,11 +133,12 @@ static ErStatus read_input(Renderer *renderer, GeglBuffer *input, const GeglRect
     if (!image->pixels)
         return ER_NO_MEMORY;
     Transfer transfer = {renderer, input, pixel_format(image->channels, image->depth), .bounds = bounds};
+    g_mutex_init(&transfer.lock);
     gegl_parallel_distribute_area(bounds, THREAD_COST, GEGL_SPLIT_STRATEGY_HORIZONTAL, read_area, &transfer);
-    if (!transfer.changed)
+    g_mutex_clear(&transfer.lock);
+    if (renderer->detector)
         return ER_OK;
     g_debug("relax:edges starts on a new picture");
-    er_detector_free(renderer->detector);
     return er_detector_new(image, &renderer->detector);
 }
 

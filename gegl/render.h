@@ -1,4 +1,4 @@
-/* Runs the core between two GEGL buffers, and keeps its stages for as long as the input stays the same. */
+/* Runs the core between two GEGL buffers, and keeps what it can of its stages from one run to the next. */
 #ifndef GEGL_RENDER_H
 #define GEGL_RENDER_H
 

@@ -12,6 +12,7 @@
 #endif
 
 #ifdef __linux__
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #endif
 
@@ -27,6 +28,9 @@ static ErCpu best_cpu(void)
                        __builtin_cpu_supports("avx512vnni")
                    ? ER_AVX512
                    : ER_AVX2;
+#elif defined(ER_ARM_LEVELS)
+    if (getauxval(AT_HWCAP) & HWCAP_ASIMDDP)
+        return ER_ARM_DOT_PRODUCT;
 #endif
     return ER_BASELINE;
 }

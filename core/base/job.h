@@ -25,6 +25,15 @@ static inline ErRect er_overlap(ErRect a, ErRect b)
     return (ErRect){x, y, ER_MAX(right - x, 0), ER_MAX(bottom - y, 0)};
 }
 
+/* The least area that holds two. One without pixels counts for nothing. */
+static inline ErRect er_box_around(ErRect a, ErRect b)
+{
+    if (!a.width || !a.height || !b.width || !b.height)
+        return a.width && a.height ? a : b;
+    int x = ER_MIN(a.x, b.x), y = ER_MIN(a.y, b.y);
+    return (ErRect){x, y, ER_MAX(a.x + a.width, b.x + b.width) - x, ER_MAX(a.y + a.height, b.y + b.height) - y};
+}
+
 typedef struct {
     ErControl control;
     int threads;

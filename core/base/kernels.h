@@ -15,11 +15,13 @@
 #define ER_JOIN_NAMES(name, level) name##_##level
 #define ER_NAME_AT(name, level) ER_JOIN_NAMES(name, level)
 #define ER_KERNELS(name) ER_NAME_AT(name, ER_LEVEL)
-#define ER_DECLARE_KERNELS(Type, name) extern const Type name##_baseline, name##_avx2, name##_avx512
+#define ER_DECLARE_KERNELS(Type, name) extern const Type name##_baseline, name##_avx2, name##_avx512, name##_dotprod
 
 #ifdef ER_X86_LEVELS
 #define ER_PICK_KERNELS(cpu, name) \
     ((cpu) == ER_AVX512 ? &name##_avx512 : (cpu) == ER_AVX2 ? &name##_avx2 : &name##_baseline)
+#elif defined(ER_ARM_LEVELS)
+#define ER_PICK_KERNELS(cpu, name) ((cpu) == ER_ARM_DOT_PRODUCT ? &name##_dotprod : &name##_baseline)
 #else
 #define ER_PICK_KERNELS(cpu, name) ((void)(cpu), &name##_baseline)
 #endif

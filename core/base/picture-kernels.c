@@ -162,4 +162,65 @@ static void on_paper(const ErPicture *picture, int x, int y, int count, uint16_t
     }
 }
 
-const ErPictureKernels ER_KERNELS(er_picture_kernels) = {widen_range, colour, on_paper};
+/* For a chunk's width of any picture. */
+static void sum_levels(const ErPicture *picture, ErRect area, float *sums, float *ramps)
+{
+    Chunk chunk, sum = {0}, ramp = {0};
+    for (int y = area.y; y < area.y + area.height; y++) {
+        unpack(picture, area.x, y, area.width, &chunk);
+        if (picture->gain != 1)
+            stretch(picture, area.width, &chunk);
+        for (int c = RED; c <= ALPHA; c++)
+            for (int i = 0; i < area.width; i++) {
+                uint32_t level = chunk.levels[c][i], alpha = chunk.levels[ALPHA][i];
+                sum.levels[c][i] += (int32_t)(c == ALPHA ? 65535 - alpha : level * (alpha + 1) >> 16);
+                ramp.levels[c][i] += sum.levels[c][i];
+            }
+    }
+    int channels = picture->image.channels;
+    for (int c = 0; c < channels; c++) {
+        int plane = channels == 2 && c == 1 ? ALPHA : c;
+        for (int i = 0; i < area.width; i++) {
+            sums[i * channels + c] = (float)sum.levels[plane][i];
+            ramps[i * channels + c] = (float)ramp.levels[plane][i];
+        }
+    }
+}
+
+/* The same for bytes, which need no unpacking. Gives false, and nothing else, unless they are all opaque. */
+static bool sum_bytes(const ErImage *image, ErRect area, float *restrict sums, float *restrict ramps)
+{
+    uint16_t sum[4 * CHUNK] = {0}, ramp[4 * CHUNK] = {0}, clear = 0;
+    int channels = image->channels, count = area.width * channels;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const uint8_t *row = (const uint8_t *)image->pixels + y * image->stride + (size_t)area.x * channels;
+        if (area.x + area.width + CHUNK <= image->width)
+            er_prefetch(row + count, (size_t)CHUNK * channels);
+        for (int i = 0; i < count; i++) {
+            sum[i] = (uint16_t)(sum[i] + row[i]);
+            ramp[i] = (uint16_t)(ramp[i] + sum[i]);
+        }
+    }
+    for (int i = channels - 1; channels % 2 == 0 && i < count; i += channels) {
+        clear |= (uint16_t)(255 * area.height - sum[i]);
+        sum[i] = ramp[i] = 0;
+    }
+    for (int i = 0; i < count && !clear; i++) {
+        sums[i] = 257.0f * (float)sum[i];
+        ramps[i] = 257.0f * (float)ramp[i];
+    }
+    return !clear;
+}
+
+static void sum_rows(const ErPicture *picture, ErRect area, float *sums, float *ramps)
+{
+    const ErImage *image = &picture->image;
+    for (int start = 0; start < area.width; start += CHUNK) {
+        ErRect part = {area.x + start, area.y, ER_MIN(CHUNK, area.width - start), area.height};
+        int first = start * image->channels;
+        if (image->depth != ER_U8 || !sum_bytes(image, part, sums + first, ramps + first))
+            sum_levels(picture, part, sums + first, ramps + first);
+    }
+}
+
+const ErPictureKernels ER_KERNELS(er_picture_kernels) = {widen_range, colour, on_paper, sum_rows};

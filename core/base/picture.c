@@ -172,6 +172,14 @@ ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture)
     return ER_OK;
 }
 
+bool er_pictures_read_alike(const ErPicture *a, const ErPicture *b)
+{
+    bool alike = a->offset == b->offset && a->gain == b->gain && a->tones.needed == b->tones.needed;
+    for (int band = 0; band <= ER_BANDS; band++)
+        alike &= a->tones.starts[band] == b->tones.starts[band];
+    return alike;
+}
+
 void er_repeat_border(float *row, int first, int end, int count)
 {
     for (int i = 0; i < first; i++)
@@ -205,4 +213,9 @@ void er_picture_luma(const ErPicture *picture, int x, int y, int count, float *l
 void er_picture_on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[4])
 {
     kernels(picture)->on_paper(picture, x, y, count, rows);
+}
+
+void er_picture_sum_rows(const ErPicture *picture, ErRect area, float *sums, float *ramps)
+{
+    kernels(picture)->sum_rows(picture, area, sums, ramps);
 }

@@ -31,6 +31,8 @@ typedef struct {
 } ErPicture;
 
 ErStatus er_picture_open(const ErImage *image, ErJob *job, ErPicture *picture);
+/* Whether the same samples would give the same colours in both. */
+bool er_pictures_read_alike(const ErPicture *a, const ErPicture *b);
 
 /* These two read `count` pixels of a row. Outside the picture, its border repeats.
  * Transparency reads as a colour that no paint has, so that a silhouette is always an edge. */
@@ -43,6 +45,23 @@ void er_picture_colour(const ErPicture *picture, int x, int y, int count, float 
 /* Reads pixels inside the picture as they look on white paper: rows of red, green and blue, of 65535. The fourth
  * row, unless it is NULL, gets their opacity. */
 void er_picture_on_paper(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[4]);
+
+/* Few enough that their sums are exact. */
+enum { ER_MOST_SUMMED_ROWS = 16 };
+
+/* Adds up the rows of an area inside the picture, in samples of 65535 and the image's own channels. Colours are
+ * premultiplied, and transparency takes the place of alpha. In `ramps`, the last row counts once, the one before it
+ * twice, and so on. */
+void er_picture_sum_rows(const ErPicture *picture, ErRect area, float *sums, float *ramps);
+/* What er_picture_colour() would make of the mean of `weight` such pixels. */
+static inline void er_colour_of_sum(const float *sum, int channels, float weight, float colour[3])
+{
+    float unit = 1 / (65535 * weight), green = sum[channels > 2], red = sum[0] - green;
+    float blue = channels > 2 ? sum[2] - green : 0, above_green = (306 * red + 117 * blue) / 1024;
+    colour[0] = (green + above_green - (channels % 2 ? 0 : 0.5f * sum[channels - 1])) * unit;
+    colour[1] = (blue - above_green) * unit;
+    colour[2] = (red - above_green) * unit;
+}
 
 /* Fills the ends of a row from the pixels that were read into [first, end). */
 void er_repeat_border(float *row, int first, int end, int count);
@@ -57,6 +76,7 @@ typedef struct {
     /* `blue` and `red` may both be NULL. */
     void (*colour)(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
     void (*on_paper)(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[4]);
+    void (*sum_rows)(const ErPicture *picture, ErRect area, float *sums, float *ramps);
 } ErPictureKernels;
 
 ER_DECLARE_KERNELS(ErPictureKernels, er_picture_kernels);

@@ -21,6 +21,7 @@ typedef struct {
     const void *edges;
     const ErHints *hints; /* NULL if none is painted */
     ErSettings *chosen;   /* for er_note_chosen(); may be NULL */
+    ErRect changed;       /* for a method that renews its evidence: the pixels that are not what that saw */
 } ErStages;
 
 /* Tells er_chosen() what a stage took for an automatic parameter, in the parameter's own unit. */
@@ -43,8 +44,10 @@ typedef struct {
     ErMethodInfo info;
     ErStage sensitivity_stage;
     bool along_strokes;  /* its edges run in the ink of a drawing, and not between two colours */
-    int bytes_per_pixel; /* at its peak; docs/architecture.md has the pictures that take more */
+    int bytes_per_pixel; /* at its peak */
     uint64_t (*more_bytes)(int width, int height, const ErOptions *options); /* beside those; may be NULL */
+
+    bool renews_evidence; /* after er_note_changed_pixels(), gather() is given its last state */
 
     /* Each stage spends a share of 1 of the job. The state that it stores is freed even if it then fails. */
     ErStatus (*gather)(const ErStages *stages, ErJob *job, void **evidence);

@@ -3,42 +3,73 @@
 
 #include <string.h>
 
-enum { CELLS = ER_DOT_CELLS, BLOCK = ER_OUTPUT_BLOCK, VECTORS = 4 * BLOCK / ER_DOT_BYTES };
+enum { CELLS = ER_DOT_CELLS, FOURS = ER_DOT_FOURS, ABREAST = ER_DOT_ABREAST };
+enum { BLOCK = ER_OUTPUT_BLOCK, LANES = ER_DOT_BYTES / 4 };
 
-/* One block of outputs for CELLS cells in a row. The three cells of a window's row lie together in memory. */
-ER_INLINE void sum_windows(const uint8_t *corner, size_t stride, int inputs, const int8_t *weights,
+/* Some of a block's outputs, from `first` on, for CELLS cells in a row. The three cells of a window's row lie together
+ * in memory. */
+ER_INLINE void sum_abreast(const uint8_t *corner, size_t stride, int inputs, const int8_t *weights, int first,
                            int32_t out[CELLS][BLOCK])
 {
-    ErLanes sums[CELLS][VECTORS] = {0};
+    ErLanes sums[CELLS][ABREAST] = {0};
+#pragma GCC unroll 1
     for (int row = 0; row < 3; row++, corner += stride) {
 #pragma GCC unroll 1
-        for (int i = 0; i < 3 * inputs; i += 4)
+        for (int i = 0; i < 3 * inputs; i += 4 * FOURS, weights += 4 * FOURS * BLOCK)
 #pragma GCC unroll 4
-            for (int v = 0; v < VECTORS; v++, weights += ER_DOT_BYTES) {
-                ErLanes lanes;
-                memcpy(&lanes, weights, sizeof lanes);
+            for (int v = 0; v < ABREAST; v++) {
+                ErLanes lanes[FOURS];
+#pragma GCC unroll 4
+                for (int four = 0; four < FOURS; four++)
+                    memcpy(&lanes[four], weights + 4 * (four * BLOCK + first + v * LANES), ER_DOT_BYTES);
 #pragma GCC unroll 16
-                for (int cell = 0; cell < CELLS; cell++) {
-                    int32_t four;
-                    memcpy(&four, corner + cell * inputs + i, sizeof four);
-                    sums[cell][v] = er_add_dot(sums[cell][v], four, lanes);
-                }
+                for (int cell = 0; cell < CELLS; cell++)
+                    sums[cell][v] = er_add_dot(sums[cell][v], corner + cell * inputs + i, lanes);
             }
     }
 #pragma GCC unroll 64
-    for (int i = 0; i < CELLS * VECTORS; i++) {
-        ErLanes lanes = sums[i / VECTORS][i % VECTORS];
-        memcpy(out[i / VECTORS] + i % VECTORS * (BLOCK / VECTORS), &lanes, sizeof lanes);
+    for (int i = 0; i < CELLS * ABREAST; i++) {
+        ErLanes lanes = sums[i / ABREAST][i % ABREAST];
+        memcpy(out[i / ABREAST] + first + i % ABREAST * LANES, &lanes, sizeof lanes);
     }
 }
 
-ER_INLINE void activate(const ErLayer *restrict layer, int first, const int32_t *restrict sums, uint8_t *restrict out)
+ER_INLINE void sum_windows(const uint8_t *corner, size_t stride, int inputs, const int8_t *weights,
+                           int32_t out[CELLS][BLOCK])
+{
+#pragma GCC unroll 1
+    for (int first = 0; first < BLOCK; first += ABREAST * LANES)
+        sum_abreast(corner, stride, inputs, weights, first, out);
+}
+
+/* What a block of outputs makes of its sums. As a copy, it can stay in registers. */
+typedef struct {
+    int32_t biases[BLOCK], limits[BLOCK], multipliers[BLOCK];
+} Activation;
+
+ER_INLINE Activation activation_of(const ErLayer *layer, int first, int inputs)
+{
+    /* What er_add_dot() makes of nothing must be taken off again. */
+    static const uint8_t nothing[(CELLS + 2) * ER_MOST_CHANNELS];
+    int32_t excess[CELLS][BLOCK] = {0};
+    if (ER_DOT_ZERO)
+        sum_windows(nothing, 0, inputs, layer->weights + 9 * inputs * first, excess);
+    Activation activation;
+    for (int i = 0; i < BLOCK; i++) {
+        activation.biases[i] = layer->biases[first + i] - excess[0][i];
+        activation.limits[i] = layer->limits[first + i];
+        activation.multipliers[i] = layer->multipliers[first + i];
+    }
+    return activation;
+}
+
+ER_INLINE void activate(const Activation *restrict activation, const int32_t *restrict sums, uint8_t *restrict out)
 {
 #pragma omp simd simdlen(16)
     for (int i = 0; i < BLOCK; i++) {
-        int32_t sum = sums[i] + layer->biases[first + i], limit = layer->limits[first + i];
+        int32_t sum = sums[i] + activation->biases[i], limit = activation->limits[i];
         sum = ER_MAX(sum, 0);
-        out[i] = (uint8_t)(ER_MIN(sum, limit) * layer->multipliers[first + i] >> ER_MULTIPLIER_BITS);
+        out[i] = (uint8_t)(ER_MIN(sum, limit) * activation->multipliers[i] >> ER_MULTIPLIER_BITS);
     }
 }
 
@@ -48,55 +79,79 @@ ER_INLINE void convolve_from(int inputs, const ErLayer *layer, const ErTensor *i
     const uint8_t *above = er_cell(in, -1, y - 1);
     uint8_t *row = er_cell(out, 0, y);
     int width = in->width, outputs = layer->outputs;
-    for (int first = 0; first < outputs; first += BLOCK)
+    for (int first = 0; first < outputs; first += BLOCK) {
+        Activation activation = activation_of(layer, first, inputs);
         for (int x = 0; x < width; x += CELLS) {
             int32_t sums[CELLS][BLOCK];
             sum_windows(above + x * inputs, stride, inputs, layer->weights + 9 * inputs * first, sums);
             for (int cell = 0; cell < ER_MIN(CELLS, width - x); cell++)
-                activate(layer, first, sums[cell], row + (x + cell) * outputs + first);
+                activate(&activation, sums[cell], row + (x + cell) * outputs + first);
         }
+    }
 }
 
-/* Where the number of inputs is a constant, the cells' addresses take no registers. */
+/* Where the number of inputs is a constant, the cells' addresses take no registers. Few cells do better without. */
 static void convolve(const ErLayer *layer, const ErTensor *in, const ErTensor *out, int y)
 {
-    if (layer->inputs == 16)
+    int constant = CELLS > 8 ? layer->inputs : 0;
+    if (constant == 16)
         convolve_from(16, layer, in, out, y);
-    else if (layer->inputs == 32)
+    else if (constant == 32)
         convolve_from(32, layer, in, out, y);
-    else if (layer->inputs == 48)
+    else if (constant == 48)
         convolve_from(48, layer, in, out, y);
     else
         convolve_from(layer->inputs, layer, in, out, y);
 }
 
+/* Both resample with weights of 1, 3, 3, 1 each way, and see zeros beyond the border. They go down the columns of
+ * STRETCH of the input's cells, and then across. A plain mean of four cells would alias, and so waver under a shift. */
+enum { STRETCH = 32 };
+
 static void halve(const ErTensor *in, const ErTensor *out, int y)
 {
-    int channels = in->channels;
-    for (int x = 0; x < out->width; x++) {
-        const uint8_t *top = er_cell(in, 2 * x, 2 * y), *bottom = er_cell(in, 2 * x, 2 * y + 1);
-        uint8_t *cell = er_cell(out, x, y);
-        for (int first = 0; first < channels; first += BLOCK)
-#pragma omp simd simdlen(16)
-            for (int c = first; c < first + BLOCK; c++)
-                cell[c] = (uint8_t)((top[c] + top[c + channels] + bottom[c] + bottom[c + channels] + 2) >> 2);
+    int channels = in->channels, stride = (in->width + 2) * channels;
+    uint16_t columns[(STRETCH + 2) * ER_MOST_CHANNELS];
+    for (int start = 0; start < in->width; start += STRETCH) {
+        int cells = ER_MIN(STRETCH, in->width - start);
+        const uint8_t *top = er_cell(in, start - 1, 2 * y - 1);
+        uint8_t *cell = er_cell(out, start / 2, y);
+        for (int i = 0; i < (cells + 2) * channels; i++)
+            columns[i] = (uint16_t)(top[i] + 3 * (top[i + stride] + top[i + 2 * stride]) + top[i + 3 * stride]);
+        uint8_t means[STRETCH * ER_MOST_CHANNELS];
+        for (int i = 0; i < (cells - 1) * channels; i++) {
+            const uint16_t *left = columns + i;
+            means[i] =
+                (uint8_t)((uint16_t)(*left + 3 * (left[channels] + left[2 * channels]) + left[3 * channels] + 32) >> 6);
+        }
+        for (int x = 0; x < cells / 2; x++)
+            for (int c = 0; c < channels; c += BLOCK)
+                memcpy(cell + x * channels + c, means + 2 * x * channels + c, BLOCK);
     }
 }
 
-/* Bilinear: each new cell lies a quarter of the way from its nearest old cell to the next. */
 static void double_into(const ErTensor *in, const ErTensor *skip, int y)
 {
-    int channels = in->channels, next_y = ER_CLAMP(y / 2 + y % 2 * 2 - 1, 0, in->height - 1);
-    for (int x = 0; x < skip->width; x++) {
-        int next_x = ER_CLAMP(x / 2 + x % 2 * 2 - 1, 0, in->width - 1);
-        const uint8_t *near = er_cell(in, x / 2, y / 2), *beside = er_cell(in, next_x, y / 2);
-        const uint8_t *over = er_cell(in, x / 2, next_y), *far = er_cell(in, next_x, next_y);
-        uint8_t *cell = er_cell(skip, x, y);
-        for (int first = 0; first < channels; first += BLOCK)
+    int channels = in->channels;
+    uint16_t columns[(STRETCH + 2) * ER_MOST_CHANNELS], pairs[2 * STRETCH * ER_MOST_CHANNELS];
+    for (int start = 0; start < in->width; start += STRETCH) {
+        int cells = ER_MIN(STRETCH, in->width - start);
+        const uint8_t *near = er_cell(in, start - 1, y / 2), *far = er_cell(in, start - 1, y / 2 + y % 2 * 2 - 1);
+        uint8_t *row = er_cell(skip, 2 * start, y);
+        for (int i = 0; i < (cells + 2) * channels; i++)
+            columns[i] = (uint16_t)(3 * near[i] + far[i]);
+        for (int x = 0; x < cells; x++)
+            for (int first = 0; first < channels; first += BLOCK) {
+                const uint16_t *own = columns + (x + 1) * channels + first;
+                uint16_t *pair = pairs + 2 * x * channels + first;
 #pragma omp simd simdlen(16)
-            for (int c = first; c < first + BLOCK; c++)
-                cell[c] =
-                    (uint8_t)((uint16_t)(9 * near[c] + 3 * (beside[c] + over[c]) + far[c] + 16 * cell[c] + 16) >> 5);
+                for (int c = 0; c < BLOCK; c++) {
+                    pair[c] = (uint16_t)(3 * own[c] + own[c - channels]);
+                    pair[c + channels] = (uint16_t)(3 * own[c] + own[c + channels]);
+                }
+            }
+        for (int i = 0; i < 2 * cells * channels; i++)
+            row[i] = (uint8_t)((uint16_t)(pairs[i] + 16 * row[i] + 16) >> 5);
     }
 }
 

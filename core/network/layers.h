@@ -33,6 +33,9 @@ static inline void er_set_output(ErLayer *layer, int output, int32_t bias, int32
     layer->limits[output] = ((255 << ER_MULTIPLIER_BITS) - 1) / multiplier + 1;
 }
 
+/* Reads the layer at `offset`, and moves that on. Gives false at the end. */
+bool er_next_layer(const ErWeights *weights, size_t *offset, ErLayer *layer);
+
 typedef struct {
     void (*convolve)(const ErLayer *layer, const ErTensor *in, const ErTensor *out, int y);
     void (*halve)(const ErTensor *in, const ErTensor *out, int y);

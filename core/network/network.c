@@ -10,8 +10,7 @@ static int32_t word_at(const uint8_t *bytes, int index)
     return (int32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24);
 }
 
-/* Reads the layer at `offset`, and moves that on. Gives false at the end. */
-static bool next_layer(const ErWeights *weights, size_t *offset, ErLayer *layer)
+bool er_next_layer(const ErWeights *weights, size_t *offset, ErLayer *layer)
 {
     if (*offset >= weights->size)
         return false;
@@ -32,7 +31,7 @@ static void plan_buffers(const ErWeights *weights, int width, int height, size_t
 {
     ErLayer layer;
     memset(bytes, 0, MOST_LEVELS * sizeof *bytes);
-    for (size_t offset = 0, level = 0; next_layer(weights, &offset, &layer);) {
+    for (size_t offset = 0, level = 0; er_next_layer(weights, &offset, &layer);) {
         level = (level + (layer.move == ER_DOWN) - (layer.move == ER_UP)) % MOST_LEVELS;
         size_t cells = (size_t)((width / 2 >> level) + 2) * ((height / 2 >> level) + 2);
         size_t needed = cells * ER_MAX(layer.inputs, layer.outputs) + ER_OVERRUN;
@@ -126,7 +125,7 @@ ErStatus er_network_run(const ErWeights *weights, const ErColours *colours, floa
 
     Pass pass = {.cpu = job->cpu, .colours = colours, .gain = gain};
     ErStatus status = run_pass(&pass, DESCRIBE, next_tensor(level, ER_FEATURES), job);
-    for (size_t offset = 0, done = 0; status == ER_OK && next_layer(weights, &offset, &pass.layer); done = offset) {
+    for (size_t offset = 0, done = 0; status == ER_OK && er_next_layer(weights, &offset, &pass.layer); done = offset) {
         if (pass.layer.move == ER_DOWN)
             status = run_pass(&pass, HALVE, next_tensor(++level, pass.layer.inputs), job);
         else if (pass.layer.move == ER_UP)

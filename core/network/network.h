@@ -7,7 +7,7 @@
 /* One layer after another. Each has
  *   - 64 bytes that begin with its ErMove and its numbers of inputs and outputs;
  *   - a bias for each output, and then a multiplier for each, all little-endian 32-bit integers;
- *   - signed bytes of -63 to 63, by block of 16 outputs, row, column, group of 4 inputs, output and input. */
+ *   - signed bytes, by block of 16 outputs, row, column, group of 4 inputs, output and input; dot.h limits them. */
 typedef struct {
     const uint8_t *bytes;
     size_t size;

@@ -1,5 +1,6 @@
 """relax:edges in GEGL alone: from the gegl command, and in a graph that changes."""
 
+import itertools
 import os
 import resource
 import subprocess
@@ -105,7 +106,7 @@ print(int(node.get_property("method")))
     assert in_python(script).splitlines()[-1] == "255764233"
 
 
-def test_only_a_changed_picture_is_started_afresh():
+def test_only_changed_tiles_are_looked_at_afresh():
     Path("pixels").write_bytes(read("in.png").tobytes())
     script = """
 whole = Gegl.Rectangle.new(0, 0, 150, 100)
@@ -129,8 +130,9 @@ show("keener")
 picture.set(Gegl.Rectangle.new(10, 70, 20, 20), "R'G'B' u8", bytes(1200))
 show("painted")
 """
-    events = [line.split()[-1] for line in in_python(script).splitlines() if "shown" in line or "new picture" in line]
-    assert events == ["picture", "first", "keener", "picture", "painted"]
+    lines = in_python(script).splitlines()
+    events = [line.split()[-1] for line in lines if "shown" in line or "new picture" in line or "changed tile" in line]
+    assert [event for event, _ in itertools.groupby(events)] == ["picture", "first", "keener", "tile", "painted"]
     painted = read("in.png").copy()
     painted[70:90, 10:30] = 0
     for name, source, sensitivity in [

@@ -44,7 +44,7 @@ static void each_task_runs_once_and_progress_only_rises(void)
 static void no_level_above_the_one_asked_for_is_used(void)
 {
     ErCpu best = er_job_start(NULL).cpu;
-    for (ErCpu asked = ER_BASELINE; asked <= ER_AVX512; asked++)
+    for (ErCpu asked = ER_BASELINE; asked <= ER_ARM_DOT_PRODUCT; asked++)
         CHECK(er_job_start(&(ErControl){.cpu = asked}).cpu == ER_MIN(asked, best));
 }
 

@@ -45,13 +45,32 @@ static int plain_convolution(const ErLayer *layer, const ErTensor *in, int x, in
     return (int)ER_MIN(ER_MAX(sum, 0) * layer->multipliers[output] >> ER_MULTIPLIER_BITS, 255);
 }
 
+/* The place of one of the eight weights of a bundle; see network/dot.h. */
+static size_t in_bundle(size_t bundle, int member)
+{
+    return bundle / 32 * 256 + bundle % 32 * 2 + member / 2 * 64 + member % 2;
+}
+
+/* Often with the largest sum that is allowed. */
+static void random_bundle(int8_t *weights, size_t bundle)
+{
+    int room[2] = {128, 128}, one_sign = random_between(&random_numbers, 0, 3);
+    for (int member = 0; member < 8; member++) {
+        int negative = one_sign < 2 ? one_sign : random_between(&random_numbers, 0, 1);
+        int size = random_byte(0, 60);
+        size = ER_MIN(size, room[negative]);
+        room[negative] -= size;
+        weights[in_bundle(bundle, member)] = (int8_t)(negative ? -size : size);
+    }
+}
+
 static void convolutions_are_exact_at_every_cpu_level(void)
 {
     static int8_t weights[9 * ER_MOST_CHANNELS * ER_MOST_CHANNELS];
-    for (int round = 0; round < 18; round++) {
+    for (int round = 0; round < 24; round++) {
         ErLayer layer = {ER_STAY, 16 * (1 + round % 6), 16 * random_between(&random_numbers, 1, 6), .weights = weights};
-        for (size_t i = 0; i < sizeof weights; i++)
-            weights[i] = (int8_t)random_byte(-63, 63);
+        for (size_t i = 0; i < sizeof weights / 8; i++)
+            random_bundle(weights, i);
         for (int i = 0; i < layer.outputs; i++)
             er_set_output(&layer, i, random_between(&random_numbers, 0, 99999),
                           random_between(&random_numbers, 1, 5000));
@@ -63,6 +82,55 @@ static void convolutions_are_exact_at_every_cpu_level(void)
         CHECK(wrong == 0);
         free(in.bytes);
         free(out.bytes);
+    }
+}
+
+static void the_stored_weights_fit_in_16_bits(void)
+{
+    const ErWeights *parts[] = {&er_overview_weights, &er_close_up_weights};
+    int largest = 0;
+    for (int part = 0; part < ER_COUNT(parts); part++) {
+        ErLayer layer;
+        for (size_t offset = 0; er_next_layer(parts[part], &offset, &layer);)
+            for (int bundle = 0; bundle < 9 * layer.inputs * layer.outputs / 8; bundle++)
+                for (int member = 0, sums[2] = {0}; member < 8; member++) {
+                    int weight = (int)layer.weights[in_bundle(bundle, member)];
+                    sums[weight < 0] += abs(weight);
+                    largest = ER_MAX(largest, sums[weight < 0]);
+                }
+    }
+    CHECK_WITHIN(largest, 120, 128);
+}
+
+static void resampling_is_exact_at_every_cpu_level(void)
+{
+    static const int taps[] = {1, 3, 3, 1};
+    for (int round = 0; round < 12; round++) {
+        const ErLayerKernels *kernels = ER_PICK_KERNELS(at_most(ER_BASELINE + round / 3), er_layer_kernels);
+        int width = random_between(&random_numbers, 1, 70), channels = 16 * random_between(&random_numbers, 1, 6);
+        ErTensor fine = random_tensor(2 * width, 2, channels), coarse = random_tensor(width, 1, channels);
+        int wrong = 0, y = round % 2, expected[2 * 70 * ER_MOST_CHANNELS];
+        kernels->halve(&fine, &coarse, 0);
+        for (int i = 0; i < width * channels; i++) {
+            int sum = 32;
+            for (int tap = 0; tap < 16; tap++)
+                sum += taps[tap % 4] * taps[tap / 4] *
+                       er_cell(&fine, i / channels * 2 + tap % 4 - 1, tap / 4 - 1)[i % channels];
+            wrong += er_cell(&coarse, 0, 0)[i] != sum / 64;
+        }
+        for (int i = 0; i < 2 * width * channels; i++) {
+            int x = i / channels, sum = 16 + 16 * er_cell(&fine, 0, y)[i];
+            for (int tap = 0; tap < 4; tap++)
+                sum += taps[1 - tap % 2] * taps[1 - tap / 2] *
+                       er_cell(&coarse, x / 2 + tap % 2 * (x % 2 * 2 - 1), tap / 2 * (2 * y - 1))[i % channels];
+            expected[i] = sum / 32;
+        }
+        kernels->double_into(&coarse, &fine, y);
+        for (int i = 0; i < 2 * width * channels; i++)
+            wrong += er_cell(&fine, 0, y)[i] != expected[i];
+        CHECK(wrong == 0);
+        free(fine.bytes);
+        free(coarse.bytes);
     }
 }
 
@@ -105,6 +173,41 @@ static void a_reduction_keeps_a_ramp_and_loses_a_screen(void)
     canvas_free(&canvas);
 }
 
+/* The three colours of one reduced pixel of a picture of one row, repeated. */
+static void reduced_colour(const void *row, int channels, ErDepth depth, float colour[3])
+{
+    ErImage image = {row, 4, 40, channels, depth, 0};
+    ErJob job = er_job_start(NULL);
+    ErPicture picture;
+    ErColours colours;
+    void *scratch = malloc(er_colours_scratch(1, 2));
+    REQUIRE(scratch && er_picture_open(&image, &job, &picture) == ER_OK);
+    REQUIRE(er_read_colours(&(ErView){&picture, 1, 2}, (ErRect){0, 0, 1, 2}, &job, 0, scratch, &colours) == ER_OK);
+    for (int plane = 0; plane < 3; plane++)
+        colour[plane] = er_colour_row(&colours, plane, 1)[0];
+    free(scratch);
+}
+
+static void a_reduction_is_the_same_at_every_depth_and_shows_transparency(void)
+{
+    uint8_t rgb[12], rgba[16];
+    uint16_t deep[12];
+    for (int i = 0; i < 12; i++) {
+        rgba[i / 3 * 4 + i % 3] = rgb[i] = (uint8_t)random_between(&random_numbers, 0, 255);
+        rgba[i / 3 * 4 + 3] = 255;
+        deep[i] = 257 * rgb[i];
+    }
+    float plain[3], opaque[3], wide[3], clear[3];
+    reduced_colour(rgb, 3, ER_U8, plain);
+    reduced_colour(rgba, 4, ER_U8, opaque);
+    reduced_colour(deep, 3, ER_U16, wide);
+    for (int plane = 0; plane < 3; plane++)
+        CHECK(plain[plane] == opaque[plane] && plain[plane] == wide[plane]);
+    reduced_colour((uint8_t[]){255, 255, 90, 0, 255, 255, 90, 0}, 2, ER_U8, clear);
+    CHECK_WITHIN(clear[0], 0.249, 0.251);
+    CHECK(clear[1] == 0 && clear[2] == 0);
+}
+
 static void check_digest(uint64_t digest, uint64_t stored)
 {
     if (!CHECK(digest == stored))
@@ -138,12 +241,12 @@ static void every_machine_gives_the_stored_bits(void)
     ErImage image = canvas_image(&canvas);
     ErSettings settings = er_default_settings(), reduced = settings;
     REQUIRE(er_set(&reduced, "scale", 2) == ER_OK && er_choose(&reduced, "kind", "photograph") == ER_OK);
-    for (ErCpu cpu = ER_BASELINE; cpu <= ER_AVX512; cpu++) {
+    for (ErCpu cpu = ER_BASELINE; cpu <= ER_ARM_DOT_PRODUCT; cpu++) {
         ErControl control = {.threads = (int)cpu, .cpu = cpu};
-        check_digest(network_digest(&er_overview_weights, &image, &control), 0xA6C16F34A491D01EU);
-        check_digest(network_digest(&er_close_up_weights, &image, &control), 0xBDF9B55413584839U);
-        check_digest(fresh_digest(&image, &settings, &control), 0x949AE1137986DA1EU);
-        check_digest(fresh_digest(&image, &reduced, &control), 0x4D562073B779E593U);
+        check_digest(network_digest(&er_overview_weights, &image, &control), 0x0A161C469F3D83B7U);
+        check_digest(network_digest(&er_close_up_weights, &image, &control), 0xDF6305A438904D77U);
+        check_digest(fresh_digest(&image, &settings, &control), 0xD2A9F76D538B9A28U);
+        check_digest(fresh_digest(&image, &reduced, &control), 0x602FF0278AD8E360U);
     }
     canvas_free(&canvas);
 }
@@ -151,6 +254,9 @@ static void every_machine_gives_the_stored_bits(void)
 int main(void)
 {
     RUN(convolutions_are_exact_at_every_cpu_level);
+    RUN(the_stored_weights_fit_in_16_bits);
+    RUN(resampling_is_exact_at_every_cpu_level);
+    RUN(a_reduction_is_the_same_at_every_depth_and_shows_transparency);
     RUN(a_reduction_keeps_a_ramp_and_loses_a_screen);
     RUN(every_machine_gives_the_stored_bits);
     return check_summary();

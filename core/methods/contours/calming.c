@@ -45,14 +45,33 @@ void er_smooth_doubt(const ErCracks *odds, ErRect tile)
     }
 }
 
+void er_doubt_near_print(const ErCracks *odds, const ErCracks *print_nearby, ErRect tile)
+{
+    enum { LIKELY = 128, RAMP = 32, MOST = 20 };
+    for (int y = 2 * tile.y; y < 2 * (tile.y + tile.height); y++) {
+        uint8_t *row = er_crack_row(odds, y / 2, y % 2) + tile.x;
+        const uint8_t *nearby = er_crack_row(print_nearby, y / 2, false) + tile.x;
+        for (int x = 0; x < tile.width; x++) {
+            int own = row[x], doubt = ER_CLAMP(SURE - own, 0, RAMP), print = ER_CLAMP(nearby[x] - LIKELY, 0, RAMP);
+            row[x] = (uint8_t)ER_MAX(own - MOST * doubt * print / (RAMP * RAMP), 0);
+        }
+    }
+}
+
+static void move_an_eighth(const uint8_t *restrict from, int count, uint8_t *restrict row)
+{
+    for (int x = 0; x < count; x++)
+        row[x] = (uint8_t)((7 * row[x] + from[x] + 4) >> 3);
+}
+
 void er_break_ties(const ErCracks *odds, ErRect tile)
 {
     for (int y = tile.y + tile.height - 1; y >= tile.y; y--) {
         uint8_t *right = er_crack_row(odds, y, false) + tile.x, *below = er_crack_row(odds, y, true) + tile.x;
-        const uint8_t *above = er_crack_row(odds, ER_MAX(y - 1, tile.y), true) + tile.x;
-        for (int x = tile.width - 1; x > 0; x--)
-            right[x] = (uint8_t)((7 * right[x] + right[x - 1] + 4) >> 3);
-        for (int x = 0; x < tile.width; x++)
-            below[x] = (uint8_t)((7 * below[x] + above[x] + 4) >> 3);
+        PaddedRow before;
+        copy_row(right, tile.width, before);
+        move_an_eighth(before, tile.width, right);
+        if (y > tile.y)
+            move_an_eighth(er_crack_row(odds, y - 1, true) + tile.x, tile.width, below);
     }
 }

@@ -7,9 +7,6 @@
 enum { STRIDE = ER_CANDIDATE_STRIDE, MARGIN = 2, TILE_WIDTH = 256, TILE_HEIGHT = 64 };
 enum { PLANE = STRIDE * (TILE_HEIGHT + 2 * MARGIN), PIXELS_BETWEEN_REPORTS = 1 << 20 };
 
-/* A link and its crest, heading east. */
-enum { LINK = 1 + ER_CREST };
-
 typedef struct {
     const ErCracks *odds;
     ErCandidateRule rule;
@@ -55,41 +52,74 @@ static void mirror_links(uint8_t *restrict row, const uint8_t *restrict above, i
         int length = ER_MIN(TILE_WIDTH, count - x);
         memcpy(copy, row + x - 1, length);
         for (int i = 0; i < length; i++)
-            row[x + i] |= (copy[i] & LINK) << 2;
+            row[x + i] |= (copy[i] & ER_LINK) << 2;
     }
     for (int x = 0; x < count && above; x++)
-        row[x] |= (above[x] & LINK << 1) << 2;
+        row[x] |= (above[x] & ER_LINK << 1) << 2;
 }
 
-ErCorner er_unlink(const ErCandidates *candidates, ErCorner corner, int heading)
+/* One link, and no crest. */
+static bool is_bare_end(uint8_t links)
 {
-    ErCorner far = er_corner_towards(corner, heading);
-    *er_links_at(candidates, corner) &= ~(LINK << heading);
-    *er_links_at(candidates, far) &= ~(LINK << (heading ^ 2));
-    return far;
+    return (links == 1) | (links == 2) | (links == 4) | (links == 8);
 }
 
-static bool is_bare_end(unsigned links)
+static bool has_bare_end(const uint8_t *corners, int count)
 {
-    return links && links <= ER_LINKS && !(links & (links - 1));
+    uint8_t any = 0;
+    for (int i = 0; i < count; i++)
+        any |= is_bare_end(corners[i]);
+    return any;
 }
 
 static void prune_row(const ErCandidates *candidates, int y)
 {
+    enum { STRETCH = 32 };
     const uint8_t *row = er_links_at(candidates, (ErCorner){candidates->area.x, y});
     for (int x = 0; x <= candidates->area.width; x++) {
+        while (x % STRETCH == 0 && x + STRETCH <= candidates->area.width && !has_bare_end(row + x, STRETCH))
+            x += STRETCH;
         ErCorner corner = {candidates->area.x + x, y};
-        for (unsigned links = row[x]; is_bare_end(links) && !er_on_border(candidates->area, corner);
+        for (uint8_t links = row[x]; is_bare_end(links) && !er_on_border(candidates->area, corner);
              links = *er_links_at(candidates, corner))
             corner = er_unlink(candidates, corner, er_first_heading(links));
     }
 }
 
+static void count_links(const uint8_t *corners, int count, ErCandidates *candidates, int64_t *links)
+{
+    uint16_t all = 0, linked = 0, passed = 0;
+    for (int i = 0; i < count; i++) {
+        uint8_t pairs = (uint8_t)((corners[i] & 5) + (corners[i] >> 1 & 5)),
+                own = (uint8_t)((pairs & 3) + (pairs >> 2));
+        all = (uint16_t)(all + own);
+        linked = (uint16_t)(linked + (own > 0));
+        passed = (uint16_t)(passed + (own == 2));
+    }
+    *links += all;
+    candidates->vertices += linked - passed;
+    candidates->ends += all - 2 * passed;
+}
+
+static ErStatus take_census(ErCandidates *candidates, ErJob *job)
+{
+    enum { STRETCH = 1 << 13 };
+    int count = (candidates->area.width + 1) * (candidates->area.height + 1);
+    int64_t links = 0;
+    ErStatus status = ER_OK;
+    for (int i = 0; status == ER_OK && i < count; i += STRETCH) {
+        count_links(candidates->corners + i, ER_MIN(STRETCH, count - i), candidates, &links);
+        status = i % PIXELS_BETWEEN_REPORTS ? ER_OK : er_job_advance(job, 0);
+    }
+    candidates->cracks = links / 2;
+    return status;
+}
+
 ErStatus er_find_candidates(const ErCracks *odds, ErRect area, ErCandidateRule rule, ErJob *job, double share,
                             ErCandidates *candidates)
 {
-    int width = area.width + 1, height = area.height + 1;
-    *candidates = (ErCandidates){area, er_allocate(height, width)};
+    int width = area.width + 1, height = area.height + 1, rows = PIXELS_BETWEEN_REPORTS / width + 1;
+    *candidates = (ErCandidates){area, .corners = er_allocate(height, width)};
     if (!candidates->corners)
         return ER_NO_MEMORY;
     Search search = {odds, rule, candidates, er_tiling(width, height, TILE_WIDTH, TILE_HEIGHT), job->cpu};
@@ -97,11 +127,11 @@ ErStatus er_find_candidates(const ErCracks *odds, ErRect area, ErCandidateRule r
     for (int y = 0; status == ER_OK && y < height; y++) {
         uint8_t *row = candidates->corners + (size_t)y * width;
         mirror_links(row, y ? row - width : NULL, width);
+        status = y % rows ? ER_OK : er_job_advance(job, 0);
     }
     for (int y = 0; status == ER_OK && y < height; y++) {
         prune_row(candidates, area.y + y);
-        if (y % (PIXELS_BETWEEN_REPORTS / width + 1) == 0)
-            status = er_job_advance(job, 0);
+        status = y % rows ? ER_OK : er_job_advance(job, 0);
     }
-    return status;
+    return status == ER_OK ? take_census(candidates, job) : status;
 }

@@ -3,16 +3,24 @@
 #ifndef ER_CONTOURS_CANDIDATES_H
 #define ER_CONTOURS_CANDIDATES_H
 
+#include "base/bitmap.h"
 #include "cracks.h"
+
+#include <string.h>
 
 /* Directions go east, south, west, north. */
 enum { ER_HEADINGS = 4, ER_LINKS = 15, ER_CREST = 16 };
+
+/* A link and its crest, heading east. */
+enum { ER_LINK = 1 + ER_CREST };
 
 /* A byte for each corner of an area. Bit d says that a candidate leaves it in direction d, and bit 4 + d that this
  * one is a crest. */
 typedef struct {
     ErRect area;
     uint8_t *corners;
+    int64_t cracks;
+    int64_t vertices, ends; /* the corners where lines end or meet, and their links */
 } ErCandidates;
 
 static inline uint8_t *er_links_at(const ErCandidates *candidates, ErCorner corner)
@@ -34,16 +42,36 @@ static inline bool er_on_border(ErRect area, ErCorner corner)
 
 static inline int er_first_heading(unsigned links)
 {
-    return links & 1 ? 0 : links & 2 ? 1 : links & 4 ? 2 : 3;
+    return er_lowest_bit(links);
 }
 
 static inline int er_link_count(unsigned links)
 {
-    return (int)((links & 1) + (links >> 1 & 1) + (links >> 2 & 1) + (links >> 3 & 1));
+    /* The counts of 0 to 15, a digit each. */
+    return (int)(0x4332322132212110U >> 4 * (links & ER_LINKS) & 15);
 }
 
 /* Removes a link from both its corners, and gives the far one. */
-ErCorner er_unlink(const ErCandidates *candidates, ErCorner corner, int heading);
+static inline ErCorner er_unlink(const ErCandidates *candidates, ErCorner corner, int heading)
+{
+    ErCorner far = er_corner_towards(corner, heading);
+    *er_links_at(candidates, corner) &= ~(ER_LINK << heading);
+    *er_links_at(candidates, far) &= ~(ER_LINK << (heading ^ 2));
+    return far;
+}
+
+/* The first of a row's corners from `x` on that has a link, or `count` if none has. Most have none. */
+static inline int er_next_linked(const uint8_t *row, int x, int count)
+{
+    for (uint64_t eight; x + 8 <= count; x += 8) {
+        memcpy(&eight, row + x, sizeof eight);
+        if (eight & UINT64_MAX / 255 * ER_LINKS)
+            break;
+    }
+    while (x < count && !(row[x] & ER_LINKS))
+        x++;
+    return x;
+}
 
 typedef struct {
     int floor;   /* lower log-odds are no candidate */

@@ -5,14 +5,14 @@
 #include "base/picture.h"
 #include "graph.h"
 
-typedef enum {
-    ER_DROP_SMALL_REGIONS, /* each loses its weakest border, and nothing else changes */
-    ER_SEAL_OUTLINES,      /* the weak parts of a border that is strong on the whole rise */
-    ER_KEEP_ONLY_OUTLINES  /* the arcs above any strength are left with no loose end */
-} ErClosing;
+typedef struct {
+    bool sealed;        /* the weak parts of a border that is strong on the whole rise */
+    bool only_outlines; /* the arcs above any strength are left with no loose end */
+    double least_area;  /* a region of fewer of the graph's pixels loses its weakest border */
+} ErClosingRule;
 
-/* A region of fewer than `least_area` pixels is small, and has no outline. */
-ErStatus er_join_regions(const ErContourGraph *graph, const ErPicture *picture, ErClosing closing, double least_area,
-                         ErJob *job, double share);
+/* Changes the arcs' strengths. */
+ErStatus er_close_regions(const ErContourGraph *graph, const ErPicture *picture, ErClosingRule rule, ErJob *job,
+                          double share);
 
 #endif

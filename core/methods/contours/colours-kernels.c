@@ -1,11 +1,12 @@
 #include "colours.h"
 
-static void share_out(const float *restrict row, float weight, int count, float *restrict sums,
-                      float *restrict other_sums)
+static void share_out(const float *restrict sums, const float *restrict ramps, float way, float slope, int count,
+                      float *restrict before, float *restrict after)
 {
     for (int i = 0; i < count; i++) {
-        sums[i] += weight * row[i];
-        other_sums[i] += (1 - weight) * row[i];
+        float share = way * sums[i] - slope * ramps[i];
+        before[i] += sums[i] - share;
+        after[i] += share;
     }
 }
 

@@ -5,63 +5,84 @@
 #include <math.h>
 #include <string.h>
 
-enum { MARGIN = ER_NETWORK_MARGIN, TASK_COLUMNS = 2048, TASK_ROWS = 24 };
+enum { MARGIN = ER_NETWORK_MARGIN, TASK_COLUMNS = 4096, TASK_ROWS = 24 };
 
 typedef struct {
     const ErView *view;
-    ErRect area; /* with the margins */
+    ErRect area;   /* with the margins */
+    ErRect inside; /* the part of that which the view has; the tiles cover it */
     const ErColours *colours;
     ErTiling tiling;
     double step_x, step_y; /* the picture's pixels to each of the view's */
-    int room;              /* for the picture's pixels under one row of a tile */
+    int room;              /* for the picture's samples under one row of a tile */
 } Reading;
 
-static float *tile_row(const Reading *reading, ErRect tile, int plane, int y)
+/* In the view's pixels. */
+static ErRect tile_of(const Reading *reading, int index)
 {
-    return er_colour_row(reading->colours, plane, tile.y + y - MARGIN) + tile.x - MARGIN;
+    ErRect tile = er_tile(&reading->tiling, index);
+    return (ErRect){reading->inside.x + tile.x, reading->inside.y + tile.y, tile.width, tile.height};
+}
+
+static float *colour_at(const Reading *reading, int plane, int x, int y)
+{
+    return er_colour_row(reading->colours, plane, y - reading->area.y - MARGIN) + (x - reading->area.x - MARGIN);
 }
 
 static ErStatus copy_tile(void *data, int index, void *scratch)
 {
     (void)scratch;
     const Reading *reading = data;
-    ErRect tile = er_tile(&reading->tiling, index);
-    for (int y = 0; y < tile.height; y++)
-        er_picture_colour(reading->view->picture, reading->area.x + tile.x, reading->area.y + tile.y + y, tile.width,
-                          tile_row(reading, tile, 0, y), tile_row(reading, tile, 1, y), tile_row(reading, tile, 2, y));
+    ErRect tile = tile_of(reading, index);
+    for (int y = tile.y; y < tile.y + tile.height; y++)
+        er_picture_colour(reading->view->picture, tile.x, y, tile.width, colour_at(reading, 0, tile.x, y),
+                          colour_at(reading, 1, tile.x, y), colour_at(reading, 2, tile.x, y));
     return ER_OK;
 }
 
-/* The first of the picture's pixels whose centre is not before that of the view's pixel. */
-static int first_after(int pixel, double step)
+/* The picture's pixels between the centre of one of the view's and that of the next. */
+typedef struct {
+    int first, end;
+    float way;           /* how far `end` lies from the one centre towards the next */
+    float before, after; /* the two's shares of all of them */
+} Gap;
+
+static Gap gap_after(int pixel, double step, int side)
 {
-    return (int)ceil((pixel + 0.5) * step - 0.5);
+    Gap gap = {(int)ceil((pixel + 0.5) * step - 0.5), (int)ceil((pixel + 1.5) * step - 0.5), 0, 0, 0};
+    gap.first = ER_CLAMP(gap.first, 0, side), gap.end = ER_CLAMP(gap.end, 0, side);
+    int count = gap.end - gap.first;
+    gap.way = (float)((gap.end + 0.5) / step - 0.5 - pixel);
+    gap.after = (float)(count * (gap.way - (count + 1) / (2 * step)));
+    gap.before = (float)count - gap.after;
+    return gap;
 }
 
-/* How far one of the picture's pixels lies from the view's pixel before it, towards the next. */
-static float way_from(int pixel, int source, double step)
-{
-    return (float)((source + 0.5) / step - 0.5 - pixel);
-}
+/* A pixel's channels, and whatever follows them. */
+typedef float Samples __attribute__((vector_size(4 * sizeof(float))));
 
-/* `sums` holds three planes of columns whose weights add up to `weight`. */
-static void reduce_row(const Reading *reading, ErRect tile, int y, const float *sums, const float *ways, float weight)
+/* `columns` begin at the first gap, and the weights of each add up to `weight`. */
+static void reduce_row(const Reading *reading, ErRect tile, int y, const Gap *gaps, const float *columns, float weight)
 {
-    int left = reading->area.x + tile.x, origin = first_after(left - 1, reading->step_x), i = 0;
-    float carried[4] = {0};
-    for (int x = -1; x < tile.width; x++) {
-        float own[4], next[4] = {0};
-        memcpy(own, carried, sizeof own);
-        for (int end = first_after(left + x + 1, reading->step_x) - origin; i < end; i++) {
-            const float column[4] = {sums[i], sums[reading->room + i], sums[2 * reading->room + i], weight};
-            for (int c = 0; c < 4; c++) {
-                own[c] += (1 - ways[i]) * column[c];
-                next[c] += ways[i] * column[c];
-            }
+    int channels = reading->view->picture->image.channels;
+    float slope = (float)(1 / reading->step_x), *out = colour_at(reading, 0, tile.x, y);
+    Samples carried = {0};
+    for (int x = -1; x < tile.width; x++, gaps++) {
+        Samples sum = {0}, ramp = {0}, column;
+        for (int i = gaps->first; i < gaps->end; i++, columns += channels) {
+            memcpy(&column, columns, sizeof column);
+            sum += column;
+            ramp += sum;
         }
-        for (int plane = 0; plane < 3 && x >= 0; plane++)
-            tile_row(reading, tile, plane, y)[x] = own[plane] / own[3];
-        memcpy(carried, next, sizeof next);
+        Samples share = gaps->way * sum - slope * ramp, whole = carried + (sum - share);
+        carried = share;
+        if (x < 0)
+            continue;
+        float colour[3];
+        er_colour_of_sum((float[]){whole[0], whole[1], whole[2], whole[3]}, channels,
+                         weight * (gaps[-1].after + gaps->before), colour);
+        for (int plane = 0; plane < 3; plane++)
+            out[plane * reading->colours->plane_stride + x] = colour[plane];
     }
 }
 
@@ -69,31 +90,29 @@ static ErStatus reduce_tile(void *data, int index, void *scratch)
 {
     const Reading *reading = data;
     const ErPicture *picture = reading->view->picture;
-    ErRect tile = er_tile(&reading->tiling, index);
-    int left = reading->area.x + tile.x, top = reading->area.y + tile.y, room = reading->room;
-    int origin = first_after(left - 1, reading->step_x);
-    int count = first_after(left + tile.width, reading->step_x) - origin;
-    float *ways = scratch, *row = ways + room, *sums[2] = {row + 3 * room, row + 6 * room}, weights[2] = {0};
-    for (int x = left - 1, source = origin; x < left + tile.width; x++)
-        for (; source < first_after(x + 1, reading->step_x); source++)
-            ways[source - origin] = way_from(x, source, reading->step_x);
+    ErRect tile = tile_of(reading, index);
+    int room = reading->room;
+    float *sums = scratch, *ramps = sums + room, *rows[2] = {ramps + room, ramps + 2 * room};
+    Gap *gaps = (Gap *)(ramps + 3 * room), above = {0};
+    for (int x = -1; x < tile.width; x++)
+        gaps[x + 1] = gap_after(tile.x + x, reading->step_x, picture->width);
 
-    memset(sums[0], 0, sizeof(float[6]) * room);
-    for (int y = -1, source = first_after(top - 1, reading->step_y); y < tile.height; y++) {
-        int own = y & 1, next = !own;
-        for (; source < first_after(top + y + 1, reading->step_y); source++) {
-            float way = way_from(top + y, source, reading->step_y);
-            er_picture_colour(picture, origin, source, count, row, row + room, row + 2 * room);
-            for (int plane = 0; plane < 3; plane++)
-                ER_PICK_KERNELS(picture->cpu, er_colour_kernels)
-                    ->share_out(row + plane * room, way, count, sums[next] + plane * room, sums[own] + plane * room);
-            weights[next] += way;
-            weights[own] += 1 - way;
+    ErRect band = {gaps[0].first, 0, gaps[tile.width].end - gaps[0].first, 0};
+    float slope = (float)(1 / reading->step_y);
+    memset(rows[0], 0, sizeof(float[2]) * room);
+    for (int y = tile.y - 1; y < tile.y + tile.height; y++) {
+        Gap gap = gap_after(y, reading->step_y, picture->height);
+        for (band.y = gap.first; band.y < gap.end; band.y += band.height) {
+            band.height = ER_MIN(gap.end - band.y, ER_MOST_SUMMED_ROWS);
+            er_picture_sum_rows(picture, band, sums, ramps);
+            ER_PICK_KERNELS(picture->cpu, er_colour_kernels)
+                ->share_out(sums, ramps, gap.way - slope * (float)(gap.end - band.y - band.height), slope,
+                            band.width * picture->image.channels, rows[y & 1], rows[~y & 1]);
         }
-        if (y >= 0)
-            reduce_row(reading, tile, y, sums[own], ways, weights[own]);
-        memset(sums[own], 0, sizeof(float[3]) * room);
-        weights[own] = 0;
+        if (y >= tile.y)
+            reduce_row(reading, tile, y, gaps, rows[y & 1], above.after + gap.before);
+        memset(rows[y & 1], 0, sizeof(float) * room);
+        above = gap;
     }
     return ER_OK;
 }
@@ -135,15 +154,21 @@ ErStatus er_read_colours(const ErView *view, ErRect area, ErJob *job, double sha
     ErRect whole = {area.x - MARGIN, area.y - MARGIN, with_margins(area.width), with_margins(area.height)};
     *colours = (ErColours){whole.width - 2 * MARGIN, whole.height - 2 * MARGIN, whole.width,
                            (size_t)whole.width * whole.height, scratch};
-    Reading reading = {view, whole, colours, .step_x = (double)view->picture->width / view->width,
+    ErRect inside = er_overlap(whole, (ErRect){0, 0, view->width, view->height});
+    Reading reading = {view,
+                       whole,
+                       inside,
+                       colours,
+                       .step_x = (double)view->picture->width / view->width,
                        .step_y = (double)view->picture->height / view->height};
     int tile_width = (int)(TASK_COLUMNS / reading.step_x) + 1;
-    reading.tiling = er_tiling(whole.width, whole.height, tile_width, TASK_ROWS);
-    reading.room = er_round_up((int)((tile_width + 1) * reading.step_x) + 2, ER_ALIGNMENT);
-    ErStatus status =
-        reading.step_x == 1 && reading.step_y == 1
-            ? er_parallel(job, share, reading.tiling.count, 0, copy_tile, &reading)
-            : er_parallel(job, share, reading.tiling.count, sizeof(float[10]) * reading.room, reduce_tile, &reading);
+    reading.tiling = er_tiling(inside.width, inside.height, tile_width, TASK_ROWS);
+    int columns = (int)((tile_width + 1) * reading.step_x) + 2;
+    reading.room = er_round_up(columns * view->picture->image.channels + (int)sizeof(Samples), ER_ALIGNMENT);
+    size_t task_bytes = sizeof(float[4]) * reading.room + sizeof(Gap) * (tile_width + 1);
+    ErStatus status = reading.step_x == 1 && reading.step_y == 1
+                          ? er_parallel(job, share, reading.tiling.count, 0, copy_tile, &reading)
+                          : er_parallel(job, share, reading.tiling.count, task_bytes, reduce_tile, &reading);
     for (int plane = 0; status == ER_OK && plane < 3; plane++)
         mirror_outside(&reading, colours->planes + plane * colours->plane_stride);
     return status;

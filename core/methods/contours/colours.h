@@ -19,8 +19,10 @@ ErStatus er_read_colours(const ErView *view, ErRect area, ErJob *job, double sha
 void er_flip_colours(const ErColours *colours);
 
 typedef struct {
-    /* Adds `weight` of a row to one sum, and the rest of it to another. */
-    void (*share_out)(const float *row, float weight, int count, float *sums, float *other_sums);
+    /* Shares summed rows between the reduced rows before and after them. The second's share of the row that would
+     * follow them is `way`, and of each earlier one `slope` less. */
+    void (*share_out)(const float *sums, const float *ramps, float way, float slope, int count, float *before,
+                      float *after);
 } ErColourKernels;
 
 ER_DECLARE_KERNELS(ErColourKernels, er_colour_kernels);

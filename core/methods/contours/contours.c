@@ -8,6 +8,8 @@
 static ErStatus gather(const ErStages *stages, ErJob *job, void **evidence)
 {
     er_note_chosen(stages, "scale", er_overview_step(stages->picture->width, stages->picture->height, ER_AUTOMATIC));
+    if (*evidence)
+        return er_renew_evidence(stages->picture, stages->options, stages->changed, job, *evidence);
     *evidence = er_allocate(1, sizeof(ErEvidence));
     return *evidence ? er_gather_evidence(stages->picture, stages->options, job, *evidence) : ER_NO_MEMORY;
 }
@@ -73,21 +75,15 @@ static const ErCracks *line_odds(const ErStages *stages)
     return &((const ErEvidence *)stages->evidence)->overview;
 }
 
-static uint64_t overview_bytes(int width, int height, const ErOptions *options)
-{
-    enum { BYTES_PER_PIXEL = 100 };
-    double step = er_overview_step(width, height, options->scale);
-    return (uint64_t)((double)width * height / (step * step) * BYTES_PER_PIXEL);
-}
-
 const ErMethod er_contours_method = {
     .info = {{"contours", N_("Contours"),
               N_("The lines that a person would trace, in any picture, with nothing to tune")},
              .on_cracks = true,
              .iterations = ER_CONTOUR_ITERATIONS},
     .sensitivity_stage = ER_STAGE_RESULT,
-    .bytes_per_pixel = 12,
-    .more_bytes = overview_bytes,
+    .bytes_per_pixel = 8,
+    .more_bytes = er_tracing_bytes,
+    .renews_evidence = true,
     .gather = gather,
     .free_evidence = free_evidence,
     .relax = relax,

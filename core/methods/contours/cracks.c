@@ -1,9 +1,34 @@
 #include "cracks.h"
 
+#include <string.h>
+
 ErStatus er_cracks_new(int width, int height, ErCracks *cracks)
 {
     *cracks = (ErCracks){width, height, er_allocate_zeroed((size_t)width * height, 2)};
     return cracks->rows ? ER_OK : ER_NO_MEMORY;
+}
+
+ErStatus er_cracks_copy(const ErCracks *cracks, ErCracks *copy)
+{
+    ErStatus status = er_cracks_new(cracks->width, cracks->height, copy);
+    if (status == ER_OK)
+        memcpy(copy->rows, cracks->rows, 2 * (size_t)cracks->width * cracks->height);
+    return status;
+}
+
+enum { HUGE_PAGE = 2 << 20 };
+
+static ErStatus touch_page(void *rows, int index, void *scratch)
+{
+    (void)scratch;
+    ((uint8_t *)rows)[(size_t)index * HUGE_PAGE] = 0;
+    return ER_OK;
+}
+
+ErStatus er_touch_cracks(const ErCracks *cracks, ErJob *job)
+{
+    int pages = (int)(2 * (size_t)cracks->width * cracks->height / HUGE_PAGE);
+    return er_parallel(job, 0, pages, 0, touch_page, cracks->rows);
 }
 
 void er_show_cracks(const ErCracks *strengths, ErCpu cpu, int x, int y, int count, uint8_t *out)

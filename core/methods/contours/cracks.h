@@ -34,8 +34,26 @@ static inline uint8_t *er_crack_between(const ErCracks *cracks, ErCorner a, ErCo
                       : er_crack_row(cracks, a.y - 1, true) + ER_MIN(a.x, b.x);
 }
 
+static inline ErRect er_all_cracks(const ErCracks *cracks)
+{
+    return (ErRect){0, 0, cracks->width, cracks->height};
+}
+
+static inline ErRect er_with_margin(ErRect area, int margin)
+{
+    return (ErRect){area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
+}
+
+static inline bool er_has_pixels(ErRect area)
+{
+    return area.width > 0 && area.height > 0;
+}
+
 /* All of them are 0. */
 ErStatus er_cracks_new(int width, int height, ErCracks *cracks);
+ErStatus er_cracks_copy(const ErCracks *cracks, ErCracks *copy);
+/* Has the system find their memory now, on all threads, and not later on one. */
+ErStatus er_touch_cracks(const ErCracks *cracks, ErJob *job);
 
 /* The strength that each pixel of part of a row shows. */
 void er_show_cracks(const ErCracks *strengths, ErCpu cpu, int x, int y, int count, uint8_t *out);

@@ -1,31 +1,17 @@
 #include "enlarge.h"
 
 #include "placing.h"
+#include "stops.h"
 
 #include <stdlib.h>
 
-enum { TASK_ARCS = 512, MOST_HELD = 32, CROWD_MARGIN = 6 };
-
-/* An arc with these odds mends the gaps in the print that it runs along. A weaker one may be a blur of small letters.
- */
-enum { MENDING_ODDS = 118 };
-
-/* Print this near, in the overview's pixels, is the same line seen closely. */
-static const float PRINT_REACH = 2;
-
-/* Where a corner of the graph is drawn. */
-typedef struct {
-    ErCorner corner;
-    bool on_print, at_loose_end;
-} Stop;
+enum { ARCS_BETWEEN_REPORTS = 512, MOST_HELD = 32 };
 
 typedef struct {
     const ErContourGraph *graph;
-    const ErEvidence *evidence;
     const ErCracks *strengths;
     const ErPoint *points;
-    Stop *stops;
-    int reach;
+    const ErStop *stops;
 } Enlarging;
 
 static bool same(ErCorner a, ErCorner b)
@@ -33,99 +19,9 @@ static bool same(ErCorner a, ErCorner b)
     return a.x == b.x && a.y == b.y;
 }
 
-static ErCorner nearest_inner_corner(const ErCracks *cracks, ErPoint point)
-{
-    int x = (int)(point.x + 0.5f), y = (int)(point.y + 0.5f);
-    return (ErCorner){ER_CLAMP(x, 1, cracks->width - 1), ER_CLAMP(y, 1, cracks->height - 1)};
-}
-
 static bool is_inner(const ErCracks *cracks, ErCorner corner)
 {
     return corner.x > 0 && corner.y > 0 && corner.x < cracks->width && corner.y < cracks->height;
-}
-
-static int links_at(const ErCracks *strengths, int x, int y)
-{
-    const uint8_t *level = er_crack_row(strengths, y - 1, true) + x;
-    return (er_crack_row(strengths, y - 1, false)[x - 1] > 0) + (er_crack_row(strengths, y, false)[x - 1] > 0) +
-           (level[-1] > 0) + (level[0] > 0);
-}
-
-/* The links of a row of corners, added up. It vectorises, so empty rows cost little. */
-static int links_along(const ErCracks *strengths, int left, int right, int y)
-{
-    int links = 0;
-    for (int x = left; x <= right; x++)
-        links += links_at(strengths, x, y);
-    return links;
-}
-
-/* The nearest print within reach. A loose end counts as nearer by `head_start`, in squared pixels. */
-static Stop nearest_print(const ErCracks *strengths, ErCorner own, int reach, int head_start)
-{
-    Stop stop = {own, false, false};
-    int nearest = reach * reach + 1, left = ER_MAX(own.x - reach, 1),
-        right = ER_MIN(own.x + reach, strengths->width - 1);
-    /* Rows go outwards from the point's own. */
-    for (int turn = 0, dy = 0; dy * dy < nearest + head_start; dy = ++turn % 2 ? -dy + 1 : -dy) {
-        int y = ER_CLAMP(own.y + dy, 1, strengths->height - 1);
-        if (!links_along(strengths, left, right, y))
-            continue;
-        for (int x = left; x <= right; x++) {
-            int links = links_at(strengths, x, y);
-            int distance = (x - own.x) * (x - own.x) + dy * dy - (links == 1) * head_start;
-            if (links && distance < nearest) {
-                nearest = distance;
-                stop = (Stop){{x, y}, true, head_start && links == 1};
-            }
-        }
-    }
-    return stop;
-}
-
-/* Whether there is more print around a corner than a line or two, as in lettering. */
-static bool is_crowded(const ErCracks *strengths, ErCorner corner, int reach)
-{
-    int ends = 0;
-    for (int y = ER_MAX(corner.y - reach, 1); y <= ER_MIN(corner.y + reach, strengths->height - 1); y++)
-        ends += links_along(strengths, ER_MAX(corner.x - reach, 1), ER_MIN(corner.x + reach, strengths->width - 1), y);
-    return ends / 2 > 5 * reach;
-}
-
-/* The overview sees lettering as a blur, so there its lines mend nothing, and give way from further off. */
-static Stop stop_near(const Enlarging *enlarging, ErCorner own, bool mending)
-{
-    const ErCracks *strengths = enlarging->strengths;
-    const ErEvidence *evidence = enlarging->evidence;
-    int reach = enlarging->reach;
-    if (!evidence->close_up.rows || !evidence->printed[er_tile_at(&evidence->tiling, own.x, own.y)])
-        return (Stop){own, false, false};
-    Stop stop = nearest_print(strengths, own, reach, mending * reach * reach / 3);
-    if (stop.on_print) {
-        stop.at_loose_end = stop.at_loose_end && !is_crowded(strengths, stop.corner, reach + CROWD_MARGIN);
-        return stop;
-    }
-    Stop further = nearest_print(strengths, own, 2 * reach, 0);
-    return further.on_print && is_crowded(strengths, further.corner, reach + CROWD_MARGIN) ? further : stop;
-}
-
-static ErStatus find_stops(void *data, int index, void *scratch)
-{
-    (void)scratch;
-    const Enlarging *enlarging = data;
-    const ErContourGraph *graph = enlarging->graph;
-    for (int a = index * TASK_ARCS; a < ER_MIN((index + 1) * TASK_ARCS, graph->arc_count); a++) {
-        const ErContourArc *arc = &graph->arcs[a];
-        /* The corner that two arcs share is the first's to fill in. */
-        const ErContourArc *next = a + 1 < graph->arc_count && arc[1].first == arc->first + arc->cracks ? arc + 1 : arc;
-        bool shared = a > 0 && arc[-1].first + arc[-1].cracks == arc->first;
-        for (int i = arc->first + shared; i <= arc->first + arc->cracks; i++)
-            if (ER_MAX(arc->strength, next->strength) >= ER_FAINTEST)
-                enlarging->stops[i] =
-                    stop_near(enlarging, nearest_inner_corner(enlarging->strengths, enlarging->points[i]),
-                              arc->odds >= MENDING_ODDS);
-    }
-    return ER_OK;
 }
 
 /* A pen that holds back its latest corners, so that a step which it retraces is never drawn. */
@@ -170,14 +66,14 @@ static void draw_to(Pen *pen, ErCorner end, ErPoint from, ErPoint to)
     }
 }
 
-static bool print_goes_on(Stop stop)
+static bool print_goes_on(ErStop stop)
 {
     return stop.on_print && !stop.at_loose_end;
 }
 
 static ErPoint point_at(const Enlarging *enlarging, int index)
 {
-    Stop stop = enlarging->stops[index];
+    ErStop stop = enlarging->stops[index];
     return stop.on_print ? (ErPoint){(float)stop.corner.x, (float)stop.corner.y} : enlarging->points[index];
 }
 
@@ -201,7 +97,7 @@ static void reach_border(const Enlarging *enlarging, int index, uint8_t strength
 
 static void draw_arc(const Enlarging *enlarging, const ErContourArc *arc)
 {
-    const Stop *stops = enlarging->stops;
+    const ErStop *stops = enlarging->stops;
     Pen pen = {enlarging->strengths, arc->strength, 1, {stops[arc->first].corner}};
     for (int i = arc->first; i < arc->first + arc->cracks; i++)
         if (print_goes_on(stops[i]) && print_goes_on(stops[i + 1])) {
@@ -242,12 +138,13 @@ static ErStatus draw(const Enlarging *enlarging, bool closed, ErJob *job)
     for (int i = 0; status == ER_OK && i < graph->arc_count; i++) {
         if (graph->arcs[i].strength >= ER_FAINTEST)
             draw_arc(enlarging, &graph->arcs[i]);
-        status = i % TASK_ARCS ? ER_OK : er_job_advance(job, 0);
+        status = i % ARCS_BETWEEN_REPORTS ? ER_OK : er_job_advance(job, 0);
     }
-    for (const ErContourArc *arc = graph->arcs; status == ER_OK && closed && arc < graph->arcs + graph->arc_count;
-         arc++)
+    for (int i = 0; status == ER_OK && closed && i < graph->arc_count; status = er_job_poll(job, i++)) {
+        const ErContourArc *arc = &graph->arcs[i];
         for (int end = 0; end < 2 && arc->strength >= ER_FAINTEST; end++)
             trim_spur(enlarging->strengths, enlarging->stops[arc->first + end * arc->cracks].corner);
+    }
     return status;
 }
 
@@ -255,21 +152,14 @@ ErStatus er_enlarge_contours(const ErContourGraph *graph, const ErEvidence *evid
                              bool closed, ErJob *job, double share, const ErCracks *strengths)
 {
     ErPoint *points = er_allocate(graph->corner_count, sizeof *points);
-    float zoom = (float)picture->width / (float)graph->area.width;
-    Enlarging enlarging = {graph,
-                           evidence,
-                           strengths,
-                           points,
-                           er_allocate(graph->corner_count, sizeof(Stop)),
-                           (int)(PRINT_REACH * zoom + 1)};
-    ErStatus status = points && enlarging.stops
-                          ? er_place_contours(graph, &evidence->overview, picture, job, 0.7 * share, points)
-                          : ER_NO_MEMORY;
+    ErStop *stops = er_allocate(graph->corner_count, sizeof *stops);
+    ErStatus status = points && stops ? er_place_contours(graph, &evidence->overview, picture, job, 0.7 * share, points)
+                                      : ER_NO_MEMORY;
     if (status == ER_OK)
-        status = er_parallel(job, 0.3 * share, graph->arc_count / TASK_ARCS + 1, 0, find_stops, &enlarging);
+        status = er_find_stops(graph, points, evidence, strengths, job, 0.3 * share, stops);
     if (status == ER_OK)
-        status = draw(&enlarging, closed, job);
+        status = draw(&(Enlarging){graph, strengths, points, stops}, closed, job);
     free(points);
-    free(enlarging.stops);
+    free(stops);
     return status;
 }

@@ -5,6 +5,9 @@
 #include "evidence.h"
 #include "graph.h"
 
+/* The memory that this takes for each of the graph's corners. */
+enum { ER_ENLARGING_BYTES = 36 };
+
 /* Where `strengths` already holds print, the contours only join it and mend its gaps. With `closed`, they get no loose
  * end.
  */

@@ -1,89 +1,114 @@
 #include "faces.h"
 
+#include "map/regions.h"
+
 #include <stdlib.h>
 
-static int32_t find_root(int32_t *parents, int32_t pixel)
-{
-    while (parents[pixel] != pixel)
-        pixel = parents[pixel] = parents[parents[pixel]];
-    return pixel;
-}
+/* Colours are added up as whole numbers, which vectorises and leaves the order free. */
+enum { COLOUR_UNIT = 1 << 16 };
 
-static void unite(int32_t *parents, int32_t a, int32_t b)
-{
-    a = find_root(parents, a), b = find_root(parents, b);
-    parents[ER_MAX(a, b)] = ER_MIN(a, b);
-}
-
-/* The pixels on the two sides of a crack, counted through the graph's area. */
-static void pixels_beside(const ErContourGraph *graph, int corner, int32_t pixels[2])
+/* The pixel to the left of a crack, or above it. Gives whether the crack is upright. */
+static bool place_of_crack(const ErContourGraph *graph, const ErGrid *grid, int corner, int *place)
 {
     ErCorner a = graph->corners[corner], b = graph->corners[corner + 1];
-    pixels[1] = (ER_MIN(a.y, b.y) - graph->area.y) * graph->area.width + ER_MIN(a.x, b.x) - graph->area.x;
-    pixels[0] = pixels[1] - (a.x == b.x ? 1 : graph->area.width);
+    *place = er_place(grid, ER_MAX(a.x, b.x) - 1 - graph->area.x, ER_MAX(a.y, b.y) - 1 - graph->area.y);
+    return a.x == b.x;
 }
 
-/* Numbers the faces, into a label for each pixel. A label first says which of its left and upper cracks are walls. */
-static ErStatus label_pixels(const ErContourGraph *graph, ErJob *job, int32_t *labels, int *count)
+/* Free the regions even if this fails. */
+static ErStatus label_pixels(const ErContourGraph *graph, ErJob *job, ErRegions *regions)
 {
-    enum { LEFT = 1, ABOVE = 2 };
-    int width = graph->area.width, pixel_count = width * graph->area.height;
-    for (const ErContourArc *arc = graph->arcs; arc < graph->arcs + graph->arc_count; arc++)
-        for (int i = arc->first; i < arc->first + arc->cracks; i++) {
-            int32_t pixels[2];
-            pixels_beside(graph, i, pixels);
-            labels[pixels[1]] |= graph->corners[i].x == graph->corners[i + 1].x ? LEFT : ABOVE;
+    ErMarks walls = {.grid = er_grid(graph->area.width, graph->area.height), .on_cracks = true};
+    ErStatus status = er_bitmap_new(&walls.grid, &walls.right);
+    if (status == ER_OK)
+        status = er_bitmap_new(&walls.grid, &walls.below);
+    for (int a = 0; status == ER_OK && a < graph->arc_count; status = er_job_poll(job, a++))
+        for (int i = graph->arcs[a].first, place; i < graph->arcs[a].first + graph->arcs[a].cracks; i++) {
+            bool upright = place_of_crack(graph, &walls.grid, i, &place);
+            er_set_bit(upright ? &walls.right : &walls.below, place);
         }
-    for (int32_t pixel = 0, x = 0; pixel < pixel_count; pixel++, x = x + 1 < width ? x + 1 : 0) {
-        int32_t walls = labels[pixel];
-        labels[pixel] = x > 0 && !(walls & LEFT) ? labels[pixel - 1] : pixel;
-        if (pixel >= width && !(walls & ABOVE) && labels[pixel] != labels[pixel - width])
-            unite(labels, pixel, pixel - width);
-        if (pixel % (1 << 20) == 0 && er_job_advance(job, 0) != ER_OK)
-            return ER_CANCELLED;
-    }
-    /* A parent always comes before its pixel, and so has its number already. */
-    for (int32_t pixel = 0; pixel < pixel_count; pixel++)
-        labels[pixel] = labels[pixel] == pixel ? (*count)++ : labels[labels[pixel]];
-    return ER_OK;
+    if (status == ER_OK)
+        status = er_regions_label(&walls, job, 0, regions);
+    er_marks_free(&walls);
+    return status;
 }
+
+typedef struct {
+    const ErContourGraph *graph;
+    const ErPicture *picture;
+    const ErRegions *regions;
+    ErFace *faces;
+} Measuring;
 
 /* A reduced pixel takes the colour at its centre. */
-static void measure_row(const ErContourGraph *graph, const ErPicture *picture, int y, const int32_t *labels,
-                        ErFace *faces)
+static void read_colours(const Measuring *measuring, const ErSpan *span, float colours[3][ER_READ_SPAN])
 {
-    enum { STRETCH = 256 };
-    float colours[3][STRETCH];
-    double step = (double)picture->width / graph->width;
-    int source_y = (int)((graph->area.y + y + 0.5) * picture->height / graph->height);
-    for (int x = 0, start = -STRETCH; x < graph->area.width; x++) {
-        int source = (int)((graph->area.x + x + 0.5) * step);
-        if (source >= start + STRETCH)
-            er_picture_colour(picture, start = source, source_y, STRETCH, colours[0], colours[1], colours[2]);
-        faces[labels[x]].area++;
-        for (int c = 0; c < 3; c++)
-            faces[labels[x]].colour[c] += colours[c][source - start];
+    const ErContourGraph *graph = measuring->graph;
+    const ErPicture *picture = measuring->picture;
+    int left = graph->area.x + span->x, y = (int)((graph->area.y + span->y + 0.5) * picture->height / graph->height);
+    if (picture->width == graph->width) {
+        er_picture_colour(picture, left, y, span->count, colours[0], colours[1], colours[2]);
+        return;
     }
+    float row[3][ER_READ_SPAN];
+    double step = (double)picture->width / graph->width;
+    for (int i = 0, start = -ER_READ_SPAN; i < span->count; i++) {
+        int x = (int)((left + i + 0.5) * step);
+        if (x >= start + ER_READ_SPAN)
+            er_picture_colour(picture, start = x, y, ER_MIN(ER_READ_SPAN, picture->width - x), row[0], row[1], row[2]);
+        for (int c = 0; c < 3; c++)
+            colours[c][i] = row[c][x - start];
+    }
+}
+
+static ErStatus measure_faces(void *data, int first, int end)
+{
+    const Measuring *measuring = data;
+    const ErRegions *regions = measuring->regions;
+    float colours[3][ER_READ_SPAN];
+    for (ErSpan span = {.place = first}; er_next_span(&regions->grid, end, &span);) {
+        read_colours(measuring, &span, colours);
+        uint32_t run = er_run_at(regions, span.place);
+        for (int from = 0, to; from < span.count; from = to) {
+            ErFace *face = &measuring->faces[er_region_of_run(regions, run++)];
+            int32_t sums[3] = {0};
+            to = er_run_end(regions, &span, from);
+            for (int i = from; i < to; i++)
+                for (int c = 0; c < 3; c++)
+                    sums[c] += (int32_t)(colours[c][i] * COLOUR_UNIT);
+            face->area += to - from;
+            for (int c = 0; c < 3; c++)
+                face->colour[c] += sums[c] * (1.0 / COLOUR_UNIT);
+        }
+    }
+    return ER_OK;
 }
 
 ErStatus er_find_faces(const ErContourGraph *graph, const ErPicture *picture, ErJob *job, ErFaces *faces)
 {
-    *faces = (ErFaces){.sides = er_allocate(graph->arc_count, sizeof *faces->sides)};
-    int32_t *labels = er_allocate_zeroed((size_t)graph->area.width * graph->area.height, sizeof *labels);
-    ErStatus status = labels && faces->sides ? label_pixels(graph, job, labels, &faces->count) : ER_NO_MEMORY;
+    ErRegions regions = {0};
+    *faces = (ErFaces){0};
+    ErStatus status = label_pixels(graph, job, &regions);
     if (status == ER_OK) {
-        faces->faces = er_allocate_zeroed(faces->count, sizeof(ErFace));
-        status = faces->faces ? ER_OK : ER_NO_MEMORY;
+        *faces = (ErFaces){er_allocate_zeroed(regions.count, sizeof(ErFace)),
+                           er_allocate(graph->arc_count, sizeof *faces->sides), (int)regions.count};
+        status = faces->faces && faces->sides ? ER_OK : ER_NO_MEMORY;
     }
-    for (int y = 0; status == ER_OK && y < graph->area.height; y++) {
-        measure_row(graph, picture, y, labels + (size_t)y * graph->area.width, faces->faces);
-        status = y % 256 ? ER_OK : er_job_advance(job, 0);
+    /* A lone face is compared with none. */
+    if (status == ER_OK && faces->count > 1)
+        status = er_sweep_in_order(job, 0, &regions.grid, measure_faces,
+                                   &(Measuring){graph, picture, &regions, faces->faces});
+    for (int i = 0, place; status == ER_OK && i < graph->arc_count; status = er_job_poll(job, i++)) {
+        int across = place_of_crack(graph, &regions.grid, graph->arcs[i].first, &place) ? 1 : regions.grid.stride;
+        faces->sides[i][0] = (int32_t)er_region_at(&regions, place);
+        faces->sides[i][1] = (int32_t)er_region_at(&regions, place + across);
     }
-    for (int i = 0; status == ER_OK && i < graph->arc_count; i++) {
-        int32_t *sides = faces->sides[i];
-        pixels_beside(graph, graph->arcs[i].first, sides);
-        sides[0] = labels[sides[0]], sides[1] = labels[sides[1]];
-    }
-    free(labels);
+    er_regions_free(&regions);
     return status;
+}
+
+void er_faces_clear(ErFaces *faces)
+{
+    free(faces->faces);
+    free(faces->sides);
 }

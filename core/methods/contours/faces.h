@@ -16,7 +16,8 @@ typedef struct {
     int count;
 } ErFaces;
 
-/* Free both arrays even if this fails. */
+/* Clear them even if this fails. */
 ErStatus er_find_faces(const ErContourGraph *graph, const ErPicture *picture, ErJob *job, ErFaces *faces);
+void er_faces_clear(ErFaces *faces);
 
 #endif

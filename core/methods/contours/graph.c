@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { REPORT_EVERY = 1 << 14 };
+enum { CORNERS_BETWEEN_REPORTS = 1 << 18 };
 
 typedef struct {
     const ErCandidates *candidates;
@@ -11,49 +11,26 @@ typedef struct {
     ErArcRule rule;
     int *row_starts; /* the ends and junctions come first, in reading order */
     uint8_t *crests; /* whether the crack that leads to each corner is one */
-    size_t corner_room, crest_room, vertex_room, arc_room, contour_room;
 } Linking;
 
-/* Gives its number, or -1 if there is no memory. */
-static int add_vertex(Linking *linking, ErCorner corner)
+/* Gives its number. */
+static int add_vertex(ErContourGraph *graph, ErCorner corner)
 {
-    ErContourGraph *graph = linking->graph;
-    ErVertex *vertices = er_grow(graph->vertices, graph->vertex_count, &linking->vertex_room, sizeof *vertices);
-    if (!vertices)
-        return -1;
-    vertices[graph->vertex_count] = (ErVertex){corner, .on_border = er_on_border(graph->area, corner)};
-    graph->vertices = vertices;
+    graph->vertices[graph->vertex_count] = (ErVertex){corner, .on_border = er_on_border(graph->area, corner)};
     return graph->vertex_count++;
-}
-
-static bool add_corner(Linking *linking, ErCorner corner, bool crest)
-{
-    ErContourGraph *graph = linking->graph;
-    ErCorner *corners = er_grow(graph->corners, graph->corner_count, &linking->corner_room, sizeof *corners);
-    graph->corners = corners ? corners : graph->corners;
-    uint8_t *crests = er_grow(linking->crests, graph->corner_count, &linking->crest_room, 1);
-    linking->crests = crests ? crests : linking->crests;
-    if (!corners || !crests || graph->corner_count == INT32_MAX / 2)
-        return false;
-    crests[graph->corner_count] = crest;
-    corners[graph->corner_count++] = corner;
-    return true;
 }
 
 static int find_vertex(const Linking *linking, ErCorner corner)
 {
     const int *starts = linking->row_starts + corner.y - linking->graph->area.y;
     int low = starts[0], high = starts[1];
-    while (low < high) {
-        int middle = low + (high - low) / 2, x = linking->graph->vertices[middle].corner.x;
-        if (x == corner.x)
-            return middle;
-        if (x < corner.x)
-            low = middle + 1;
-        else
-            high = middle;
+    while (high - low > 1) {
+        int middle = low + (high - low) / 2;
+        bool before = corner.x < linking->graph->vertices[middle].corner.x;
+        low = before ? low : middle;
+        high = before ? middle : high;
     }
-    return -1;
+    return low;
 }
 
 /* A slanting line has a crest on only half its cracks. */
@@ -69,118 +46,145 @@ static uint8_t mean_odds(const Linking *linking, int first, int cracks)
     return (uint8_t)(ER_MAX(sum + cracks / 2, 0) / cracks);
 }
 
-static bool add_arc(Linking *linking, int first, int cracks, int from, int to)
+static void add_arc(const Linking *linking, int first, int cracks, int from, int to)
 {
     ErContourGraph *graph = linking->graph;
-    ErContourArc *arcs = to < 0 ? NULL : er_grow(graph->arcs, graph->arc_count, &linking->arc_room, sizeof *arcs);
-    if (!arcs)
-        return false;
-    graph->arcs = arcs;
-    arcs[graph->arc_count] = (ErContourArc){first, {from, to}, (uint8_t)cracks, mean_odds(linking, first, cracks), 0};
+    graph->arcs[graph->arc_count] =
+        (ErContourArc){first, {from, to}, (uint8_t)cracks, mean_odds(linking, first, cracks), 0};
     for (int end = 0; end < 2; end++) {
         ErVertex *vertex = &graph->vertices[end ? to : from];
         vertex->ends[vertex->degree++] = 2 * graph->arc_count + end;
     }
     graph->arc_count++;
-    return true;
 }
 
 /* Cuts the corners from `first` on into arcs of about equal length. */
-static bool add_contour(Linking *linking, int first, int from, int to)
+static void add_contour(const Linking *linking, int first, int from, int to)
 {
     ErContourGraph *graph = linking->graph;
-    ErContour *contours = er_grow(graph->contours, graph->contour_count, &linking->contour_room, sizeof *contours);
-    if (!contours)
-        return false;
-    graph->contours = contours;
     int cracks = graph->corner_count - 1 - first, arcs = (cracks + linking->rule.longest - 1) / linking->rule.longest;
-    contours[graph->contour_count++] = (ErContour){graph->arc_count, graph->arc_count + arcs - 1};
+    graph->contours[graph->contour_count++] = (ErContour){graph->arc_count, graph->arc_count + arcs - 1};
     for (int i = 1, start = first; i <= arcs; i++) {
         int stop = first + (int)((int64_t)cracks * i / arcs);
-        int next = i == arcs ? to : add_vertex(linking, graph->corners[stop]);
-        if (!add_arc(linking, start, stop - start, from, next))
-            return false;
+        int next = i == arcs ? to : add_vertex(graph, graph->corners[stop]);
+        add_arc(linking, start, stop - start, from, next);
         start = stop;
         from = next;
     }
-    return true;
 }
 
-/* Follows and removes a contour. A junction's last contour ends there too, so a corner with one way on may be one. */
-static bool follow(Linking *linking, int from)
+/* A corner that a contour passes through has two links. A vertex that has come down to two is told from it by a crest
+ * without its link. */
+static bool is_passed_through(unsigned links)
 {
-    ErCorner start = linking->graph->vertices[from].corner, corner = start;
-    int first = linking->graph->corner_count, to = -1;
-    bool stored = add_corner(linking, corner, false);
-    while (stored && to < 0) {
-        unsigned links = *er_links_at(linking->candidates, corner);
-        int heading = er_first_heading(links);
-        corner = er_unlink(linking->candidates, corner, heading);
-        stored = add_corner(linking, corner, links >> (4 + heading) & 1);
-        to = corner.x == start.x && corner.y == start.y ? from : find_vertex(linking, corner);
-    }
-    return stored && add_contour(linking, first, from, to);
+    return er_link_count(links) == 2 && !(links >> 4 & ~links);
 }
 
-static bool find_ends_and_junctions(Linking *linking, int y)
+/* Follows and removes a contour. */
+static void follow(const Linking *linking, int from)
+{
+    ErContourGraph *graph = linking->graph;
+    ErCandidates candidates = *linking->candidates;
+    ErCorner start = graph->vertices[from].corner, corner = start, *corners = graph->corners;
+    uint8_t *crests = linking->crests;
+    int first = graph->corner_count, count = first, heading = 0;
+    int first_heading = er_first_heading(*er_links_at(&candidates, start));
+    corners[count++] = corner;
+    for (bool going = true; going; corners[count++] = corner) {
+        unsigned links = *er_links_at(&candidates, corner);
+        heading = er_first_heading(links);
+        crests[count] = links >> (4 + heading) & 1;
+        ErCorner next = er_corner_towards(corner, heading);
+        going = is_passed_through(*er_links_at(&candidates, next)) && !(next.x == start.x && next.y == start.y);
+        corner = er_unlink(&candidates, corner, heading);
+    }
+    *er_links_at(&candidates, start) |= ER_CREST << first_heading;
+    *er_links_at(&candidates, corner) |= ER_CREST << (heading ^ 2);
+    graph->corner_count = count;
+    bool is_loop = corner.x == start.x && corner.y == start.y;
+    add_contour(linking, first, from, is_loop ? from : find_vertex(linking, corner));
+}
+
+static void find_ends_and_junctions(const Linking *linking, int y)
 {
     ErRect area = linking->graph->area;
     const uint8_t *row = er_links_at(linking->candidates, (ErCorner){area.x, y});
-    for (int x = 0; x <= area.width; x++)
-        if (row[x] && er_link_count(row[x]) != 2 && add_vertex(linking, (ErCorner){area.x + x, y}) < 0)
-            return false;
+    for (int x = -1; (x = er_next_linked(row, x + 1, area.width + 1)) <= area.width;)
+        if (er_link_count(row[x]) != 2)
+            add_vertex(linking->graph, (ErCorner){area.x + x, y});
     linking->row_starts[y - area.y + 1] = linking->graph->vertex_count;
-    return true;
 }
 
 /* What is left at the end are rings, which get a vertex where they are first met. */
-static bool follow_rings(Linking *linking, int y)
+static void follow_rings(const Linking *linking, int y)
 {
     ErRect area = linking->graph->area;
     const uint8_t *row = er_links_at(linking->candidates, (ErCorner){area.x, y});
-    for (int x = 0; x <= area.width; x++) {
-        if (!row[x])
-            continue;
-        int vertex = add_vertex(linking, (ErCorner){area.x + x, y});
-        if (vertex < 0 || !follow(linking, vertex))
-            return false;
-    }
-    return true;
+    for (int x = -1; (x = er_next_linked(row, x + 1, area.width + 1)) <= area.width;)
+        follow(linking, add_vertex(linking->graph, (ErCorner){area.x + x, y}));
 }
 
-static bool follow_from_vertex(Linking *linking, int vertex)
+static void follow_from_vertex(const Linking *linking, int vertex)
 {
-    while (*er_links_at(linking->candidates, linking->graph->vertices[vertex].corner))
-        if (!follow(linking, vertex))
-            return false;
-    return true;
+    while (*er_links_at(linking->candidates, linking->graph->vertices[vertex].corner) & ER_LINKS)
+        follow(linking, vertex);
 }
 
-static ErStatus for_each(Linking *linking, bool (*step)(Linking *, int), int first, int end, int between_reports,
+/* A step may look at `cost` corners, beside those that it adds. */
+static ErStatus for_each(const Linking *linking, void (*step)(const Linking *, int), int first, int end, int cost,
                          ErJob *job)
 {
     ErStatus status = ER_OK;
-    for (int i = first; status == ER_OK && i < end; i++)
-        status = !step(linking, i) ? ER_NO_MEMORY : i % between_reports ? ER_OK : er_job_advance(job, 0);
+    for (int i = first, work = 0; status == ER_OK && i < end; i++) {
+        work += cost - linking->graph->corner_count;
+        step(linking, i);
+        work += linking->graph->corner_count;
+        if (work > CORNERS_BETWEEN_REPORTS) {
+            status = er_job_advance(job, 0);
+            work = 0;
+        }
+    }
     return status;
+}
+
+ErGraphSize er_graph_size(const ErCandidates *candidates, ErArcRule rule)
+{
+    /* A ring has four cracks or more; one of six has the most arcs for its length. */
+    int64_t cracks = candidates->cracks, open = candidates->ends / 2;
+    int64_t contours = open + (cracks - open) / 4;
+    int64_t arcs = open + (cracks - open) / ER_MAX(rule.longest - 1, 1);
+    return (ErGraphSize){cracks + contours, candidates->vertices + arcs - open, arcs, contours};
+}
+
+uint64_t er_graph_bytes(ErGraphSize size)
+{
+    return size.corners * (sizeof(ErCorner) + 1) + size.vertices * sizeof(ErVertex) + size.arcs * sizeof(ErContourArc) +
+           size.contours * sizeof(ErContour);
 }
 
 ErStatus er_link_contours(const ErCandidates *candidates, const ErCracks *odds, ErArcRule rule, ErJob *job,
                           double share, ErContourGraph *graph)
 {
     ErRect area = candidates->area;
-    *graph = (ErContourGraph){odds->width, odds->height, .area = area};
-    Linking linking = {candidates, odds, graph, rule, .row_starts = er_allocate_zeroed(area.height + 2, sizeof(int))};
-    /* Loops run to the end of the arcs, so even none must have an address. */
-    graph->arcs = er_grow(NULL, 0, &linking.arc_room, sizeof *graph->arcs);
-    int end = area.y + area.height + 1, rows = 16 * REPORT_EVERY / area.width + 1;
-    ErStatus status = linking.row_starts && graph->arcs ? ER_OK : ER_NO_MEMORY;
+    ErGraphSize size = er_graph_size(candidates, rule);
+    *graph = (ErContourGraph){odds->width,
+                              odds->height,
+                              area,
+                              .corners = er_allocate(size.corners, sizeof(ErCorner)),
+                              .vertices = er_allocate(size.vertices, sizeof(ErVertex)),
+                              .arcs = er_allocate(size.arcs, sizeof(ErContourArc)),
+                              .contours = er_allocate(size.contours, sizeof(ErContour))};
+    Linking linking = {
+        candidates, odds, graph, rule, er_allocate_zeroed(area.height + 2, sizeof(int)), er_allocate(size.corners, 1)};
+    bool allocated =
+        graph->corners && graph->vertices && graph->arcs && graph->contours && linking.row_starts && linking.crests;
+    int end = area.y + area.height + 1;
+    ErStatus status =
+        allocated ? for_each(&linking, find_ends_and_junctions, area.y, end, area.width, job) : ER_NO_MEMORY;
     if (status == ER_OK)
-        status = for_each(&linking, find_ends_and_junctions, area.y, end, rows, job);
+        status = for_each(&linking, follow_from_vertex, 0, graph->vertex_count, 1, job);
     if (status == ER_OK)
-        status = for_each(&linking, follow_from_vertex, 0, graph->vertex_count, REPORT_EVERY, job);
-    if (status == ER_OK)
-        status = for_each(&linking, follow_rings, area.y, end, rows, job);
+        status = for_each(&linking, follow_rings, area.y, end, area.width, job);
     free(linking.row_starts);
     free(linking.crests);
     return status == ER_OK ? er_job_advance(job, share) : status;
@@ -194,9 +198,11 @@ void er_contour_graph_clear(ErContourGraph *graph)
     free(graph->contours);
 }
 
-void er_paint_arcs(const ErContourGraph *graph, ErRect part, int faintest, const ErCracks *strengths)
+ErStatus er_paint_arcs(const ErContourGraph *graph, ErRect part, int faintest, ErJob *job, const ErCracks *strengths)
 {
-    for (const ErContourArc *arc = graph->arcs; arc < graph->arcs + graph->arc_count; arc++)
+    ErStatus status = ER_OK;
+    for (int index = 0; status == ER_OK && index < graph->arc_count; status = er_job_poll(job, index++)) {
+        const ErContourArc *arc = &graph->arcs[index];
         for (int i = arc->first; i < arc->first + arc->cracks && arc->strength >= faintest; i++) {
             ErCorner a = graph->corners[i], b = graph->corners[i + 1];
             /* A crack's lower or right end is the far corner of the pixel that owns it. */
@@ -204,4 +210,6 @@ void er_paint_arcs(const ErContourGraph *graph, ErRect part, int faintest, const
             if (x >= 0 && y >= 0 && x < part.width && y < part.height)
                 *er_crack_between(strengths, a, b) = arc->strength;
         }
+    }
+    return status;
 }

@@ -42,12 +42,20 @@ typedef struct {
                       evidence */
 } ErArcRule;
 
+/* The most that a graph of the candidates can have. */
+typedef struct {
+    int64_t corners, vertices, arcs, contours;
+} ErGraphSize;
+
+ErGraphSize er_graph_size(const ErCandidates *candidates, ErArcRule rule);
+uint64_t er_graph_bytes(ErGraphSize size);
+
 /* Uses the candidates up. Clear the graph even if this fails. */
 ErStatus er_link_contours(const ErCandidates *candidates, const ErCracks *odds, ErArcRule rule, ErJob *job,
                           double share, ErContourGraph *graph);
 void er_contour_graph_clear(ErContourGraph *graph);
 
 /* Gives each crack of the graph inside `part` its arc's strength, if that is at least `faintest`. */
-void er_paint_arcs(const ErContourGraph *graph, ErRect part, int faintest, const ErCracks *strengths);
+ErStatus er_paint_arcs(const ErContourGraph *graph, ErRect part, int faintest, ErJob *job, const ErCracks *strengths);
 
 #endif

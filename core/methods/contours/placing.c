@@ -179,9 +179,9 @@ ErStatus er_place_contours(const ErContourGraph *graph, const ErCracks *odds, co
     int tasks = (graph->contour_count + TASK_CONTOURS - 1) / TASK_CONTOURS;
     ErStatus status =
         placing.normals && placing.pulls ? er_parallel(job, share, tasks, 0, place_contours, &placing) : ER_NO_MEMORY;
-    for (int i = 0; status == ER_OK && i < graph->vertex_count; i++)
+    for (int i = 0; status == ER_OK && i < graph->vertex_count; status = er_job_poll(job, i++))
         meet(&placing, &graph->vertices[i]);
-    for (int i = 0; status == ER_OK && i < graph->corner_count; i++)
+    for (int i = 0; status == ER_OK && i < graph->corner_count; status = er_job_poll(job, i++))
         points[i] = zoomed(&placing, points[i]);
     free(placing.normals);
     free(placing.pulls);

@@ -41,25 +41,49 @@ ER_INLINE ErSupport brought(const ErRelaxation *relaxation, int end)
     return sum;
 }
 
-static bool update(const ErRelaxation *relaxation, int first_vertex, int end_vertex)
+/* The same where there is one other arc, as at most vertices: it passes its score on, up to the cost of a loose end. */
+ER_INLINE ErSupport passed_on(ErSupport other, int16_t loose_end)
 {
+#pragma omp simd simdlen(16)
+    for (int t = 0; t < ER_THRESHOLDS; t++)
+        other.at[t] = smaller(larger(other.at[t], (int16_t)-loose_end), loose_end);
+    return other;
+}
+
+ER_INLINE void store(const ErRelaxation *relaxation, int end, ErSupport support, ErSupport *changes)
+{
+#pragma omp simd simdlen(16)
+    for (int t = 0; t < ER_THRESHOLDS; t++) {
+        changes->at[t] = (int16_t)(changes->at[t] | (support.at[t] ^ relaxation->support[end].at[t]));
+        relaxation->next_support[end].at[t] = support.at[t];
+    }
+}
+
+static bool update(const ErRelaxation *shared, int first_vertex, int end_vertex)
+{
+    const ErRelaxation own = *shared, *relaxation = &own;
+    const ErVertex *vertices = own.graph->vertices;
+    int16_t junction = (int16_t)own.rule->junction;
     ErSupport absent, changes = {0};
     for (int t = 0; t < ER_THRESHOLDS; t++)
         absent.at[t] = ABSENT;
     for (int v = first_vertex; v < end_vertex; v++) {
-        const ErVertex *vertex = &relaxation->graph->vertices[v];
-        ErSupport arcs[ER_HEADINGS] = {absent, absent, absent, absent};
-        for (int i = 0; i < vertex->degree; i++)
-            arcs[i] = brought(relaxation, vertex->ends[i]);
-        int16_t loose_end = relaxation->loose_ends[v];
-        for (int i = 0; i < vertex->degree; i++) {
-            ErSupport support = support_from(&arcs[(i + 1) & 3], &arcs[(i + 2) & 3], &arcs[(i + 3) & 3], loose_end,
-                                             (int16_t)relaxation->rule->junction);
-#pragma omp simd simdlen(16)
-            for (int t = 0; t < ER_THRESHOLDS; t++)
-                changes.at[t] = (int16_t)(changes.at[t] | (support.at[t] ^ relaxation->support[vertex->ends[i]].at[t]));
-            relaxation->next_support[vertex->ends[i]] = support;
+        const int32_t *ends = vertices[v].ends;
+        int degree = vertices[v].degree;
+        int16_t loose_end = own.loose_ends[v];
+        ErSupport a = brought(relaxation, ends[0]), b = degree > 1 ? brought(relaxation, ends[1]) : absent;
+        if (degree <= 2) {
+            store(relaxation, ends[0], passed_on(b, loose_end), &changes);
+            if (degree == 2)
+                store(relaxation, ends[1], passed_on(a, loose_end), &changes);
+            continue;
         }
+        ErSupport c = brought(relaxation, ends[2]), d = degree > 3 ? brought(relaxation, ends[3]) : absent;
+        store(relaxation, ends[0], support_from(&b, &c, &d, loose_end, junction), &changes);
+        store(relaxation, ends[1], support_from(&a, &c, &d, loose_end, junction), &changes);
+        store(relaxation, ends[2], support_from(&a, &b, &d, loose_end, junction), &changes);
+        if (degree > 3)
+            store(relaxation, ends[3], support_from(&a, &b, &c, loose_end, junction), &changes);
     }
     bool changed = false;
     for (int t = 0; t < ER_THRESHOLDS; t++)

@@ -1,6 +1,7 @@
 #include "relax.h"
 
 #include "base/arithmetic.h"
+#include "base/bitmap.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -58,48 +59,65 @@ static float probability_of(int strength)
     return ER_CLAMP(0.5f + (float)(strength - ER_SHOWN) / (2 * ER_HALF_RAMP), 0, 1);
 }
 
-/* Sums over cracks. The arcs hold the last iteration's strengths, and take this one's. */
-static ErMeasures measure(const ErRelaxation *relaxation, const uint8_t *first_strengths)
-{
-    ErMeasures sums = {0};
-    for (int i = 0; i < relaxation->graph->arc_count; i++) {
-        ErContourArc *arc = &relaxation->graph->arcs[i];
-        float previous = probability_of(arc->strength), first = probability_of(first_strengths[i]);
-        arc->strength = strength_of(relaxation, i);
-        float now = probability_of(arc->strength);
-        sums.entropy += (double)((float)arc->cracks * now * fabsf(er_logarithm(now)));
-        sums.inconsistency += (double)((float)arc->cracks * (now - previous) * (now - previous));
-        sums.drift += (double)((float)arc->cracks * (now - first) * (now - first));
-    }
-    return sums;
-}
-
 typedef struct {
     ErRelaxation relaxation;
-    ErCpu cpu;
+    ErJob *job;
+    ErSupport *evidence;
+    int16_t *loose_ends;
+    uint8_t *first_strengths;
     atomic_bool changed;
 } Iteration;
 
-static int tasks_for(int items)
+/* Sums over cracks. The arcs hold the last iteration's strengths, and take this one's. */
+static ErStatus measure(const Iteration *iteration, bool is_first, ErMeasures *sums)
 {
-    return (items + TASK_ITEMS - 1) / TASK_ITEMS;
+    const ErContourGraph *graph = iteration->relaxation.graph;
+    ErStatus status = ER_OK;
+    *sums = (ErMeasures){0};
+    for (int i = 0; status == ER_OK && i < graph->arc_count; status = er_job_poll(iteration->job, i++)) {
+        ErContourArc *arc = &graph->arcs[i];
+        uint8_t strength = strength_of(&iteration->relaxation, i);
+        if (is_first)
+            iteration->first_strengths[i] = arc->strength = strength;
+        float previous = probability_of(arc->strength), first = probability_of(iteration->first_strengths[i]);
+        float now = probability_of(arc->strength = strength);
+        sums->entropy += (double)((float)arc->cracks * now * fabsf(er_logarithm(now)));
+        sums->inconsistency += (double)((float)arc->cracks * (now - previous) * (now - previous));
+        sums->drift += (double)((float)arc->cracks * (now - first) * (now - first));
+    }
+    return status;
 }
 
-static ErStatus update_vertices(void *data, int index, void *scratch)
+static ErStatus weigh_arcs(void *data, int first, int end)
 {
-    (void)scratch;
+    const Iteration *iteration = data;
+    ErRelaxationRule rule = *iteration->relaxation.rule;
+    for (int i = first; i < end; i++)
+        iteration->evidence[i] = evidence_of(&iteration->relaxation.graph->arcs[i], &rule);
+    return ER_OK;
+}
+
+static ErStatus price_loose_ends(void *data, int first, int end)
+{
+    const Iteration *iteration = data;
+    const ErContourGraph *graph = iteration->relaxation.graph;
+    for (int i = first; i < end; i++)
+        iteration->loose_ends[i] = loose_end_at(graph, &graph->vertices[i], iteration->relaxation.rule);
+    return ER_OK;
+}
+
+static ErStatus update_vertices(void *data, int first, int end)
+{
     Iteration *iteration = data;
-    int end = ER_MIN((index + 1) * TASK_ITEMS, iteration->relaxation.graph->vertex_count);
-    if (ER_PICK_KERNELS(iteration->cpu, er_relax_kernels)->update(&iteration->relaxation, index * TASK_ITEMS, end))
+    if (ER_PICK_KERNELS(iteration->job->cpu, er_relax_kernels)->update(&iteration->relaxation, first, end))
         iteration->changed = true;
     return ER_OK;
 }
 
-static ErStatus set_strengths(void *data, int index, void *scratch)
+static ErStatus set_strengths(void *data, int first, int end)
 {
-    (void)scratch;
     const ErRelaxation *relaxation = data;
-    for (int i = index * TASK_ITEMS; i < ER_MIN((index + 1) * TASK_ITEMS, relaxation->graph->arc_count); i++)
+    for (int i = first; i < end; i++)
         relaxation->graph->arcs[i].strength = strength_of(relaxation, i);
     return ER_OK;
 }
@@ -108,38 +126,38 @@ ErStatus er_relax_arcs(const ErContourGraph *graph, const ErRelaxationRule *rule
                        double share, ErHistory *history)
 {
     size_t arcs = graph->arc_count;
-    ErSupport *evidence = er_allocate_zeroed(arcs + 1, sizeof(ErSupport[5]) + sizeof(int16_t[2]) + 1);
-    if (!evidence)
+    char *block = er_allocate_zeroed(arcs + 1, ER_RELAXATION_BYTES);
+    if (!block)
         return ER_NO_MEMORY;
+    ErSupport *evidence = (ErSupport *)(block + -(uintptr_t)block % ER_ALIGNMENT);
     ErSupport *supports[] = {evidence + arcs, evidence + 3 * arcs};
     int16_t *loose_ends = (int16_t *)(evidence + 5 * arcs); /* no more vertices than ends */
-    uint8_t *first_strengths = (uint8_t *)(loose_ends + 2 * arcs);
-    for (int i = 0; i < graph->vertex_count; i++)
-        loose_ends[i] = loose_end_at(graph, &graph->vertices[i], rule);
-    Iteration iteration = {{graph, rule, loose_ends, evidence, supports[0], supports[1]}, job->cpu, true};
+    Iteration iteration = {{graph, rule, loose_ends, evidence, supports[0], supports[1]},
+                           job,
+                           evidence,
+                           loose_ends,
+                           (uint8_t *)(loose_ends + 2 * arcs),
+                           true};
     ErRelaxation *relaxation = &iteration.relaxation;
     ErMeasures *measures = history ? history->rows : NULL;
-    for (int i = 0; i < graph->arc_count; i++) {
-        evidence[i] = evidence_of(&graph->arcs[i], rule);
-        if (measures)
-            first_strengths[i] = graph->arcs[i].strength = strength_of(relaxation, i);
-    }
-    if (measures)
-        measures[0] = measure(relaxation, first_strengths);
+    ErStatus status = er_sweep_items(job, 0, graph->arc_count, TASK_ITEMS, weigh_arcs, &iteration);
+    if (status == ER_OK)
+        status = er_sweep_items(job, 0, graph->vertex_count, TASK_ITEMS, price_loose_ends, &iteration);
+    if (status == ER_OK && measures)
+        status = measure(&iteration, true, measures);
 
-    ErStatus status = ER_OK;
     int done = 0;
     while (status == ER_OK && done < iterations && atomic_exchange(&iteration.changed, false)) {
-        status = er_parallel(job, share / iterations, tasks_for(graph->vertex_count), 0, update_vertices, &iteration);
+        status = er_sweep_items(job, share / iterations, graph->vertex_count, TASK_ITEMS, update_vertices, &iteration);
         relaxation->next_support = supports[done++ % 2];
         relaxation->support = supports[done % 2];
-        if (measures)
-            measures[done] = measure(relaxation, first_strengths);
+        if (status == ER_OK && measures)
+            status = measure(&iteration, false, measures + done);
     }
     if (history)
         history->count = done + 1;
     if (status == ER_OK)
-        status = er_parallel(job, 0, tasks_for(graph->arc_count), 0, set_strengths, relaxation);
-    free(evidence);
+        status = er_sweep_items(job, 0, graph->arc_count, TASK_ITEMS, set_strengths, relaxation);
+    free(block);
     return status;
 }

@@ -27,6 +27,9 @@ typedef struct {
     int16_t at[ER_THRESHOLDS];
 } ErSupport;
 
+/* The memory that relaxation takes for each arc. */
+enum { ER_RELAXATION_BYTES = sizeof(ErSupport[5]) + sizeof(int16_t[2]) + 1 };
+
 typedef struct {
     const ErContourGraph *graph;
     const ErRelaxationRule *rule;

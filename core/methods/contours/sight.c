@@ -3,6 +3,8 @@
 #include "calming.h"
 #include "steps.h"
 
+#include <string.h>
+
 /* Each of the network's outputs has two planes of 2 by 2 pixels. */
 enum { PLANE_CHANNELS = 4, OUTPUT_CHANNELS = 2 * PLANE_CHANNELS };
 
@@ -39,6 +41,18 @@ typedef struct {
     bool flipped;
 } Answer;
 
+/* Pixels from `x` on, out of cells that each hold two. */
+static void copy_pairs(const uint8_t *pairs, int channels, int x, int count, uint8_t *row)
+{
+    int i = x & 1;
+    pairs += x / 2 * channels;
+    row[0] = pairs[i];
+    for (pairs += i * channels; i + 1 < count; i += 2, pairs += channels)
+        memcpy(row + i, pairs, 2);
+    if (i < count)
+        row[i] = pairs[0];
+}
+
 /* A flipped answer is averaged with the first. In it, the crack to the right of a pixel is the one to its left. */
 static void store_plane(const Answer *answer, const ErQuestion *question, ErRect tile, bool below)
 {
@@ -51,15 +65,25 @@ static void store_plane(const Answer *answer, const ErQuestion *question, ErRect
             for (int i = 0, x = answer->origin.x - tile.x - !below; i < tile.width; i++, x--)
                 row[i] = (uint8_t)((row[i] + pairs[(x >> 1) * channels + (x & 1)] + 1) >> 1);
         else
-            for (int i = 0, x = answer->origin.x + tile.x; i < tile.width; i++, x++)
-                row[i] = pairs[(x >> 1) * channels + (x & 1)];
+            copy_pairs(pairs, channels, answer->origin.x + tile.x, tile.width, row);
     }
 }
 
-ErStatus er_look_at_tile(const ErSight *sight, int index, const ErQuestion *questions, int question_count, ErJob *job,
+bool er_sight_reaches(const ErSight *sight, ErRect tile, ErRect pixels)
+{
+    /* The input is padded to whole blocks, twice over, and has a margin. */
+    ErRect read = er_with_margin(tile, sight->halo + 3 * ER_NETWORK_BLOCK);
+    double across = (double)sight->view.picture->width / sight->view.width;
+    double down = (double)sight->view.picture->height / sight->view.height;
+    ErRect source = {(int)(read.x * across), (int)(read.y * down), (int)(read.width * across),
+                     (int)(read.height * down)};
+    return er_has_pixels(er_overlap(source, pixels));
+}
+
+ErStatus er_look_at_tile(const ErSight *sight, ErRect tile, const ErQuestion *questions, int question_count, ErJob *job,
                          double share, uint8_t *scratch)
 {
-    ErRect tile = er_tile(&sight->tiling, index), seen = er_tile_with_halo(&sight->tiling, index, sight->halo);
+    ErRect seen = er_overlap(er_with_margin(tile, sight->halo), er_all_cracks(questions[0].odds));
     int width = padded(sight, seen.width), height = padded(sight, seen.height), lead = sight->both_ways * LEAD;
     ErRect area = {seen.x - lead, seen.y - lead, width + lead, height + lead};
     ErColours colours;
@@ -81,7 +105,7 @@ ErStatus er_look_at_tile(const ErSight *sight, int index, const ErQuestion *ques
     if (sight->both_ways)
         er_flip_colours(&colours);
     const ErCracks *odds = questions[0].odds;
-    if (sight->both_ways && !sight->sides)
+    if (sight->calmed)
         er_smooth_doubt(odds, tile);
     er_break_ties(odds, tile);
     for (int y = tile.y; y < tile.y + tile.height; y++)

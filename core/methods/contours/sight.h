@@ -13,18 +13,22 @@ typedef struct {
     float gain;
     bool both_ways; /* it looks again in a mirror, and takes the mean: the two looks err differently */
     bool sides;     /* a thin line has two */
+    bool calmed;    /* low odds are smoothed */
 } ErSight;
 
 /* Where to put one of the network's outputs. */
 typedef struct {
     int output;
-    const ErCracks *odds;
+    ErCracks *odds;
 } ErQuestion;
 
 size_t er_sight_scratch(const ErSight *sight);
 
-/* The first question is about lines. */
-ErStatus er_look_at_tile(const ErSight *sight, int index, const ErQuestion *questions, int question_count, ErJob *job,
+/* Whether the answers for a tile depend on any of these pixels of the picture. */
+bool er_sight_reaches(const ErSight *sight, ErRect tile, ErRect pixels);
+
+/* `tile` is one of the sight's, or part of one. The first question is about lines. */
+ErStatus er_look_at_tile(const ErSight *sight, ErRect tile, const ErQuestion *questions, int question_count, ErJob *job,
                          double share, uint8_t *scratch);
 
 #endif

@@ -70,7 +70,10 @@ static ErStatus join_small_sets(Flood *flood, uint32_t least, uint32_t largest, 
         uint32_t area = flood->areas[a] + flood->areas[b];
         if (a == b || ER_MIN(flood->areas[a], flood->areas[b]) >= least)
             continue;
-        if (area > largest) {
+        /* A painted line waits too, or its pixels would join across it while the patch beside them is full. */
+        int odds =
+            er_crack_row(flood->odds, (int)(crack / 2) / flood->odds->width, crack % 2)[crack / 2 % flood->odds->width];
+        if (area > largest || (odds > ER_HIGHEST_UNPAINTED && largest < UINT32_MAX)) {
             flood->order[held_back++] = crack;
             continue;
         }
