@@ -47,6 +47,9 @@ ErLie er_arc_lie(const ErMask *mask, const ErArcs *arcs, const ErCurves *curves,
         ErPoint heading, at = er_point_on_arc(arcs, curves, arc, ((float)i + 0.5f) / (float)looks, &heading);
         votes[lie_at(mask, at, er_times((ErPoint){-heading.y, heading.x}, (float)reach))]++;
     }
+    /* An arc that leaves the outline for the outside goes whole, and the mask's own outline takes its place. */
+    if (8 * votes[ER_LIES_OUTSIDE] > looks && 2 * votes[ER_LIES_INSIDE] < looks)
+        return ER_LIES_OUTSIDE;
     return 2 * votes[ER_ON_OUTLINE] > looks     ? ER_ON_OUTLINE
            : 2 * votes[ER_LIES_OUTSIDE] > looks ? ER_LIES_OUTSIDE
                                                 : ER_LIES_INSIDE;
