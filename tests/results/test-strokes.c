@@ -94,6 +94,31 @@ static void stems_stay_straight_to_their_ends(void)
     }
 }
 
+static void so_do_stems_that_are_cut_at_a_slant(void)
+{
+    for (int trial = 0; trial < 8; trial++) {
+        double angle = 1.5708 + (trial % 2 ? 1 : -1) * (0.3 + 0.05 * trial), dx = 99 * cos(angle), dy = 99 * sin(angle);
+        Canvas canvas = canvas_new(170, 140, 1, PAPER);
+        paint_bar(&canvas, 85 - dx, 70 - dy, 85 + dx, 70 + dy, 10 + 2 * trial);
+        canvas_paint(&canvas, shape_rectangle, (double[]){0, 0, 170, 15}, PAPER);
+        canvas_paint(&canvas, shape_rectangle, (double[]){0, 125, 170, 140}, PAPER);
+        Lines lines = lines_of(canvas);
+        CHECK_WITHIN(lines.strokes, 1, 1);
+        CHECK_WITHIN(straying(&lines, 85, 70, angle), 0, 1);
+        lines_free(&lines);
+    }
+}
+
+static void a_tapered_stroke_is_followed_to_its_point(void)
+{
+    Canvas canvas = canvas_new(160, 60, 1, PAPER);
+    for (int x = 20; x < 140; x++)
+        canvas_paint(&canvas, shape_disc, (double[]){x, 30, fmin((140 - x) / 4.0, 7)}, INK);
+    Lines lines = lines_of(canvas);
+    CHECK_WITHIN(distance_to(&lines, 139, 30), 0, 5);
+    lines_free(&lines);
+}
+
 static void a_bump_grows_no_spur_but_a_twig_is_kept(void)
 {
     for (int trial = 0; trial < 12; trial++) {
@@ -304,6 +329,8 @@ static void ink_on_a_transparent_layer_may_be_dark_or_light(void)
 int main(void)
 {
     RUN(stems_stay_straight_to_their_ends);
+    RUN(so_do_stems_that_are_cut_at_a_slant);
+    RUN(a_tapered_stroke_is_followed_to_its_point);
     RUN(a_bump_grows_no_spur_but_a_twig_is_kept);
     RUN(strokes_along_the_border_are_traced);
     RUN(a_stroke_that_leaves_the_picture_runs_straight_to_its_border);

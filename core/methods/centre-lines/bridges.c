@@ -155,7 +155,7 @@ static void search_from(Search *search)
 static float automatic_gap(const ErInkArcs *arcs, int arc)
 {
     float gap = 7 + 2 * arcs->arcs[arc].width;
-    return ER_MIN(1.5f + 0.6f * arcs->arcs[arc].width + 0.15f * (float)arcs->chains.items[arc].steps, 1.2f * gap);
+    return ER_MIN(1.5f + 0.25f * arcs->arcs[arc].width + 0.1f * (float)arcs->chains.items[arc].steps, 1.2f * gap);
 }
 
 double er_arcs_typical_gap(const ErInkArcs *arcs)

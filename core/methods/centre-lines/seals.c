@@ -233,7 +233,8 @@ static ErStatus draw_proposals(Sealing *sealing, ErJob *job)
     for (int least = 0; least <= MOST_REACH && status == ER_OK; least = 2 * least + 1)
         for (const Seals *part = sealing->parts; part < sealing->parts + sealing->part_count && status == ER_OK;
              part++) {
-            for (const Seal *seal = part->items; seal < part->items + part->count && status == ER_OK; seal++) {
+            for (size_t index = 0; index < part->count && status == ER_OK; index++) {
+                const Seal *seal = &part->items[index];
                 int steps = er_steps_between(grid, seal->from, seal->to);
                 if (steps <= least || steps > 2 * least + 1 || is_blocked(sealing, *seal))
                     continue;

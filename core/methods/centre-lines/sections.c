@@ -236,7 +236,9 @@ static void locate(const ErStrokes *strokes, int place, ErNode *node)
     /* Thinning comes close to the middle, so a cut that says otherwise went across a corner. */
     bool near = er_length(shift) < (on_rim ? 3 : 1.3f + 0.06f * section.width);
     er_set_shift(node, near ? shift : (ErPoint){0, 0});
-    node->blur = (uint8_t)ER_CLAMP(1.4f + 0.6f * section.width, 2, ER_MOST_BLUR);
+    /* Every cut through a junction runs on into its arms. */
+    float width = er_degree(node) > 2 ? ER_MIN(section.width, 1.5f * er_radius_at(strokes, place)) : section.width;
+    node->blur = (uint8_t)ER_CLAMP(1.4f + 0.6f * width, 2, ER_MOST_BLUR);
 }
 
 static ErStatus locate_part(void *data, int first, int end)

@@ -4,8 +4,8 @@
 #include <string.h>
 
 /* A branch or an end that sticks out of the stroke by less than this share of its radius draws nothing of its own. A
- * square corner sticks out by 0.41. A blunt spur ends as broad as a pen does. */
-static const float SPUR = 0.85f, BLUNT_SPUR = 0.55f, HOOK = 0.45f;
+ * square corner sticks out by 0.41, and one of 45 degrees by 1.6. A blunt spur ends as broad as a pen does. */
+static const float SPUR = 0.85f, BLUNT_SPUR = 0.55f, HOOK = 0.45f, SLANT = 1.6f;
 
 typedef struct {
     const ErStrokes *strokes;
@@ -56,7 +56,7 @@ static ErStatus thin(Work *work, ErJob *job, double share)
     ErSkeleton *skeleton = work->skeleton;
     ErMarks marks = {.grid = work->strokes->ink->grid};
     ErStatus status = er_bitmap_new(&marks.grid, &marks.pixels);
-    if (status == ER_OK) {
+    if (marks.pixels.words) {
         memcpy(marks.pixels.words, work->strokes->pixels.words, marks.grid.words * sizeof *marks.pixels.words);
         clear_border(&marks.grid, &marks.pixels);
         status = er_skeletonise(job, share / 2, &marks.grid, &marks.pixels);
@@ -122,27 +122,52 @@ static bool touches_border(const ErSkeleton *skeleton, const ErWalker *walker)
     return (float)room <= er_radius(skeleton, walker->node) + 2;
 }
 
-/* At a square end the skeleton hooks into one corner, and further where the border cuts the stroke at a slant. Gives
- * the steps to where the stroke has its full width. */
-static int hook_from(const ErSkeleton *skeleton, ErWalker tip)
+/* The steps from a tip to where the stroke has its full width, if the tip sticks out from there by less than a share of
+ * the radius. */
+static int steps_to_full_width(const ErSkeleton *skeleton, ErWalker tip, float share)
 {
     ErWalker walker = tip;
-    float broadest = er_radius(skeleton, tip.node), at_hook = broadest;
-    bool cut_off = touches_border(skeleton, &tip);
-    int hook = 0, widened = 0;
-    for (int steps = 1; (float)steps < 4 + (cut_off ? 6 : 2) * broadest && er_walk(&skeleton->graph, &walker);
-         steps++) {
-        float radius = er_radius(skeleton, walker.node),
-              allowed = cut_off ? 4 * radius : HOOK * radius + ER_MIN(radius / 5, 1.5f);
+    float broadest = er_radius(skeleton, tip.node), full = broadest;
+    int found = 0;
+    for (int steps = 1; (float)steps < 4 + (1.5f + share) * broadest && er_walk(&skeleton->graph, &walker); steps++) {
+        float radius = er_radius(skeleton, walker.node);
         broadest = ER_MAX(broadest, radius);
-        if (radius > ER_MAX(at_hook + 0.3f, 1.9f) && protrusion(skeleton, tip.node, &walker) < allowed) {
-            at_hook = radius;
-            hook = widened = steps;
-        } else if (cut_off && widened && (float)(steps - widened) < at_hook) {
-            hook = steps; /* the bend outlasts the narrowing */
+        if (radius > ER_MAX(full + ER_MAX(0.3f, (float)(steps - found) / 6), 1.9f) &&
+            protrusion(skeleton, tip.node, &walker) < share * radius + ER_MIN(radius / 5, 1.5f)) {
+            full = radius;
+            found = steps;
         }
     }
-    return hook;
+    return found;
+}
+
+/* Gives how many of the steps it could take before an end or a junction. */
+static int walk_on(const ErGraph *graph, ErWalker *walker, int steps)
+{
+    int taken = 0;
+    for (ErWalker next = *walker; taken < steps && er_walk(graph, &next); taken++)
+        *walker = next;
+    return taken;
+}
+
+/* At a square end the skeleton hooks into one corner. At a slanting end it runs far into the sharper one, as it does
+ * into the point of a tapered stroke, but only that is in line with the rest. Gives the steps of the hook. */
+static int hook_from(const ErSkeleton *skeleton, ErWalker tip)
+{
+    bool cut_off = touches_border(skeleton, &tip);
+    ErWalker walker = tip;
+    int slant = walk_on(&skeleton->graph, &walker, steps_to_full_width(skeleton, tip, cut_off ? 4 : SLANT));
+    ErPoint hook = walker.offset;
+    float radius = er_radius(skeleton, walker.node);
+    if (slant == 0)
+        return 0;
+    /* The bend outlasts the narrowing, and a bridge will make up the length. */
+    if (cut_off)
+        return slant + walk_on(&skeleton->graph, &walker, (int)radius);
+    int reach = 4 + (int)(1.5f * radius);
+    bool bent = 2 * walk_on(&skeleton->graph, &walker, reach) > reach &&
+                er_dot(er_unit(hook), er_unit(er_minus(walker.offset, hook))) < 0.96f;
+    return bent && radius >= 3 ? slant : steps_to_full_width(skeleton, tip, HOOK);
 }
 
 static ErStatus trim_hooks(void *data, int first, int end)

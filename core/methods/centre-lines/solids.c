@@ -277,6 +277,18 @@ static ErStatus hollow_out(Sorting *sorting)
     return status;
 }
 
+/* The first sorting tells how fine the pen is, and so how large a dot may be. */
+static ErStatus find_solids(Sorting *sorting)
+{
+    ErStatus status = sort_by_radius(sorting);
+    if (status == ER_OK)
+        status = sort_pieces(sorting, LEAST_RADIUS);
+    float largest_dot = status == ER_OK && sorting->found ? 2 * pen_radius(sorting) + 3 : 0;
+    if (largest_dot > LEAST_RADIUS)
+        status = sort_pieces(sorting, largest_dot);
+    return status == ER_OK && sorting->found ? hollow_out(sorting) : status;
+}
+
 ErStatus er_hollow_solids(const ErSkeleton *skeleton, ErJob *job, ErStrokes *strokes, bool *found)
 {
     *found = false;
@@ -286,14 +298,7 @@ ErStatus er_hollow_solids(const ErSkeleton *skeleton, ErJob *job, ErStrokes *str
     sorting.order = er_allocate(sorting.count, sizeof *sorting.order);
     sorting.piece = er_allocate(sorting.count, sizeof *sorting.piece);
     sorting.kinds = er_allocate(sorting.count, sizeof *sorting.kinds);
-    ErStatus status = sorting.order && sorting.piece && sorting.kinds ? sort_by_radius(&sorting) : ER_NO_MEMORY;
-    if (status == ER_OK)
-        status = sort_pieces(&sorting, LEAST_RADIUS);
-    float largest_dot = status == ER_OK && sorting.found ? 2 * pen_radius(&sorting) + 3 : 0;
-    if (largest_dot > LEAST_RADIUS)
-        status = sort_pieces(&sorting, largest_dot);
-    if (status == ER_OK && sorting.found)
-        status = hollow_out(&sorting);
+    ErStatus status = sorting.order && sorting.piece && sorting.kinds ? find_solids(&sorting) : ER_NO_MEMORY;
     *found = sorting.found;
     free(sorting.order);
     free(sorting.piece);
