@@ -155,7 +155,8 @@ ErStatus er_judge_islands(const ErMarkSearch *search, ErMarkKind kind, int thres
     Measures *measures = er_allocate_zeroed(islands->count, sizeof *measures);
     if (!measures)
         return ER_NO_MEMORY;
-    for (const ErIslandRun *run = islands->runs; run < islands->runs + islands->run_count; run++) {
+    for (size_t i = 0; i < islands->run_count; i++) {
+        const ErIslandRun *run = &islands->runs[i];
         const ErIsland *island = &islands->items[run->island];
         if (has_the_size(&judging, island))
             measure_run(&judging, run, kind >= ER_BOLD ? 3 : 2 + (int)(0.4f * sqrtf(island->area)),

@@ -40,7 +40,8 @@ ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJo
 {
     ErTrack *track = sketch->track;
     ErStatus status = ER_OK;
-    for (ErTip *tip = sketch->tips; tip < sketch->tips + sketch->tip_count && status == ER_OK; tip++) {
+    for (size_t index = 0; index < sketch->tip_count && status == ER_OK; index++) {
+        ErTip *tip = &sketch->tips[index];
         if (tip->bridged)
             continue;
         ErDab end = track->dabs[tip->dab];
@@ -64,7 +65,7 @@ ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJo
         if (status == ER_OK)
             status = er_pen_to(track, (ErDab){bridge.to, end.width});
         if (status == ER_OK)
-            status = er_job_poll(job, 64 * (tip - sketch->tips) + 63);
+            status = index % 256 ? ER_OK : er_job_advance(job, 0);
     }
     return status == ER_OK ? er_file_track(track, width, height, job) : status;
 }
@@ -72,7 +73,8 @@ ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJo
 void er_taper_tips(const ErSketch *sketch)
 {
     ErDab *dabs = sketch->track->dabs;
-    for (const ErTip *tip = sketch->tips; tip < sketch->tips + sketch->tip_count; tip++) {
+    for (size_t index = 0; index < sketch->tip_count; index++) {
+        const ErTip *tip = &sketch->tips[index];
         float along = 0,
               reach = ER_MIN(10 * sketch->width, er_distance(dabs[tip->dab].at, dabs[tip->other_end].at) / 2);
         for (ErDab *dab = &dabs[tip->dab]; !tip->bridged && along < reach && dab != &dabs[tip->other_end];
