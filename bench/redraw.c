@@ -24,7 +24,7 @@ static ErStatus read_band(void *data, int index, void *scratch)
 
 static ErDrawing *drawing_of(ErDetector *detector, const ErImage *image, const ErSettings *settings)
 {
-    ErDrawing *drawing;
+    ErDrawing *drawing = NULL;
     ErPaths paths = {0};
     ErStatus status = er_detect(detector, settings, NULL);
     bool traced = er_get(settings, "result") == ER_PATHS;
