@@ -34,7 +34,29 @@ static void obey_hints(const ErDetector *detector, const ErSolids *solids)
     }
 }
 
-static ErStatus copy_solids(const ErDetector *detector, ErJob *job, ErSolids *solids)
+/* Where the lines of a blurred thing were left out, its marks would be specks. */
+static void drop_stray_marks(const ErStudy *study, const ErTrack *track, const ErSolids *solids)
+{
+    enum { CELLS = 48, SLIGHT_BLUR = 20 };
+    const ErBytes *depths = &solids->depths;
+    bool lined[CELLS + 3][CELLS + 3] = {0};
+    float scale = CELLS / (float)ER_MAX(depths->width, depths->height);
+    for (size_t i = 0; i < track->dab_count; i++) {
+        int x = (int)ER_CLAMP(track->dabs[i].at.x * solids->zoom.x * scale, 0, CELLS);
+        int y = (int)ER_CLAMP(track->dabs[i].at.y * solids->zoom.y * scale, 0, CELLS);
+        for (int row = y; row < y + 3; row++)
+            memset(&lined[row][x], true, 3);
+    }
+    for (int y = 0; y < depths->height; y++) {
+        uint8_t *levels = depths->levels + (size_t)y * depths->width;
+        for (int x = 0; x < depths->width; x++)
+            if (levels[x] && !lined[1 + (int)((float)y * scale)][1 + (int)((float)x * scale)] &&
+                er_byte_at(&study->blur, x, y) > solids->sharp + SLIGHT_BLUR)
+                levels[x] = 0;
+    }
+}
+
+static ErStatus copy_solids(const ErDetector *detector, const ErTrack *track, ErJob *job, ErSolids *solids)
 {
     const ErSolids *kept;
     ErStatus status = er_solids_of(detector, job, 0, &kept);
@@ -47,7 +69,11 @@ static ErStatus copy_solids(const ErDetector *detector, ErJob *job, ErSolids *so
         return ER_NO_MEMORY;
     memcpy(solids->depths.levels, kept->depths.levels, pixels);
     obey_hints(detector, solids);
-    return ER_OK;
+    const ErStudy *study;
+    status = er_study_of(detector, job, 0, &study);
+    if (status == ER_OK && detector->options.declutter > 0)
+        drop_stray_marks(study, track, solids);
+    return status;
 }
 
 static ErStatus choose_lines(const ErDetector *detector, const ErSketch *sketch, bool declutter, ErJob *job, ErCut *cut)
@@ -102,5 +128,5 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
         er_taper_tips(&sketch);
     er_clear_sketch(&sketch);
     er_clear_cut(&cut);
-    return status == ER_OK && options->solid_marks ? copy_solids(detector, job, solids) : status;
+    return status == ER_OK && options->solid_marks ? copy_solids(detector, track, job, solids) : status;
 }

@@ -144,7 +144,7 @@ static float score_of(const Judging *judging, const ErIsland *island, const Meas
         float doubt = 1.5f * shadow * (smallness + 0.2f) + 0.04f * own->company + 0.9f * own->open;
         return (float)(own->line > 0.08f + doubt + 0.5f * ER_MAX(blur - 0.8f, 0));
     }
-    float doubt = doubt_of_spot(judging, island, own, smallness) + shadow * smallness + 0.5f * ER_MAX(blur - 1.4f, 0);
+    float doubt = doubt_of_spot(judging, island, own, smallness) + shadow * smallness + 0.5f * ER_MAX(blur - 1.15f, 0);
     return own->line > 0.22f + doubt ? own->step * (own->line + 0.3f) / (own->beyond + 60) : 0;
 }
 

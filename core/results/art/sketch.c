@@ -163,7 +163,7 @@ static ErStatus note_tip(ErSketch *sketch, uint32_t end, size_t dab, size_t othe
         return ER_NO_MEMORY;
     sketch->tips = tips;
     const float *of = sketch->traits[end / 2].of;
-    float urge = ER_MAX(of[ER_OUTLINE] * of[ER_OUTLINE], ER_MIN(of[ER_LONG], 0.7f));
+    float urge = ER_MAX(of[ER_OUTLINE] * of[ER_OUTLINE] * ER_MIN(0.2f + 5 * of[ER_LONG], 1), ER_MIN(of[ER_LONG], 0.7f));
     tips[sketch->tip_count++] = (ErTip){(uint32_t)dab, (uint32_t)other_end, urge, false};
     return ER_OK;
 }

@@ -182,12 +182,13 @@ ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, cons
     ErSolids *made = er_allocate_zeroed(sizeof *made + (size_t)luma->width * luma->height, 1);
     if (!made)
         return ER_NO_MEMORY;
-    *made = (ErSolids){{luma->width, luma->height, (uint8_t *)(made + 1)}, study->zoom};
+    *made = (ErSolids){{luma->width, luma->height, (uint8_t *)(made + 1)}, study->zoom, 0};
     ErStages stages = er_stages_of(detector);
     const ErMethod *method = detector->method;
     if (method->line_odds) {
         Finding finding = {{.study = study, .outlines = method->outlines(&stages)}, .odds = method->line_odds(&stages)};
         status = find_solids(&finding, job, share / 2, &made->depths);
+        made->sharp = finding.search.sharp;
     }
     if (status == ER_OK)
         *solids = er_map_keep_note(detector->map, ER_NOTE_ON_EVIDENCE, made);

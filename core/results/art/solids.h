@@ -9,6 +9,7 @@ typedef struct {
     /* The study's size. Above 128 inside a mark, and rising as evenly as the picture darkens; 0 far from any. */
     ErBytes depths;
     ErPoint zoom;
+    int sharp; /* the study's blur where the picture's lines are sharp */
 } ErSolids;
 
 /* They are kept with the evidence. Only a method with `line_odds` finds any. */

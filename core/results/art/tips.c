@@ -45,7 +45,7 @@ ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJo
         if (tip->bridged)
             continue;
         ErDab end = track->dabs[tip->dab];
-        float reach = gap * (0.15f + tip->urge);
+        float reach = gap * (0.05f + tip->urge);
         reach = ER_MIN(reach, er_distance(end.at, track->dabs[(tip->dab + tip->other_end) / 2].at));
         Bridge bridge = {.from = end.at, .heading = heading_of(track, tip, gap / 3), .cost = reach};
         er_visit_track(track, end.at, reach, consider_dab, &bridge);
