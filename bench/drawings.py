@@ -21,3 +21,19 @@ def lettering(width: int, height: int) -> np.ndarray:
     for y in range(20, height, 22):
         cv2.putText(pixels, text, (y % 37, y), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (0, 0, 0), 1, cv2.LINE_AA)
     return pixels
+
+
+def stripes(width: int, height: int) -> np.ndarray:
+    """Black and white, two pixels wide."""
+    return np.tile((np.arange(width) // 2 % 2 * 255).astype(np.uint8)[:, None], (height, 1, 3))
+
+
+def checks(width: int, height: int) -> np.ndarray:
+    return stripes(width, height) ^ (np.arange(height) // 2 % 2 * 255).astype(np.uint8)[:, None, None]
+
+
+def halftone(width: int, height: int) -> np.ndarray:
+    """The cartoon in black dots, on a slanting screen."""
+    y, x = (places.astype(np.float32) for places in np.ogrid[:height, :width])
+    screen = 128 + 64 * (np.cos(0.6 * (x + y)) + np.cos(0.6 * (x - y)))
+    return np.dstack([255 * (cartoon(width, height)[..., 1] > screen).view(np.uint8)] * 3)

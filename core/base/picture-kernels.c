@@ -165,7 +165,10 @@ static void on_paper(const ErPicture *picture, int x, int y, int count, uint16_t
 /* For a chunk's width of any picture. */
 static void sum_levels(const ErPicture *picture, ErRect area, float *sums, float *ramps)
 {
-    Chunk chunk, sum = {0}, ramp = {0};
+    Chunk chunk, sum, ramp;
+    for (int c = RED; c <= ALPHA; c++)
+        for (int i = 0; i < area.width; i++)
+            sum.levels[c][i] = ramp.levels[c][i] = 0;
     for (int y = area.y; y < area.y + area.height; y++) {
         unpack(picture, area.x, y, area.width, &chunk);
         if (picture->gain != 1)
@@ -190,8 +193,10 @@ static void sum_levels(const ErPicture *picture, ErRect area, float *sums, float
 /* The same for bytes, which need no unpacking. Gives false, and nothing else, unless they are all opaque. */
 static bool sum_bytes(const ErImage *image, ErRect area, float *restrict sums, float *restrict ramps)
 {
-    uint16_t sum[4 * CHUNK] = {0}, ramp[4 * CHUNK] = {0}, clear = 0;
+    uint16_t sum[4 * CHUNK], ramp[4 * CHUNK], clear = 0;
     int channels = image->channels, count = area.width * channels;
+    for (int i = 0; i < count; i++)
+        sum[i] = ramp[i] = 0;
     for (int y = area.y; y < area.y + area.height; y++) {
         const uint8_t *row = (const uint8_t *)image->pixels + y * image->stride + (size_t)area.x * channels;
         if (area.x + area.width + CHUNK <= image->width)

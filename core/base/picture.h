@@ -63,6 +63,9 @@ static inline void er_colour_of_sum(const float *sum, int channels, float weight
     colour[2] = (red - above_green) * unit;
 }
 
+/* The mean colour of the four pixels around a corner that is not on the border. */
+void er_colour_at_corner(const ErPicture *picture, int x, int y, float colour[3]);
+
 /* Fills the ends of a row from the pixels that were read into [first, end). */
 void er_repeat_border(float *row, int first, int end, int count);
 

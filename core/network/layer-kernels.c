@@ -73,6 +73,16 @@ ER_INLINE void activate(const Activation *restrict activation, const int32_t *re
     }
 }
 
+/* Whether the windows of CELLS cells are the same as those before them, as in the flat parts of artwork. */
+ER_INLINE bool repeats(const uint8_t *corner, size_t stride, int inputs)
+{
+    const uint8_t *before = corner - CELLS * inputs;
+    bool same = memcmp(corner + stride, before + stride, BLOCK) == 0;
+    for (int row = 0; same && row < 3; row++)
+        same = memcmp(corner + row * stride, before + row * stride, (size_t)(CELLS + 2) * inputs) == 0;
+    return same;
+}
+
 ER_INLINE void convolve_from(int inputs, const ErLayer *layer, const ErTensor *in, const ErTensor *out, int y)
 {
     size_t stride = (size_t)(in->width + 2) * inputs;
@@ -81,9 +91,10 @@ ER_INLINE void convolve_from(int inputs, const ErLayer *layer, const ErTensor *i
     int width = in->width, outputs = layer->outputs;
     for (int first = 0; first < outputs; first += BLOCK) {
         Activation activation = activation_of(layer, first, inputs);
+        int32_t sums[CELLS][BLOCK];
         for (int x = 0; x < width; x += CELLS) {
-            int32_t sums[CELLS][BLOCK];
-            sum_windows(above + x * inputs, stride, inputs, layer->weights + 9 * inputs * first, sums);
+            if (x == 0 || !repeats(above + x * inputs, stride, inputs))
+                sum_windows(above + x * inputs, stride, inputs, layer->weights + 9 * inputs * first, sums);
             for (int cell = 0; cell < ER_MIN(CELLS, width - x); cell++)
                 activate(&activation, sums[cell], row + (x + cell) * outputs + first);
         }

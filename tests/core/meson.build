@@ -4,6 +4,10 @@ core_tests = {'job': [], 'settings': [], 'chosen': [], 'properties': [], 'networ
 allocator_wrappers = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
 if cc.has_link_argument(allocator_wrappers)
   core_tests += {'faults': allocator_wrappers}
+  # Its pictures are too large for an emulator or a sanitizer.
+  if host_machine.system() == 'linux' and not meson.is_cross_build() and get_option('b_sanitize') == 'none'
+    core_tests += {'limits': allocator_wrappers}
+  endif
 endif
 
 # A few cases on large pictures would take minutes under an emulator or a sanitizer.

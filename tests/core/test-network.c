@@ -246,7 +246,7 @@ static void every_machine_gives_the_stored_bits(void)
         check_digest(network_digest(&er_overview_weights, &image, &control), 0x0A161C469F3D83B7U);
         check_digest(network_digest(&er_close_up_weights, &image, &control), 0xDF6305A438904D77U);
         check_digest(fresh_digest(&image, &settings, &control), 0xD2A9F76D538B9A28U);
-        check_digest(fresh_digest(&image, &reduced, &control), 0x602FF0278AD8E360U);
+        check_digest(fresh_digest(&image, &reduced, &control), 0x6CD0904CB4782EB9U);
     }
     canvas_free(&canvas);
 }

@@ -64,25 +64,22 @@ static bool is_bare_end(uint8_t links)
     return (links == 1) | (links == 2) | (links == 4) | (links == 8);
 }
 
-static bool has_bare_end(const uint8_t *corners, int count)
+static void prune_row(const ErCandidates *shared, int y)
 {
-    uint8_t any = 0;
-    for (int i = 0; i < count; i++)
-        any |= is_bare_end(corners[i]);
-    return any;
-}
-
-static void prune_row(const ErCandidates *candidates, int y)
-{
-    enum { STRETCH = 32 };
-    const uint8_t *row = er_links_at(candidates, (ErCorner){candidates->area.x, y});
-    for (int x = 0; x <= candidates->area.width; x++) {
-        while (x % STRETCH == 0 && x + STRETCH <= candidates->area.width && !has_bare_end(row + x, STRETCH))
-            x += STRETCH;
-        ErCorner corner = {candidates->area.x + x, y};
-        for (uint8_t links = row[x]; is_bare_end(links) && !er_on_border(candidates->area, corner);
-             links = *er_links_at(candidates, corner))
-            corner = er_unlink(candidates, corner, er_first_heading(links));
+    const ErCandidates candidates = *shared;
+    ErRect area = candidates.area;
+    uint8_t bare[TILE_WIDTH];
+    for (int left = area.x; left <= area.x + area.width; left += TILE_WIDTH) {
+        const uint8_t *row = er_links_at(&candidates, (ErCorner){left, y});
+        int count = ER_MIN(TILE_WIDTH, area.x + area.width + 1 - left);
+        for (int x = 0; x < count; x++)
+            bare[x] = is_bare_end(row[x]);
+        for (int x = -1; (x = er_next_linked(bare, x + 1, count)) < count;) {
+            ErCorner corner = {left + x, y};
+            for (uint8_t links = row[x]; is_bare_end(links) && !er_on_border(area, corner);
+                 links = *er_links_at(&candidates, corner))
+                corner = er_unlink(&candidates, corner, er_first_heading(links));
+        }
     }
 }
 

@@ -6,8 +6,6 @@
 #include "base/bitmap.h"
 #include "cracks.h"
 
-#include <string.h>
-
 /* Directions go east, south, west, north. */
 enum { ER_HEADINGS = 4, ER_LINKS = 15, ER_CREST = 16 };
 
@@ -63,10 +61,13 @@ static inline ErCorner er_unlink(const ErCandidates *candidates, ErCorner corner
 /* The first of a row's corners from `x` on that has a link, or `count` if none has. Most have none. */
 static inline int er_next_linked(const uint8_t *row, int x, int count)
 {
-    for (uint64_t eight; x + 8 <= count; x += 8) {
-        memcpy(&eight, row + x, sizeof eight);
-        if (eight & UINT64_MAX / 255 * ER_LINKS)
-            break;
+    for (; x + 8 <= count; x += 8) {
+        const uint8_t *at = row + x;
+        uint64_t low = at[0] | at[1] << 8 | at[2] << 16 | (uint32_t)at[3] << 24;
+        uint64_t high = at[4] | at[5] << 8 | at[6] << 16 | (uint32_t)at[7] << 24;
+        uint64_t links = (low | high << 32) & UINT64_MAX / 255 * ER_LINKS;
+        if (links)
+            return x + er_lowest_bit(links) / 8;
     }
     while (x < count && !(row[x] & ER_LINKS))
         x++;

@@ -73,7 +73,7 @@ static ErStatus take_overview(const ErSight *sight, ErRect changed, ErKind kind,
             continue;
         status = er_look_at_tile(sight, tile, questions, ER_COUNT(questions), job, share / sight->tiling.count,
                                  scratch + -(uintptr_t)scratch % ER_ALIGNMENT);
-        if (kind == ER_KIND_AUTO)
+        if (status == ER_OK && kind == ER_KIND_AUTO)
             er_doubt_near_print(&evidence->overview, &evidence->print_nearby, tile);
     }
     free(scratch);

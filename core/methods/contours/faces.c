@@ -50,14 +50,13 @@ static void read_colours(const Measuring *measuring, const ErSpan *span, float c
         er_picture_colour(picture, left, y, span->count, colours[0], colours[1], colours[2]);
         return;
     }
-    float row[3][ER_READ_SPAN];
     double step = (double)picture->width / graph->width;
-    for (int i = 0, start = -ER_READ_SPAN; i < span->count; i++) {
+    for (int i = 0; i < span->count; i++) {
+        float colour[3];
         int x = (int)((left + i + 0.5) * step);
-        if (x >= start + ER_READ_SPAN)
-            er_picture_colour(picture, start = x, y, ER_MIN(ER_READ_SPAN, picture->width - x), row[0], row[1], row[2]);
+        er_colour_at_corner(picture, ER_MAX(x, 1), ER_MAX(y, 1), colour);
         for (int c = 0; c < 3; c++)
-            colours[c][i] = row[c][x - start];
+            colours[c][i] = colour[c];
     }
 }
 

@@ -70,12 +70,8 @@ static ErPoint sample(const Placing *placing, ErPoint point, float colour[3])
 {
     ErPoint at = zoomed(placing, point);
     int x = (int)floorf(at.x + 0.5f), y = (int)floorf(at.y + 0.5f);
-    float pixels[3][4];
-    for (int row = 0; row < 4; row += 2)
-        er_picture_colour(placing->picture, x - 1, y - 1 + row / 2, 2, pixels[0] + row, pixels[1] + row,
-                          pixels[2] + row);
-    for (int c = 0; c < 3; c++)
-        colour[c] = (pixels[c][0] + pixels[c][1] + pixels[c][2] + pixels[c][3]) / 4;
+    const ErPicture *picture = placing->picture;
+    er_colour_at_corner(picture, ER_CLAMP(x, 1, picture->width - 1), ER_CLAMP(y, 1, picture->height - 1), colour);
     return (ErPoint){(float)x / placing->zoom.x, (float)y / placing->zoom.y};
 }
 

@@ -97,8 +97,10 @@ ErStatus er_look_at_tile(const ErSight *sight, ErRect tile, const ErQuestion *qu
                          .flipped = flipped};
         status = er_network_run(sight->weights, &input, sight->gain, job, 0.7 * share / (1 + sight->both_ways), scratch,
                                 &answer.cells);
-        for (int i = 0; status == ER_OK && i < 2 * question_count; i++)
+        for (int i = 0; status == ER_OK && i < 2 * question_count; i++) {
             store_plane(&answer, &questions[i / 2], tile, i % 2);
+            status = er_job_advance(job, 0);
+        }
     }
     if (status != ER_OK)
         return status;
