@@ -9,7 +9,7 @@ float er_merit(const ErArc *arc, const ErTraits *traits, float amount)
         return INFINITY;
     float outline = of[ER_OUTLINE], reach = ER_MIN(of[ER_LONG] * 3, 1);
     /* The far side of the subject is blurred too, but has a long, sure outline. */
-    float blur = ER_MAX(of[ER_BLURRED] - 0.95f - ER_MIN(2.4f * outline * outline * reach * reach, 1.3f), 0);
+    float blur = ER_MAX(of[ER_BLURRED] - 1.05f - ER_MIN(2.4f * outline * outline * reach * reach, 1.3f), 0);
     float crowd = ER_MAX(of[ER_CROWDED] - 0.3f, 0) * (1 - outline) * (1 - 0.5f * reach);
     /* A sharp line with few others round it may be a feature of a face. */
     float feature = ER_MAX(1 - 2 * of[ER_CROWDED], 0) * ER_CLAMP(1 - of[ER_BLURRED], 0, 1) * (1 - outline);
@@ -50,5 +50,5 @@ ErStatus er_choose_arcs(const ErDetector *detector, const ErTraits *traits, ErJo
         er_show_arc(cut, arc, er_merit(&cut->arcs->items[arc], &traits[arc], amount) >= least);
     /* A speck is no outline to be closed. */
     ErStatus status = er_prune_cut(cut, (int)(amount * er_size_of(detector) / 100), job);
-    return status == ER_OK ? hide_blurred_groups(traits, 1.2f / amount, cut) : status;
+    return status == ER_OK ? hide_blurred_groups(traits, 1.3f / amount, cut) : status;
 }

@@ -83,11 +83,11 @@ static void count_company(const Judging *judging, const ErIslands *islands, Meas
         }
 }
 
-/* From 0 to 1: how surely a thing's outline leads away from an island, which is then only a shadow along it. */
-static float outline_beside(const Judging *judging, const ErIsland *island)
+/* From 0 to 1: how surely a thing's outline crosses a frame round an island. */
+static float outline_at(const Judging *judging, const ErIsland *island, int margin)
 {
     const ErBytes *plane = judging->search->planes;
-    int margin = 3 + (int)(judging->size / 300), best = 0;
+    int best = 0;
     int left = island->left - margin, right = island->right + margin;
     for (int top = island->top - margin, bottom = island->bottom + margin, y = top; y <= bottom; y++)
         for (int x = left; x <= right; x += y == top || y == bottom ? 1 : right - left) {
@@ -96,6 +96,13 @@ static float outline_beside(const Judging *judging, const ErIsland *island)
             best = ER_MAX(best, odds);
         }
     return ER_CLAMP((float)(best - ER_EVEN_ODDS + 26) / 24, 0, 1);
+}
+
+/* An island that an outline both touches and leads away from is only a shadow along it. */
+static float outline_beside(const Judging *judging, const ErIsland *island)
+{
+    float near = outline_at(judging, island, 0), far = outline_at(judging, island, 3 + (int)(judging->size / 300));
+    return ER_MIN(near, far);
 }
 
 static float darkness_of(const Measures *own)
@@ -134,7 +141,7 @@ static float score_of(const Judging *judging, const ErIsland *island, const Meas
     /* The tip of a dark shape is a valley too. */
     if (judging->kind == ER_FEATURE && own->level > 0.03f)
         return 0;
-    if (own->line < 0.12f || (judging->kind == ER_SPOT && darkness < 0.3f))
+    if (judging->kind == ER_SPOT && (own->line < 0.12f || darkness < 0.3f))
         return 0;
     float blur =
         (float)(er_byte_at(&search->study->blur, (island->left + island->right) / 2, island->top) - search->sharp) / 32;
@@ -142,7 +149,8 @@ static float score_of(const Judging *judging, const ErIsland *island, const Meas
     float shadow = 0.45f * outline_beside(judging, island) * ER_CLAMP(1.5f - 4 * steepness * darkness, 0, 1);
     if (judging->kind == ER_FEATURE) {
         float doubt = 1.5f * shadow * (smallness + 0.2f) + 0.04f * own->company + 0.9f * own->open;
-        return (float)(own->line > 0.08f + doubt + 0.5f * ER_MAX(blur - 0.8f, 0));
+        return (float)(own->line + ER_MIN((float)(own->deepest + 216 - judging->threshold) / 150, 0.4f) >
+                       0.33f + doubt + 0.5f * ER_MAX(blur - 0.8f, 0));
     }
     float doubt = doubt_of_spot(judging, island, own, smallness) + shadow * smallness + 0.5f * ER_MAX(blur - 1.15f, 0);
     return own->line > 0.22f + doubt ? own->step * (own->line + 0.3f) / (own->beyond + 60) : 0;

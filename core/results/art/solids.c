@@ -13,9 +13,10 @@ enum { RIM = 128 };
 static const struct {
     ErMarkKind kind;
     uint8_t threshold;
-} cuts[] = {{ER_SPOT, 10},  {ER_SPOT, 16},  {ER_SPOT, 22},     {ER_SPOT, 29}, {ER_SPOT, 37},  {ER_SPOT, 46},
-            {ER_SPOT, 56},  {ER_SPOT, 67},  {ER_SPOT, 79},     {ER_SPOT, 92}, {ER_SPOT, 106}, {ER_SPOT, 121},
-            {ER_SPOT, 137}, {ER_SPOT, 154}, {ER_FEATURE, 180}, {ER_BOLD, 45}, {ER_BOLD, 100}, {ER_INK, 128}};
+} cuts[] = {{ER_SPOT, 10},     {ER_SPOT, 16},  {ER_SPOT, 22},  {ER_SPOT, 29},  {ER_SPOT, 37},
+            {ER_SPOT, 46},     {ER_SPOT, 56},  {ER_SPOT, 67},  {ER_SPOT, 79},  {ER_SPOT, 92},
+            {ER_SPOT, 106},    {ER_SPOT, 121}, {ER_SPOT, 137}, {ER_SPOT, 154}, {ER_FEATURE, 180},
+            {ER_FEATURE, 216}, {ER_BOLD, 45},  {ER_BOLD, 100}, {ER_INK, 128}};
 
 enum { CUTS = ER_COUNT(cuts) };
 
@@ -112,7 +113,7 @@ static ErStatus read_lines(void *data, int first, int end)
     return ER_OK;
 }
 
-/* A quarter of the surest lines are sharper. */
+/* A quarter of the surest lines are sharper, unless a few are far sharper: those are then the subject's. */
 static int sharp_blur(const ErBytes *blur, const ErBytes *lines)
 {
     int counts[256] = {0}, total = 0, sharp = 0;
@@ -120,9 +121,12 @@ static int sharp_blur(const ErBytes *blur, const ErBytes *lines)
         counts[blur->levels[i]] += lines->levels[i] > 192;
         total += lines->levels[i] > 192;
     }
-    for (int sum = counts[0]; 4 * sum < total; sum += counts[sharp])
+    int sharpest = 0;
+    for (int sum = counts[0]; 4 * sum < total; sum += counts[sharp]) {
+        sharpest = 30 * sum < total ? sharp : sharpest;
         sharp++;
-    return sharp;
+    }
+    return ER_MIN(sharp, sharpest + 24);
 }
 
 /* Each tone as a share, of 255, of that on the sides of a valley up to twice `radius` wide. `veil` lightens both, so

@@ -51,12 +51,17 @@ static ErStatus measure_blur(const ErStudy *study)
         uint8_t *restrict row = detail.levels + (size_t)y * width;
         for (int x = 0; x < width; x++) {
             float across = ((float)x + 0.5f) * step - 1, contrast = (float)(light[x] + dark[x] - 255);
-            float doublings = 1.4427f * er_logarithm((contrast + 40) / (float)(row[x] + 1));
+            float doublings =
+                1.4427f * er_logarithm((contrast + 30) / (float)ER_MAX(row[x] - 2, 1)); /* less rounding noise */
             /* The subject is seldom near the border, and the background mostly is. */
             float level = 32 * (2 + doublings + 0.6f * ER_MIN(across * across + down * down, 1));
             row[x] = (uint8_t)ER_CLAMP(level, 0, 255);
         }
     }
+    /* Smooth skin has no fine detail either, but lies between things that have. */
+    er_invert(&detail);
+    er_close(&detail, 1 + ER_MAX(detail.width, detail.height) / 18, spare);
+    er_invert(&detail);
     free(spare);
     return ER_OK;
 }
