@@ -96,19 +96,42 @@ static bool fit_side(const ErPolyline *line, int index, int way, Side *side)
     return most >= 3 && fabsf(er_cross(astray, side->direction)) < 0.55f + 0.04f * (float)line->blur;
 }
 
+/* The end of a thin stroke is two corners. As one, it would make the whole stroke taper. */
+static void square_off(const ErPolyline *line, int index, const Side *one, const Side *other)
+{
+    ErPoint tip = line->points[index];
+    ErPoint ends[] = {
+        er_along(one->through, one->direction, er_dot(er_minus(tip, one->through), one->direction)),
+        er_along(other->through, other->direction, er_dot(er_minus(tip, other->through), other->direction))};
+    float width = er_distance(ends[0], ends[1]);
+    if (width < 0.3f || width > 2.5f || width < 0.7f * er_distance(one->through, other->through) ||
+        line->kinds[wrapped(line, index + 1)] != ER_PLAIN)
+        return;
+    line->points[index] = ends[0];
+    *point_at(line, index + 1) = ends[1];
+    line->kinds[wrapped(line, index + 1)] = ER_CORNER;
+}
+
+static void move_to_tip(const ErPolyline *line, int index, const Side *one, const Side *other, float furthest)
+{
+    float sine = er_cross(one->direction, other->direction);
+    if (fabsf(sine) < 0.2f) {
+        if (er_dot(one->direction, other->direction) > 0)
+            square_off(line, index, one, other);
+        return;
+    }
+    ErPoint tip = er_along(one->through, one->direction,
+                           er_cross(er_minus(other->through, one->through), other->direction) / sine);
+    if (er_distance(tip, line->points[index]) < furthest)
+        line->points[index] = tip;
+}
+
 /* Blur rounds a corner off; its tip is where its sides would meet. */
 static void sharpen(const ErPolyline *line, int index)
 {
     Side one = {0}, other = {0};
-    if (!fit_side(line, index, -1, &one) || !fit_side(line, index, 1, &other))
-        return;
-    float sine = er_cross(one.direction, other.direction);
-    if (fabsf(sine) < 0.2f)
-        return;
-    ErPoint tip =
-        er_along(one.through, one.direction, er_cross(er_minus(other.through, one.through), other.direction) / sine);
-    if (er_distance(tip, line->points[index]) < 0.6f * (float)line->blur + 1)
-        line->points[index] = tip;
+    if (fit_side(line, index, -1, &one) && fit_side(line, index, 1, &other))
+        move_to_tip(line, index, &one, &other, 0.6f * (float)line->blur + 1);
 }
 
 /* A line that nears the border at a slant takes its last steps straight across. This spreads them over the way there.
@@ -151,9 +174,46 @@ static void straighten(const ErPolyline *line, int index, int way)
             er_between(line->points[index], *point_at(line, index + way * steps), (float)i / (float)steps);
 }
 
+/* On an exact line, a turn is a corner if it is over within a step or two, however short its sides are. */
+static bool is_tight_corner(const ErPoint *point)
+{
+    float turns[5];
+    for (int i = 0; i < 5; i++)
+        turns[i] = turn_at(point + i - 2, 1);
+    if (turns[2] < turns[1] || turns[2] <= turns[3] || turns[2] < 0.3f)
+        return false;
+    float whole = turn_at((ErPoint[]){er_minus(point[-2], point[-1]), {0, 0}, er_minus(point[2], point[1])} + 1, 1);
+    bool sudden = turns[2] + ER_MAX(turns[1], turns[3]) > 0.85f * whole;
+    return whole > 1.6f * LEAST_TURN && whole < 2.3f &&
+           5 * (sudden ? ER_MIN(turns[0], turns[4]) : ER_MAX(turns[0], turns[4])) < whole;
+}
+
+/* Where a side is too short to fit, its two nearest points stand for it. */
+static void sharpen_tightly(const ErPolyline *line, int index)
+{
+    Side sides[2];
+    for (int i = 0, way = -1; i < 2; i++, way = 1)
+        if (!fit_side(line, index, way, &sides[i]) ||
+            fabsf(er_cross(er_minus(*point_at(line, index + 2 * way), sides[i].through), sides[i].direction)) > 0.1f) {
+            int near = room_beside(line, index, way, 5) < 5 ? 1 : 2;
+            ErPoint through = *point_at(line, index + near * way);
+            sides[i] = (Side){through, er_unit(er_minus(*point_at(line, index + (near + 1) * way), through))};
+        }
+    move_to_tip(line, index, &sides[0], &sides[1], 1.3f);
+}
+
+/* The stairs of a small disc would pass for corners. */
+static bool is_disc(const ErPolyline *line, const ErPoint *steady)
+{
+    if (!line->ring || line->last < 24)
+        return false;
+    ErCircle circle = er_fit_circle(steady, line->last);
+    return circle.worst < ER_MIN(0.15f + 0.05f * circle.radius, 0.6f) && circle.typical < 0.16f;
+}
+
 void er_polyline_find_corners(ErPolyline *line, ErPoint *steady, float *turns)
 {
-    enum { BLUNT = ER_CORNER + 1 };
+    enum { BLUNT = ER_CORNER + 1, TIGHT };
     int reach = 2 * line->blur, count = line->last + !line->ring;
     er_polyline_extend(line, 2 * reach + 1);
     steady += 2 * reach;
@@ -162,22 +222,29 @@ void er_polyline_find_corners(ErPolyline *line, ErPoint *steady, float *turns)
         steady[i] = er_times(er_plus(er_plus(line->points[i - 1], line->points[i + 1]), line->points[i]), 1.0f / 3);
     for (int i = -reach; i <= line->last + reach; i++)
         turns[i] = turn_at(steady + i, reach);
-    for (int i = 0; i < count; i++)
+    bool round = is_disc(line, steady);
+    for (int i = 0; i < count && !round; i++)
         if (is_right_angle(line->points + i))
             line->kinds[i] = ER_CORNER;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count && line->exact && !round; i++)
+        if (line->kinds[i] == ER_PLAIN && room_beside(line, i, -1, 3) == 3 && room_beside(line, i, 1, 3) == 3 &&
+            is_tight_corner(line->points + i))
+            line->kinds[i] = TIGHT;
+    for (int i = 0; i < count && !round; i++)
         if (line->kinds[i] == ER_PLAIN && is_corner(line, steady, turns, i))
             line->kinds[i] = BLUNT;
     for (int i = 0; i < count; i++)
-        if (line->kinds[i] == BLUNT) {
+        if (line->kinds[i] >= BLUNT) {
+            (line->kinds[i] == TIGHT ? sharpen_tightly : sharpen)(line, i);
             line->kinds[i] = ER_CORNER;
-            sharpen(line, i);
         }
     for (int i = 0; i < count; i++)
         if (line->kinds[i] != ER_PLAIN) {
             straighten(line, i, -1);
             straighten(line, i, 1);
         }
+    if (!round)
+        er_polyline_find_straights(line, turns, steady - 2 * reach);
     if (line->ring) {
         line->points[line->last] = line->points[0];
         line->kinds[line->last] = line->kinds[0];

@@ -49,7 +49,7 @@ static void reach_border(const ErGraph *graph, const ErWalker *end, ErPoint orig
 /* The points are taken from `origin`, the chain's first node, where floats are finest. */
 static ErPolyline gather(const ErGraph *graph, const ErChain *chain, ErPoint origin, Workspace *space)
 {
-    ErPolyline line = {space->whole + ER_CURVE_MARGIN, space->kinds, chain->steps, 0, chain->ring};
+    ErPolyline line = {space->whole + ER_CURVE_MARGIN, space->kinds, chain->steps, 0, chain->ring, false};
     ErWalker start = er_walker(graph, chain->place, chain->direction), walker = start;
     Pass *pass = space->passes;
     for (int i = 0; i <= line.last; i++) {
@@ -66,6 +66,8 @@ static ErPolyline gather(const ErGraph *graph, const ErChain *chain, ErPoint ori
         line.blur += walker.node->blur;
     }
     line.blur = (line.blur + line.last / 2) / (line.last + 1);
+    line.exact = line.blur == ER_EXACT;
+    line.blur += line.exact;
     if (!line.ring) {
         line.kinds[0] = line.kinds[line.last] = ER_CORNER;
         reach_border(graph, &start, origin, &line, 0);
@@ -77,8 +79,8 @@ static ErPolyline gather(const ErGraph *graph, const ErChain *chain, ErPoint ori
 /* Copies the points from one corner to the next; with no corners, the whole ring. */
 static ErPolyline cut_part(const ErPolyline *line, int from, int most, Workspace *space)
 {
-    ErPolyline part = {space->part + ER_CURVE_MARGIN, space->part_kinds, -1, line->blur,
-                       line->kinds[from] != ER_CORNER};
+    ErPolyline part = {space->part + ER_CURVE_MARGIN,  space->part_kinds, -1, line->blur,
+                       line->kinds[from] != ER_CORNER, line->exact};
     do {
         int index = from + ++part.last;
         index -= index > line->last ? line->last : 0;
@@ -182,7 +184,7 @@ ErFitterInput er_fitter_input(ErFitter *fitter)
 
 ErFitted er_fit_points(ErFitter *fitter, int last, bool ring, int blur, float tolerance)
 {
-    ErPolyline line = {fitter->whole + ER_CURVE_MARGIN, fitter->kinds, last, blur, ring};
+    ErPolyline line = {fitter->whole + ER_CURVE_MARGIN, fitter->kinds, last, blur, ring, false};
     if (!ring)
         line.kinds[0] = line.kinds[last] = ER_CORNER;
     fitter->passes[0] = (Pass){0};

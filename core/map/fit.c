@@ -184,6 +184,8 @@ static bool is_straight(const ErPolyline *line, float tolerance)
         if (line->kinds[i] == ER_PIN || furthest > 1.5f * tolerance || along < -tolerance || along > length + tolerance)
             return false;
     }
+    if (line->exact)
+        return length > 0 && furthest <= tolerance && fabsf(sum) < 0.18f * tolerance * (float)line->last;
     return length > 0 && (furthest <= tolerance || fabsf(sum) < 0.5f * tolerance * (float)line->last);
 }
 
@@ -195,6 +197,9 @@ int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, E
         reached[0] = line->last;
         return 1;
     }
+    int arcs = er_polyline_fit_circle(line, tolerance, anchors, reached);
+    if (arcs > 0)
+        return arcs;
     if (line->ring)
         er_polyline_extend(line, ER_CLAMP(line->last / 8, 1, LONGEST_TANGENT));
     distances[0] = 0;

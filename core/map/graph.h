@@ -7,6 +7,9 @@
 
 enum { ER_SHIFTS_PER_PIXEL = 12, ER_MOST_BLUR = 48 };
 
+/* The blur of a node whose place is known to a small part of a pixel, so that its line has no jitter. */
+enum { ER_EXACT = 1 };
+
 /* Sets of links have a bit for each direction. */
 typedef struct {
     uint8_t links;

@@ -1,6 +1,7 @@
 core_sources += files(
   'arcs.c',
   'chains.c',
+  'circles.c',
   'corners.c',
   'curves.c',
   'cut.c',
@@ -12,6 +13,7 @@ core_sources += files(
   'marks.c',
   'regions.c',
   'smooth.c',
+  'straights.c',
   'totals.c',
   'tree.c',
   'walls.c',

@@ -16,6 +16,7 @@ typedef struct {
     uint8_t *kinds;
     int last, blur;
     bool ring;
+    bool exact; /* as its nodes are */
 } ErPolyline;
 
 /* The first pin after a point, or else the last point. */
@@ -33,11 +34,23 @@ void er_polyline_extend(const ErPolyline *line, int margin);
 void er_polyline_end_on(const ErPolyline *line, int index, ErPoint normal, float level);
 /* Marks the corners, sharpens them, and straightens the way into each pin. The rest is room to work in. */
 void er_polyline_find_corners(ErPolyline *line, ErPoint *steady, float *turns);
+/* Puts corners at the ends of the straight sides that have none. `turns` has an angle for each point. */
+void er_polyline_find_straights(const ErPolyline *line, const float *turns, ErPoint *spare);
 /* Smooths a line that has no corners, and keeps its ends and pins. Its points slide along it, and `moved` gets the
  * fractional index at which each one's place now is. `spare` is room for three more lines. */
 void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM], float *numbers, float *moved);
 /* Appends the anchors after the line's first point, sets the handle of the one before them, and gives their
  * number. `reached` gets the index of each one's point. The line is smooth. `distances` is room to work in. */
 int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors, int *reached);
+
+typedef struct {
+    ErPoint centre;
+    float radius;
+    float worst, typical; /* distances of the points from it; neither is exact if the worst is over 1 */
+} ErCircle;
+
+ErCircle er_fit_circle(const ErPoint *points, int count);
+/* As er_polyline_fit() for a line that follows a circle, and else 0. It may move a ring's first anchor onto that. */
+int er_polyline_fit_circle(const ErPolyline *line, float tolerance, ErAnchor *anchors, int *reached);
 
 #endif

@@ -123,14 +123,20 @@ void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM],
         return;
     int widest = ER_CLAMP(line->last / (line->ring ? 14 : 4), 1, ER_MOST_BLUR);
     int radius = ER_CLAMP(line->blur / 2, 1, widest);
-    ErPoint *smooth = blur(line, radius, spare);
-    float jitter = 0.1f + 0.04f * (float)line->blur + 2.5f * roughness(line, smooth);
-    accept(line, radius, smooth);
+    ErPoint *smooth = spare[1];
+    float jitter = 0.1f;
+    if (line->exact) {
+        radius = 0;
+    } else {
+        smooth = blur(line, radius, spare);
+        jitter += 0.04f * (float)line->blur + 2.5f * roughness(line, smooth);
+        accept(line, radius, smooth);
+    }
     for (int from = 0, to; from < line->last; from = to) {
         to = er_polyline_next_pin(line, from);
         space_evenly(line, from, to, numbers, smooth, moved);
     }
-    for (int level = 0; level < 2 && radius < widest; level++) {
+    for (int level = 0; level < 2 + line->exact && radius < widest; level++) {
         radius = ER_MIN(2 * radius + 1, widest);
         smooth = blur(line, radius, spare);
         restore_detail(line, jitter, radius, numbers, smooth);

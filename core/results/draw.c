@@ -102,6 +102,7 @@ void er_drawing_free(ErDrawing *drawing)
 {
     if (!drawing)
         return;
+    er_drawing_free(drawing->before_offset);
     er_clear_track(&drawing->track);
     free(drawing->solids.depths.levels);
     er_regions_free(&drawing->regions);

@@ -3,7 +3,6 @@
 #include "paths.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define NO_END SIZE_MAX
 
@@ -20,19 +19,40 @@ typedef struct {
     bool is_crumb; /* its whole stroke lies in the fringe */
 } Touch;
 
-static ErPoint point_from_end(const ErPaths *paths, size_t end, float distance)
+/* How an end is joined: by a curve that settles onto the border, if it has one, and then along that. */
+typedef struct {
+    size_t partner;
+    bool settles;
+    ErSegment landing;
+} Join;
+
+/* The segments of a stroke as they are met from one of its ends. */
+static ErSegment segment_from_end(const ErPaths *paths, size_t end, size_t index)
 {
     const ErStroke *stroke = &paths->strokes[end / 2];
-    ErPoint tip = paths->anchors[stroke->first + (end % 2 ? stroke->count - 1 : 0)].at, point = tip;
-    for (size_t i = 0, count = er_segment_count(stroke); i < count; i++) {
-        ErCubic cubic = er_cubic_of(er_segment_of(paths, stroke, end % 2 ? count - 1 - i : i));
-        for (int step = 0, steps = er_cubic_steps(&cubic, 1, 1); step <= steps; step++) {
-            point = er_cubic_at(&cubic, (float)(end % 2 ? steps - step : step) / (float)steps);
-            if (er_distance(point, tip) >= distance)
-                return point;
-        }
+    return end % 2 ? er_segment_part(er_segment_of(paths, stroke, er_segment_count(stroke) - 1 - index), 1, 0)
+                   : er_segment_of(paths, stroke, index);
+}
+
+/* The rest of the segment in which a stroke first gets so far from its end, and that segment's index from there. */
+static ErSegment rest_from_end(const ErPaths *paths, size_t end, float distance, size_t *index)
+{
+    ErSegment segment = segment_from_end(paths, end, 0);
+    ErPoint tip = segment.from;
+    for (*index = 0; *index < er_segment_count(&paths->strokes[end / 2]); ++*index) {
+        segment = segment_from_end(paths, end, *index);
+        ErCubic cubic = er_cubic_of(segment);
+        for (int step = 0, steps = er_cubic_steps(&cubic, 1, 1); step < steps; step++)
+            if (er_distance(er_cubic_at(&cubic, (float)step / (float)steps), tip) >= distance)
+                return er_segment_part(segment, (float)step / (float)steps, 1);
     }
-    return point;
+    return (ErSegment){segment.to, segment.to, segment.to, segment.to};
+}
+
+static ErPoint point_from_end(const ErPaths *paths, size_t end, float distance)
+{
+    size_t index;
+    return rest_from_end(paths, end, distance, &index).from;
 }
 
 static float slope_from(ErPoint from, ErPoint tip, int side)
@@ -70,15 +90,21 @@ static int compare_touches(const void *first, const void *second)
     return a->position != b->position ? (a->position < b->position ? -1 : 1) : (a->end > b->end) - (a->end < b->end);
 }
 
+static bool are_curved(const Touch *a, const Touch *b)
+{
+    const float bending = 1.3f;
+    return a->slope > bending * a->wide_slope && b->slope < bending * b->wide_slope;
+}
+
 /* Either the two would meet just outside the picture, or both bend round until they nearly run along the border. */
 static bool grazes(const Touch *a, const Touch *b, float deepest)
 {
-    const float steepest = 0.3f, shallow = 3, bending = 1.3f;
+    const float steepest = 0.3f, shallow = 3;
     float slope = ER_MIN(a->slope, -b->slope);
     if (a->side != b->side || slope < steepest)
         return false;
     /* A curve goes half as deep as its tangents. */
-    bool curved = a->slope > bending * a->wide_slope && b->slope < bending * b->wide_slope;
+    bool curved = are_curved(a, b);
     return (b->position - a->position) / (curved ? 4 * slope : 2 * slope) < deepest || (curved && slope > shallow);
 }
 
@@ -97,8 +123,35 @@ static void sweep_up(const ErPaths *paths, const Touch *touches, size_t count, s
             paths->strokes[touches[i].end / 2].count = 0;
 }
 
-/* Sets the partners of the ends that are to be joined, and makes the list of partners only if there are any. */
-static ErStatus pair_ends(const ErPaths *paths, ErPoint size, size_t **partners)
+/* A curve's last pixels were bent to reach the border. They give way to an arc that comes to lie along it. */
+static void settle(const ErPaths *paths, const Touch *touch, ErPoint size, float middle, Join *join)
+{
+    ErStroke *stroke = &paths->strokes[touch->end / 2];
+    float span =
+        er_distance(segment_from_end(paths, touch->end, 0).from, segment_from_end(paths, touch->end ^ 1, 0).from);
+    size_t index;
+    ErSegment rest = rest_from_end(paths, touch->end, span > 0 ? ER_MIN(span / 4, 16) : 16, &index);
+    const float levels[] = {0, size.x, 0, size.y};
+    ErPoint normal = touch->side < 2 ? (ErPoint){1, 0} : (ErPoint){0, 1}, along = {normal.y, normal.x};
+    ErPoint heading = er_unit(er_minus(rest.from, er_is_straight(rest) ? rest.to : rest.after));
+    float reach = (levels[touch->side] - er_dot(rest.from, normal)) / er_dot(heading, normal);
+    ErPoint corner = er_along(rest.from, heading, reach);
+    float way = touch->slope > 0 ? 1 : -1, room = way * (middle - er_dot(corner, along));
+    if (index == er_segment_count(stroke) || !(reach > 0 && room > 0 && room < size.x + size.y))
+        return;
+    ErPoint landing = er_along(corner, along, way * ER_MIN(reach, room));
+    join->settles = true;
+    join->landing =
+        (ErSegment){rest.from, er_between(rest.from, corner, 2.0f / 3), er_between(landing, corner, 2.0f / 3), landing};
+    stroke->count -= index;
+    stroke->first += touch->end % 2 ? 0 : index;
+    ErAnchor *tip = paths->anchors + stroke->first + (touch->end % 2 ? stroke->count - 1 : 0);
+    *tip = (ErAnchor){rest.after, rest.from, rest.after};
+    *(touch->end % 2 ? &tip[-1].after : &tip[1].before) = rest.before;
+}
+
+/* Says how the ends are to be joined, and makes the list for that only if there are any. */
+static ErStatus pair_ends(const ErPaths *paths, ErPoint size, Join **joins)
 {
     Touch *touches = NULL, touch;
     size_t count = 0, room = 0;
@@ -121,35 +174,50 @@ static ErStatus pair_ends(const ErPaths *paths, ErPoint size, size_t **partners)
         if (last != i || before == count || !grazes(&touches[before], &touches[i], 2.5f + ER_MIN(size.x, size.y) / 100))
             continue;
         sweep_up(paths, touches, count, before, i);
-        if (!*partners && (*partners = er_allocate(2 * paths->stroke_count, sizeof **partners)))
-            memset(*partners, 255, 2 * paths->stroke_count * sizeof **partners);
-        status = *partners ? ER_OK : ER_NO_MEMORY;
-        for (size_t k = 0; k < 2 && *partners; k++)
-            (*partners)[touches[k ? before : i].end] = touches[k ? i : before].end;
+        if (!*joins && (*joins = er_allocate(2 * paths->stroke_count, sizeof **joins)))
+            for (size_t end = 0; end < 2 * paths->stroke_count; end++)
+                (*joins)[end] = (Join){.partner = NO_END};
+        status = *joins ? ER_OK : ER_NO_MEMORY;
+        const Touch *pair[] = {&touches[before], &touches[i]};
+        for (int k = 0; k < 2 && *joins; k++) {
+            (*joins)[pair[k]->end].partner = pair[1 - k]->end;
+            if (are_curved(pair[0], pair[1]) && paths->strokes[pair[k]->end / 2].count > 0)
+                settle(paths, pair[k], size, (pair[0]->position + pair[1]->position) / 2, &(*joins)[pair[k]->end]);
+        }
     }
     free(touches);
     return status;
 }
 
-/* Copies the stroke that is entered at an end and those that are joined to it, and empties them. */
-static ErStatus copy_joined(const ErPaths *paths, const size_t *partners, size_t first, ErPathBuilder *builder)
+/* From where the builder has got to, which is the partner of an end, to that end. */
+static ErStatus add_join(const Join *joins, size_t end, ErPoint tip, ErPathBuilder *builder)
 {
-    ErStatus status = ER_OK;
+    const Join *leaving = &joins[joins[end].partner], *coming = &joins[end];
+    ErStatus status = leaving->settles ? er_add_segment(builder, leaving->landing) : ER_OK;
+    ErPoint next = coming->settles ? coming->landing.to : tip;
+    if (status == ER_OK && er_distance(builder->paths.anchors[builder->paths.anchor_count - 1].at, next) > 0.01f)
+        status = er_add_line(builder, next);
+    return status == ER_OK && coming->settles ? er_add_segment(builder, er_segment_part(coming->landing, 1, 0))
+                                              : status;
+}
+
+/* Copies the stroke that is entered at an end and those that are joined to it, and empties them. */
+static ErStatus copy_joined(const ErPaths *paths, const Join *joins, size_t first, ErPathBuilder *builder)
+{
+    ErPoint start = segment_from_end(paths, first, 0).from;
+    ErStatus status = er_begin_stroke(builder, start);
     bool closed = paths->strokes[first / 2].closed;
-    for (size_t end = first; end != NO_END && paths->strokes[end / 2].count > 0 && status == ER_OK;) {
-        ErStroke *stroke = &paths->strokes[end / 2];
-        for (size_t i = 0, count = er_segment_count(stroke); i < count && status == ER_OK; i++) {
-            ErSegment segment = end % 2 ? er_segment_part(er_segment_of(paths, stroke, count - 1 - i), 1, 0)
-                                        : er_segment_of(paths, stroke, i);
-            if (i == 0)
-                status = (end == first ? er_begin_stroke : er_add_line)(builder, segment.from);
-            if (status == ER_OK)
-                status = er_add_segment(builder, segment);
-        }
-        stroke->count = 0;
-        end = partners[end ^ 1];
-        if (status == ER_OK && end == first)
-            builder->paths.strokes[builder->paths.stroke_count - 1].closed = true;
+    for (size_t end = first; status == ER_OK;) {
+        for (size_t i = 0; i < er_segment_count(&paths->strokes[end / 2]) && status == ER_OK; i++)
+            status = er_add_segment(builder, segment_from_end(paths, end, i));
+        paths->strokes[end / 2].count = 0;
+        end = joins[end ^ 1].partner;
+        closed |= end == first;
+        if (status != ER_OK || end == NO_END || (end != first && paths->strokes[end / 2].count == 0))
+            break;
+        status = add_join(joins, end, end == first ? start : segment_from_end(paths, end, 0).from, builder);
+        if (end == first)
+            break;
     }
     if (status == ER_OK && closed)
         er_close_stroke(builder);
@@ -158,19 +226,19 @@ static ErStatus copy_joined(const ErPaths *paths, const size_t *partners, size_t
 
 ErStatus er_close_grazes(ErPaths *paths, int width, int height, ErJob *job)
 {
-    size_t *partners = NULL;
-    ErStatus status = pair_ends(paths, (ErPoint){(float)width, (float)height}, &partners);
-    if (!partners)
+    Join *joins = NULL;
+    ErStatus status = pair_ends(paths, (ErPoint){(float)width, (float)height}, &joins);
+    if (!joins)
         return status;
     ErPathBuilder joined = {0};
     /* Once the strokes with a free end are done, only loops are left. */
     for (int loops = false; loops <= true; loops++)
         for (size_t end = 0; end < 2 * paths->stroke_count && status == ER_OK; end++) {
             status = er_job_poll(job, end);
-            if (status == ER_OK && paths->strokes[end / 2].count > 0 && (loops || partners[end] == NO_END))
-                status = copy_joined(paths, partners, end, &joined);
+            if (status == ER_OK && paths->strokes[end / 2].count > 0 && (loops || joins[end].partner == NO_END))
+                status = copy_joined(paths, joins, end, &joined);
         }
-    free(partners);
+    free(joins);
     er_paths_free(paths);
     *paths = joined.paths;
     return status;

@@ -20,7 +20,10 @@ static ErStatus read_selection(void *data, int first, int end)
     const ErDrawing *selection = offsetting->selection;
     ErBitmap *in = offsetting->shrinks ? &offsetting->rest : &offsetting->growing;
     ErBitmap *out = offsetting->shrinks ? &offsetting->growing : &offsetting->rest;
-    for (ErSpan span = {.place = first}; er_next_span(&offsetting->grid, end, &span);) {
+    bool same_grid = selection->matte && offsetting->margin == 0;
+    if (same_grid)
+        memcpy(in->words + first / 64, selection->matte->source.mask.inside.words + first / 64, (end - first) / 8);
+    for (ErSpan span = {.place = first}; !same_grid && er_next_span(&offsetting->grid, end, &span);) {
         uint8_t levels[ER_READ_SPAN];
         int x = span.x - offsetting->margin, y = span.y - offsetting->margin;
         ErRect row = er_overlap((ErRect){x, y, span.count, 1}, (ErRect){0, 0, selection->width, selection->height});
@@ -114,6 +117,8 @@ ErStatus er_offset_selection(ErDrawing **selection, int offset, int margin, ErJo
         return ER_NO_MEMORY;
     *result = (ErDrawing){
         .detector = (*selection)->detector, .result = ER_SELECTION, .width = width, .height = height, .cpu = job->cpu};
+    if ((*selection)->matte)
+        (*selection)->matte->hard = true;
     ErGrid grid = er_grid(width, height);
     Offsetting offsetting = {*selection, abs(offset), margin, offset < 0, grid, .marks.grid = grid, .result = result};
     ErBitmap *const bitmaps[] = {&offsetting.growing, &offsetting.rest, &offsetting.grown, &offsetting.marks.right,
@@ -125,7 +130,7 @@ ErStatus er_offset_selection(ErDrawing **selection, int offset, int margin, ErJo
         status = offset_regions(&offsetting, job);
     for (int i = 0; i < ER_COUNT(bitmaps); i++)
         er_bitmap_free(bitmaps[i]);
-    er_drawing_free(*selection);
+    result->before_offset = *selection;
     *selection = result;
     return status;
 }

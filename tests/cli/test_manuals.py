@@ -41,7 +41,7 @@ def test_the_man_page_renders_every_option():
         (["--result", "=", "p"], ["probability", "paths"]),
         (["--collect", ""], ["yes", "no"]),
         (["--format", "t"], ["tif", "tiff"]),
-        (["--preset", "col"], ["colouring-page"]),
+        (["--preset", "col"], ["colouring-page", "colour-trace"]),
         (["-o", "in"], []),
     ],
 )

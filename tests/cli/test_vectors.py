@@ -55,3 +55,19 @@ def test_a_cut_line_may_reach_beyond_the_picture():
     points = [word for point in ("60,90", "30,50", "80,40") for word in ("--point", point)]
     run(pie("#ffffffff"), "-o", "out.svg", "--result", "selection", *points, "--offset", 20)
     assert drawn("out.svg")[..., 3].sum() / 255 == pytest.approx(np.pi * 70**2, rel=0.02)
+
+
+def test_what_hints_drop_is_left_out():
+    hints = np.zeros((120, 120, 4), np.uint8)
+    hints[85:91, 57:63], hints[47:53, 27:33], hints[2:8, 2:8] = (0, 255, 0, 255), (255, 0, 0, 255), (255, 0, 0, 255)
+    options = [pie("#ffffffff"), "--result", "regions", "--hints", write("hints.png", hints)]
+    run(*options, "-o", "out.svg")
+    run(*options, "-o", "out.png")
+    opacity = drawn("out.svg")[..., 3]
+    assert opacity[88, 60] == 255 and opacity[50, 30] == 0
+    assert np.mean(abs(opacity - read("out.png")[..., 3]) > 128) < 0.01
+
+
+def test_the_preset_traces_a_logo_in_its_own_colours():
+    run(pie("#00000000"), "-o", "out.svg", "--preset", "colour-trace")
+    assert sorted(fills("out.svg")) == ["#000090", "#006000", "#800000"]

@@ -1,5 +1,7 @@
 #include "traced.h"
 
+#include "base/bezier.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,10 +84,46 @@ static void a_disc_takes_few_anchors(void)
     }
 }
 
+static void a_disc_is_four_quarters_of_a_true_circle(void)
+{
+    for (int radius = 6; radius < 100; radius *= 2) {
+        double disc[] = {radius + 8.3, radius + 7.6, radius + 0.2};
+        Traced traced = traced_by("contours", picture_of(2 * radius + 17, shape_disc, disc));
+        CHECK(is_one_ring(traced_paths(&traced, NULL)) && traced.paths.anchor_count == 4);
+        size_t count;
+        ErPoint *points = flatten(&traced.paths, &count);
+        for (size_t i = 0; i < count; i++)
+            CHECK_NEAR(hypot(points[i].x - disc[0], points[i].y - disc[1]), disc[2], 0.12);
+        free(points);
+        traced_free(&traced);
+    }
+}
+
+static bool rounded_square(double x, double y, const double *radius_angle)
+{
+    double c = cos(radius_angle[1]), s = sin(radius_angle[1]), inner = 40 - radius_angle[0];
+    double along = fabs((x - 60.3) * c + (y - 59.8) * s), across = fabs((y - 59.8) * c - (x - 60.3) * s);
+    return hypot(fmax(along - inner, 0), fmax(across - inner, 0)) < radius_angle[0];
+}
+
+static void the_sides_between_round_corners_are_straight(void)
+{
+    for (int i = 0; i < 6; i++) {
+        Traced traced =
+            traced_by(i % 2 ? "palette" : "contours", picture_of(120, rounded_square, (double[]){8 + 2 * i, 0.1 * i}));
+        const ErPaths *paths = traced_paths(&traced, NULL);
+        int straight = 0;
+        for (size_t k = 0; is_one_ring(paths) && k < paths->anchor_count; k++)
+            straight += er_is_straight(er_segment_of(paths, paths->strokes, k));
+        CHECK(straight == 4);
+        traced_free(&traced);
+    }
+}
+
 static void real_methods_give_such_squares_and_discs(void)
 {
-    static const char *const methods[] = {"contours", "canny"};
-    for (int i = 0; i < 2; i++) {
+    static const char *const methods[] = {"contours", "canny", "palette"};
+    for (int i = 0; i < 3; i++) {
         double square[] = {40, 40, 22, 0}, tilted[] = {40.2, 39.7, 22, 0.3}, disc[] = {40.4, 39.8, 30.2};
         check_square(traced_by(methods[i], picture_of(80, tilted_square, square)), square, 0.1);
         check_square(traced_by(methods[i], picture_of(80, tilted_square, tilted)), tilted, 0.5);
@@ -274,6 +312,11 @@ static void a_tight_crop_is_closed_along_the_border(void)
             Traced traced = traced_as_given(BETWEEN_BANDS, ring);
             const ErPaths *paths = traced_paths(&traced, NULL);
             CHECK(paths->stroke_count == 2 && paths->strokes[0].closed && paths->strokes[1].closed);
+            size_t count;
+            ErPoint *points = flatten(paths, &count);
+            for (size_t i = count / 2; i < count && crop == 0; i++)
+                CHECK_NEAR(hypot(points[i].x - size / 2.0, points[i].y - size / 2.0), size / 2.0, 0.6);
+            free(points);
             traced_free(&traced);
         }
 }
@@ -312,6 +355,8 @@ int main(void)
 {
     RUN(a_square_takes_four_anchors);
     RUN(a_disc_takes_few_anchors);
+    RUN(a_disc_is_four_quarters_of_a_true_circle);
+    RUN(the_sides_between_round_corners_are_straight);
     RUN(real_methods_give_such_squares_and_discs);
     RUN(a_step_is_one_straight_stroke_from_border_to_border);
     RUN(strokes_meet_exactly_at_a_junction);

@@ -13,25 +13,6 @@ static ErVectors vectors_of(Traced *traced, ErResult result, const ErPoint *poin
     return vectors;
 }
 
-static ErPoint *flatten_stroke(const ErVectors *vectors, size_t stroke, size_t *count)
-{
-    return flatten(&(ErPaths){vectors->paths.strokes + stroke, vectors->paths.anchors, 1, 0}, count);
-}
-
-/* Holes count against it. */
-static double area_of(const ErVectors *vectors, const ErShape *shape)
-{
-    double area = 0;
-    for (size_t stroke = shape->first, count; stroke < shape->first + shape->count; stroke++) {
-        CHECK(vectors->paths.strokes[stroke].closed);
-        ErPoint *points = flatten_stroke(vectors, stroke, &count);
-        for (size_t i = 1; i < count; i++)
-            area += ((double)points[i - 1].x * points[i].y - (double)points[i].x * points[i - 1].y) / 2;
-        free(points);
-    }
-    return area;
-}
-
 /* Paints the filled shapes at the pixels' centres. */
 static void paint(const ErVectors *vectors, Canvas *canvas)
 {

@@ -174,3 +174,21 @@ ErPoint stroke_end(const ErPaths *paths, size_t stroke, bool last)
     const ErStroke *own = &paths->strokes[stroke];
     return paths->anchors[own->first + (last && !own->closed ? own->count - 1 : 0)].at;
 }
+
+ErPoint *flatten_stroke(const ErVectors *vectors, size_t stroke, size_t *count)
+{
+    return flatten(&(ErPaths){vectors->paths.strokes + stroke, vectors->paths.anchors, 1, 0}, count);
+}
+
+double area_of(const ErVectors *vectors, const ErShape *shape)
+{
+    double area = 0;
+    for (size_t stroke = shape->first, count; stroke < shape->first + shape->count; stroke++) {
+        CHECK(vectors->paths.strokes[stroke].closed);
+        ErPoint *points = flatten_stroke(vectors, stroke, &count);
+        for (size_t i = 1; i < count; i++)
+            area += ((double)points[i - 1].x * points[i].y - (double)points[i].x * points[i - 1].y) / 2;
+        free(points);
+    }
+    return area;
+}

@@ -34,5 +34,8 @@ Canvas random_patches(int width, int height, int size, Random *random);
 ErPoint *flatten(const ErPaths *paths, size_t *count);
 double distance_to_nearest(const ErPoint *points, size_t count, double x, double y);
 ErPoint stroke_end(const ErPaths *paths, size_t stroke, bool last);
+ErPoint *flatten_stroke(const ErVectors *vectors, size_t stroke, size_t *count);
+/* Holes count against it. */
+double area_of(const ErVectors *vectors, const ErShape *shape);
 
 #endif

@@ -65,15 +65,41 @@ static ErTally gather(Tallies tallies, ErTint middle, float reach)
     return all;
 }
 
-static void add_sure_colours(ErPalette *palette, Tallies tallies, float least, float least_if_mixed)
+/* A thin stroke's pixels are diluted, most of them. This finds the strongest dose that enough of them have. */
+static ErTint undiluted(const ErPalette *palette, const ErCensus *census, ErTally weak)
 {
+    ErTint best = weak.mean;
+    for (ErPixelKind kind = ER_FULL; kind <= ER_LONE; kind++) {
+        Tallies tallies = tallies_of(census, kind);
+        for (const ErTally *tally = tallies.first; tally < tallies.end && 5 * tally->count > weak.count; tally++)
+            for (int i = 0; i < palette->count; i++)
+                if (er_tint_distance(tally->mean, weak.mean) > er_tint_distance(best, weak.mean) &&
+                    er_tint_share(weak.mean, palette->swatches[i], tally->mean) > 0.5f &&
+                    er_tint_distance(nearest_mix(weak.mean, palette->swatches[i], tally->mean), weak.mean) < 4)
+                    best = tally->mean;
+    }
+    return best;
+}
+
+static void add_sure_colours(ErPalette *palette, const ErCensus *census, ErPixelKind kind, float least)
+{
+    Tallies tallies = tallies_of(census, kind);
+    float grain = (float)palette->grain,
+          least_if_mixed = census->crisp ? least : (kind == ER_CORE ? 2.0f : 12.0f) * least;
     for (const ErTally *tally = tallies.first; tally < tallies.end && palette->count < ER_MOST_SWATCHES; tally++) {
         if (distance_to_swatches(palette, tally->mean) < palette->spacing)
             continue;
-        ErTally all = gather(tallies, tally->mean, (float)palette->grain);
-        if ((float)all.count >= least &&
-            ((float)all.count >= least_if_mixed ||
-             distance_to_mixes(palette, all.mean, 0) > palette->spacing + (float)palette->grain))
+        ErTally all = gather(tallies, tally->mean, grain);
+        float distance = distance_to_swatches(palette, all.mean);
+        /* Compression and sharpening smear a colour out, where a true neighbour of it makes a peak of its own. */
+        bool smear = distance < 3 * palette->spacing && (float)all.count < 4 * least * least &&
+                     (kind != ER_CORE || 2 * gather(tallies, tally->mean, 3 * grain).count > 3 * all.count);
+        if ((float)all.count < least || distance < palette->spacing || (smear && !census->crisp))
+            continue;
+        bool mixed = distance_to_mixes(palette, all.mean, 0) < palette->spacing + grain;
+        if (kind == ER_FULL && !mixed && !census->crisp)
+            all.mean = undiluted(palette, census, all);
+        if (!mixed || (float)all.count >= least_if_mixed)
             palette->swatches[palette->count++] = all.mean;
     }
 }
@@ -84,7 +110,7 @@ static void add_thin_colours(ErPalette *palette, Tallies tallies, int more, floa
     enum { MOST_THIN = 6 };
     float far = 1.5f * palette->spacing + 2 * (float)palette->grain;
     for (ErTally *tally = tallies.first; tally < tallies.end; tally++)
-        tally->miss = INFINITY;
+        tally->miss = distance_to_swatches(palette, tally->mean) > 3 * palette->spacing ? INFINITY : 0;
     for (int added = 0; added < MOST_THIN && palette->count < ER_MOST_SWATCHES; added++) {
         const ErTally *best = NULL;
         float unexplained = 0, most_need = 0;
@@ -97,7 +123,13 @@ static void add_thin_colours(ErPalette *palette, Tallies tallies, int more, floa
         }
         if (!best || unexplained < least)
             return;
-        palette->swatches[palette->count++] = best->mean;
+        /* On a clear ground, a thin stroke is far likelier than a translucent one. */
+        const ErTint clear = {{255, 255, 255, 0}};
+        float opacity = best->mean.levels[3];
+        ErTint solid = er_tint_along(clear, er_tint_minus(best->mean, clear), opacity > 64 ? 255 / opacity : 1);
+        for (int c = 0; c < 4; c++)
+            solid.levels[c] = ER_CLAMP(solid.levels[c], 0, 255);
+        palette->swatches[palette->count++] = solid;
     }
 }
 
@@ -109,10 +141,8 @@ ErStatus er_choose_swatches(const ErPicture *picture, ErJob *job, double share, 
     /* In pixels. Chance has more room in a larger picture. */
     float least = (float)palette->speck + sqrtf((float)picture->width * (float)picture->height) / 64;
     for (ErPixelKind kind = ER_CORE; kind < ER_BLEND && census.tallies && status == ER_OK; kind++) {
-        if (census.crisp)
-            add_sure_colours(palette, tallies_of(&census, kind), 1, 1);
-        else if (kind <= ER_FULL)
-            add_sure_colours(palette, tallies_of(&census, kind), least, (kind == ER_CORE ? 2.0f : 12.0f) * least);
+        if (census.crisp || kind <= ER_FULL)
+            add_sure_colours(palette, &census, kind, census.crisp ? 1 : least);
         else
             add_thin_colours(palette, tallies_of(&census, kind), kind == ER_RIDGE ? 3 : 0, 2 * least);
         status = er_job_advance(job, 0);

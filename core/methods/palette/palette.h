@@ -48,7 +48,7 @@ static inline float er_tint_share(ErTint tint, ErTint from, ErTint to)
 typedef struct {
     int grain;     /* pixels that differ by no more than this in every channel are even */
     float spacing; /* swatches are at least this far apart */
-    int speck;     /* an area of fewer pixels is none */
+    int speck;     /* an area of fewer pixels is none, where its contrast is half of ER_WHOLE */
     bool crisp;    /* the picture has no anti-aliasing */
     int count;
     ErTint swatches[ER_MOST_SWATCHES];

@@ -1,10 +1,35 @@
 /* The edge at a crack lies as far into each of its two pixels as other colours do. */
 #include "palette.h"
 
+#include <stdlib.h>
+
 typedef struct {
     const ErLabelling *labelling;
     const ErGraph *graph;
 } Placing;
+
+/* A stroke within one pixel leans to the side that it spills over: 0 is before the pixel, and 1 beyond it. Where it
+ * spills over neither, it is on its way between the nearest places along it where it does. */
+static float lean_of(const ErLabelling *labelling, int x, int y, int across, int down)
+{
+    enum { FURTHEST = 24, LEAST_SPILL = 8 };
+    int own = er_label_at(labelling, x, y);
+    float leans[2] = {0.5f, 0.5f}, distances[2];
+    for (int side = 0, way = -1; side < 2; side++, way = 1) {
+        int steps = 0;
+        for (; steps < FURTHEST; steps++) {
+            int at_x = x + way * steps * abs(down), at_y = y + way * steps * abs(across);
+            int before = er_share_at(labelling, at_x - across, at_y - down, own);
+            int beyond = er_share_at(labelling, at_x + across, at_y + down, own);
+            if (before + beyond >= LEAST_SPILL)
+                leans[side] = (float)beyond / (float)(before + beyond);
+            if (before + beyond >= LEAST_SPILL || er_label_at(labelling, at_x, at_y) != own)
+                break;
+        }
+        distances[side] = (float)steps + 0.01f;
+    }
+    return (leans[0] * distances[1] + leans[1] * distances[0]) / (distances[0] + distances[1]);
+}
 
 /* How far other colours reach into a pixel, going by a step from the one before it. */
 static float intrusion(const ErLabelling *labelling, int x, int y, int across, int down)
@@ -18,11 +43,7 @@ static float intrusion(const ErLabelling *labelling, int x, int y, int across, i
     }
     if (beyond != before)
         return (others + (float)(er_share_at(labelling, x, y, before) - er_share_at(labelling, x, y, beyond))) / 2;
-    /* A stroke within one pixel leans to the side that it spills over. */
-    const float noise = 2;
-    float spills[] = {(float)er_share_at(labelling, x - across, y - down, own) + noise,
-                      (float)er_share_at(labelling, x + across, y + down, own) + noise};
-    return others * spills[1] / (spills[0] + spills[1]);
+    return others == 0 ? 0 : others * lean_of(labelling, x, y, across, down);
 }
 
 /* From the middle of a crack to the edge. The crack is one of those that lead on from a node, the first being 0. */
@@ -64,7 +85,7 @@ static ErStatus place_nodes(void *data, int first, int end)
     ER_FOR_EACH_BIT (place, &placing->graph->places, first, end) {
         ErNode *node = er_node(placing->graph, place);
         er_set_shift(node, shift_of(placing, place, node->links));
-        node->blur = 2;
+        node->blur = placing->labelling->palette.crisp ? ER_EXACT + 1 : ER_EXACT;
     }
     return ER_OK;
 }

@@ -63,20 +63,36 @@ static void join_corners(const ErLabelling *labelling, int x, int y)
     }
 }
 
+/* Of the swatches that a speck touches, the most alike. */
+static int choose_heir(const ErPalette *palette, int own, const int *touching, float *contrast)
+{
+    int heir = own;
+    *contrast = INFINITY;
+    for (int swatch = 0; swatch < palette->count; swatch++) {
+        float distance =
+            touching[swatch] ? er_tint_distance(palette->swatches[swatch], palette->swatches[own]) : INFINITY;
+        heir = distance < *contrast ? swatch : heir;
+        *contrast = ER_MIN(*contrast, distance);
+    }
+    return heir;
+}
+
 static void remove_speck(const ErLabelling *labelling, int x, int y)
 {
+    /* A speck's first pixel has none of it above, or to the left. */
+    if ((y > 0 && er_label_at(labelling, x, y - 1) == er_label_at(labelling, x, y)) ||
+        (x > 0 && er_label_at(labelling, x - 1, y) == er_label_at(labelling, x, y)))
+        return;
     int xs[MOST_IN_SPECK] = {x}, ys[MOST_IN_SPECK] = {y}, count = 1, own = er_label_at(labelling, x, y), mass = 0;
-    int touching[ER_MOST_SWATCHES] = {0}, heir = own;
+    int touching[ER_MOST_SWATCHES] = {0};
     for (int next = 0; next < count; next++) {
         mass += er_share_at(labelling, xs[next], ys[next], own);
-        if (mass >= labelling->palette.speck * ER_WHOLE)
-            return;
         for (int direction = 0; direction < ER_DIRECTIONS; direction += 2) {
             int at_x = ER_CLAMP(xs[next] + er_step_x(direction), 0, labelling->width - 1);
             int at_y = ER_CLAMP(ys[next] + er_step_y(direction), 0, labelling->height - 1);
             int label = er_label_at(labelling, at_x, at_y), known = 0;
             if (label != own) {
-                heir = ++touching[label] > touching[heir] ? label : heir;
+                touching[label]++;
                 continue;
             }
             while (known < count && (xs[known] != at_x || ys[known] != at_y))
@@ -88,8 +104,15 @@ static void remove_speck(const ErLabelling *labelling, int x, int y)
             count += known == count;
         }
     }
-    for (int i = 0; i < count; i++)
+    float contrast;
+    int heir = choose_heir(&labelling->palette, own, touching, &contrast);
+    for (int i = 0; i < count && (float)mass * contrast < (float)labelling->palette.speck * ER_WHOLE * ER_WHOLE / 2;
+         i++) {
         relabel(labelling, xs[i], ys[i], heir);
+        ErMix *mix = &labelling->mixes[er_pixel_index(labelling, xs[i], ys[i])];
+        for (int k = 0; k < 3; k++)
+            mix->swatches[k] = (uint8_t)(mix->swatches[k] == own ? heir : mix->swatches[k]);
+    }
 }
 
 static ErStatus tidy_tile(void *data, int index, void *scratch)

@@ -78,15 +78,24 @@ static Around look_around(const Scratch *scratch, int index, int swatches)
     return around;
 }
 
-static void consider(const ErPalette *palette, const Around *around, ErTint tint, Guess guess, Guess *best)
+static ErTint miss_of(const ErPalette *palette, ErTint tint, const Guess *guess)
 {
+    for (int i = 0; i < 3; i++)
+        tint = er_tint_along(tint, palette->swatches[guess->swatches[i]], -guess->shares[i]);
+    return tint;
+}
+
+ER_INLINE void consider(const ErPalette *palette, const Around *around, ErTint tint, Guess guess, Guess *best)
+{
+    ErTint miss = miss_of(palette, tint, &guess);
+    if (er_tint_dot(miss, miss) >= best->cost * best->cost)
+        return;
     for (int i = 0; i < 3; i++) {
-        tint = er_tint_along(tint, palette->swatches[guess.swatches[i]], -guess.shares[i]);
         /* Of two strangers that fit, the stronger needs the smaller share, and fits the rest of its stroke too. */
         float cost = around->costs[guess.swatches[i]];
         guess.cost += guess.shares[i] <= 0 ? 0 : cost < STRANGER ? cost : cost + 4 * guess.shares[i];
     }
-    guess.cost += sqrtf(er_tint_dot(tint, tint));
+    guess.cost += sqrtf(er_tint_dot(miss, miss));
     if (guess.cost < best->cost)
         *best = guess;
 }
@@ -107,22 +116,33 @@ static void consider_three(const ErPalette *palette, const Around *around, ErTin
         consider(palette, around, tint, guess, best);
 }
 
+/* Mixes a swatch with each one and each two of the first `count` that are around. */
+static void consider_with(const ErPalette *palette, const Around *around, int count, int swatch, ErTint tint,
+                          Guess *best)
+{
+    for (int i = 0; i < count; i++) {
+        int first = around->swatches[i];
+        float share = er_tint_share(tint, palette->swatches[first], palette->swatches[swatch]);
+        consider(palette, around, tint, (Guess){{first, swatch, swatch}, {1 - share, share, 0}, 0}, best);
+        for (int k = 0; k < i && best->cost > THIRD; k++)
+            consider_three(palette, around, tint, (Guess){{first, around->swatches[k], swatch}, .cost = THIRD}, best);
+    }
+}
+
 static Guess best_guess(const ErPalette *palette, Around around, ErTint tint)
 {
     float distance;
     if (around.count == 0)
         around.swatches[around.count++] = nearest_swatch(palette, tint, &distance);
     Guess best = {.cost = INFINITY};
-    for (int strangers = false; strangers <= (best.cost > STRANGER); strangers++)
-        for (int k = 0; k < (strangers ? palette->count : around.count); k++)
-            for (int i = 0, last = strangers ? k : around.swatches[k]; i < (strangers ? around.count : k + 1); i++) {
-                int first = around.swatches[i];
-                float share = er_tint_share(tint, palette->swatches[first], palette->swatches[last]);
-                consider(palette, &around, tint, (Guess){{first, last, last}, {1 - share, share, 0}, 0}, &best);
-                for (int j = 0; j < i && best.cost > THIRD; j++)
-                    consider_three(palette, &around, tint, (Guess){{first, around.swatches[j], last}, .cost = THIRD},
-                                   &best);
-            }
+    for (int i = 0; i < around.count; i++)
+        consider_with(palette, &around, i + 1, around.swatches[i], tint, &best);
+    /* A stranger helps only if it lies about as far as the pixel, or further, in the way that the best mix misses. */
+    ErTint miss = miss_of(palette, tint, &best);
+    float least = er_tint_dot(miss, tint) - 0.2f * er_tint_dot(miss, miss);
+    for (int swatch = 0; swatch < palette->count && best.cost > STRANGER; swatch++)
+        if (er_tint_dot(miss, palette->swatches[swatch]) >= least)
+            consider_with(palette, &around, around.count, swatch, tint, &best);
     return best;
 }
 
