@@ -1,6 +1,8 @@
 #include "detector.h"
 
 #include "base/hints-picture.h"
+#include "methods/contours/evidence.h"
+#include "results/art/art.h"
 #include "results/cutout/drop.h"
 #include "results/cutout/matte.h"
 
@@ -156,15 +158,25 @@ ErStatus er_read_hints(const ErDetector *detector, ErRect area, uint8_t *out, si
     return ER_OK;
 }
 
+/* The map grows with the edges. The papers' methods may mark every crack, and `kind=artwork` half of them. */
+static int result_bytes_per_pixel(const ErMethod *method, const ErOptions *options)
+{
+    if (options->result == ER_PROBABILITY)
+        return 0;
+    int art = er_wants_art(options);
+    if (method->info.from_papers)
+        return art ? 180 : 95;
+    return method->grades && options->kind == ER_KIND_ARTWORK ? 65 : 12 + 6 * art;
+}
+
 uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
 {
-    enum { RESULT_BYTES_PER_PIXEL = 12, SCRATCH_BYTES = 32 << 20 };
+    enum { SCRATCH_BYTES = 32 << 20 };
     ErOptions options;
     if (width < 1 || height < 1 || er_unpack_settings(settings, &options) != ER_OK)
         return 0;
     const ErMethod *method = er_method(options.method);
-    int bytes = method->bytes_per_pixel;
-    bytes += options.result == ER_PROBABILITY ? 0 : RESULT_BYTES_PER_PIXEL;
+    int bytes = method->bytes_per_pixel + result_bytes_per_pixel(method, &options);
     uint64_t choosing =
         method->corrector || options.result == ER_CUT_OUT ? er_chooser_bytes(width, height, method, &options) : 0;
     choosing += options.result == ER_CUT_OUT ? er_matte_bytes(width, height) : 0;
