@@ -85,11 +85,18 @@ def collage(thing: Image.Image, ground: np.ndarray, rim: str) -> tuple[np.ndarra
     return np.clip(255 * laid[..., :3] + ground * (1 - laid[..., 3:]) + 0.5, 0, 255).astype(np.uint8), laid[..., 3]
 
 
-def rim_errors(cut: Cutter, pixels: np.ndarray, alpha: np.ndarray) -> tuple[float, float]:
-    """The mean error of opacity where the true one is 0.05 to 0.95: after the dabs, and of a perfect hard mask."""
-    *_, found = dabbed(cut, pixels, alpha >= 0.5, least_depth=2.5)
-    rim = np.abs(alpha - 0.5) < 0.45
-    return float(np.abs(found - alpha)[rim].mean()), float(np.abs((alpha >= 0.5) - alpha)[rim].mean())
+def painted_round(truth: np.ndarray, margin: float) -> np.ndarray:
+    """Hints that cover all but a margin on each side of the outline."""
+    hints = np.zeros((*truth.shape, 4), np.uint8)
+    hints[depths(truth) > margin], hints[depths(~truth) > margin] = KEEP, DROP
+    return hints
+
+
+def rim_errors(cut: Cutter, pixels: np.ndarray, alpha: np.ndarray) -> list[float]:
+    """Mean errors of opacity where the true one is 0.05 to 0.95: after dabs, painted round, and of a perfect hard mask."""
+    truth, rim = alpha >= 0.5, np.abs(alpha - 0.5) < 0.45
+    *_, found = dabbed(cut, pixels, truth, least_depth=2.5)
+    return [float(np.abs(each - alpha)[rim].mean()) for each in (found, cut(pixels, painted_round(truth, 5)), truth)]
 
 
 def stamps(folder: Path) -> Iterator[Image.Image]:

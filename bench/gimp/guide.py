@@ -1,6 +1,8 @@
 """Does the five jobs of docs/guide.md in the real dialog, and saves the manual's screenshots.
 
-PYTHONPATH=tests/gimp EDGE_RELAX_BUILD=build python3 bench/gimp/guide.py docs/pictures
+PYTHONPATH=tests/gimp EDGE_RELAX_BUILD=build python3 bench/gimp/guide.py docs/pictures [USR]
+
+The bird comes from Debian's lomiri-wallpapers-20.04, installed or unpacked under USR.
 """
 
 import sys
@@ -8,7 +10,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,8 @@ from images import Gimp, call, new_image, read
 from PIL import Image, ImageDraw
 from scipy import ndimage
 from skimage import data
+
+DABS = ("Keep", 2680, 1800), ("Keep", 2850, 2060), ("Drop", 2250, 1750)
 
 
 def scanned_fish() -> np.ndarray:
@@ -52,8 +55,8 @@ def run_dialog(pixels: np.ndarray, afterwards: Callable[[Gimp.Item], None] | Non
     return read(image.flatten(), 3)
 
 
-def clear_selected(selection: Gimp.Selection) -> None:
-    selection.get_image().get_layers()[0].edit_clear()
+def hide_source(layer: Gimp.Layer) -> None:
+    layer.get_image().get_layers()[-1].set_visible(False)
 
 
 class Studio:
@@ -87,6 +90,27 @@ class Studio:
         Image.fromarray(row).save(self.folder / name, optimize=True, quality=82)
 
 
+def cut_out_bird(studio: Studio, usr: Path) -> None:
+    bird = np.asarray(Image.open(usr / "share/backgrounds/Kleiber_by_Lukas_Baubkus.jpg"))
+    with studio.job(bird, hide_source) as dialog:
+        dialog.choose("Result", "Cut-out")
+        dialog.take("Keep")
+        _, _, width, height = box_of(dialog.preview)
+        zoom = min(width / bird.shape[1], height / bird.shape[0])
+
+        def place(x: int, y: int) -> tuple[int, int]:
+            return round(width / 2 + zoom * (x - bird.shape[1] / 2)), round(height / 2 + zoom * (y - bird.shape[0] / 2))
+
+        for tool, x, y in DABS:
+            dialog.take(tool)
+            dialog.point_at(*place(x, y), "click", 1)
+            dialog.settle()
+        dialog.point_at(*place(2700, 1800), "click", "--repeat", 2, 4)
+        choosing = studio.look(dialog)
+    finished = Image.fromarray(studio.finished).resize((600, 400), Image.Resampling.LANCZOS, (1950, 1120, 3675, 2270))
+    studio.save("guide-cut-out.jpg", choosing, np.asarray(finished))
+
+
 def do_jobs(studio: Studio) -> None:
     with studio.job(data.coffee()) as dialog:
         dialog.choose("Result", "Lines")
@@ -104,23 +128,6 @@ def do_jobs(studio: Studio) -> None:
         dialog.expand()
         dialog.set("Widest gap", 30)
     studio.save("guide-flats.jpg", scanned_fish(), studio.finished)
-
-    with studio.job(data.coffee(), clear_selected) as dialog:
-        dialog.choose("Result", "Selection")
-        dialog.expand()
-        dialog.choose("Kind of picture", "Photograph")
-        dialog.set("Smallest region", 1000)
-        dialog.settle()
-        _, _, width, height = box_of(dialog.preview)
-        left, top = (width - 600) // 2, (height - 400) // 2
-        studio.desktop.xdotool("keydown", "shift")
-        around = [(150, 5), (5, 5), (5, 395), (130, 365), (65, 255), (75, 140), (150, 50), (150, 5)]
-        beyond = [(440, 5), (500, 150), (495, 280), (440, 360), (350, 397), (200, 397), (595, 395), (595, 5)]
-        for (x0, y0), (x1, y1) in *pairwise(around), *pairwise(beyond):
-            dialog.drag((left + x0, top + y0), (left + x1, top + y1))
-        studio.desktop.xdotool("keyup", "shift")
-        choosing = studio.look(dialog)
-    studio.save("guide-cut-out.jpg", choosing, studio.finished)
 
     with studio.job(scanned_fish()) as dialog:
         dialog.preset("Scanned drawing")
@@ -145,7 +152,9 @@ def do_jobs(studio: Studio) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Desktop(Path(folder), "1200x730") as desktop, desktop.start_gimp() as gimp:
-        do_jobs(Studio(desktop, gimp, Path(sys.argv[1])))
+        studio = Studio(desktop, gimp, Path(sys.argv[1]))
+        do_jobs(studio)
+        cut_out_bird(studio, Path(sys.argv[2] if sys.argv[2:] else "/usr"))
 
 
 if __name__ == "__main__":

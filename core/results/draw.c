@@ -1,7 +1,6 @@
 #include "draw.h"
 
 #include "cutout/cutout.h"
-#include "cutout/drop.h"
 #include "offset.h"
 #include "reduce.h"
 
@@ -35,8 +34,8 @@ ErStatus er_start_drawing(const ErDetector *detector, const ErPoint *points, siz
     if (drawing->result == ER_PROBABILITY)
         return ER_OK;
     if (drawing->result == ER_REGIONS) {
-        ErStatus status = er_chosen_mask(detector) ? er_mask_copy(er_chosen_mask(detector), &drawing->kept) : ER_OK;
-        return status == ER_OK ? er_colour_regions(drawing, job) : status;
+        ErStatus status = er_colour_regions(drawing, job);
+        return status == ER_OK ? er_drop_regions(drawing, job) : status;
     }
     if (drawing->result == ER_LINES || !(point_count || er_chosen_mask(detector)))
         return er_draw_lines(drawing, job);
@@ -108,7 +107,6 @@ void er_drawing_free(ErDrawing *drawing)
     er_regions_free(&drawing->regions);
     free(drawing->region_colours);
     free(drawing->region_paints);
-    er_mask_clear(&drawing->kept);
     er_mask_clear(&drawing->leaky_things);
     if (drawing->matte)
         er_matte_clear(drawing->matte);
@@ -162,7 +160,6 @@ ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int ch
     if (area.width > 0)
         (drawing->region_colours ? er_read_regions : er_read_lines)(drawing,
                                                                     &(ErReading){zoom, area, channels, out, stride});
-    er_drop_pixels(drawing->kept.inside.words ? &drawing->kept : NULL, zoom, area, channels, out, stride);
     return ER_OK;
 }
 

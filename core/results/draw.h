@@ -32,8 +32,6 @@ struct ErDrawing {
     ErColour *region_paints;  /* the same with opacity, off the paper; NULL if the regions have no alpha */
     ErDrawing *before_offset; /* of a selection that has one; it knows the regions */
 
-    ErMask kept; /* of regions, if hints drop any */
-
     ErMatte *matte;      /* of a cut-out, or of a selection by points or paint */
     ErMask leaky_things; /* if it is made: the picked parts of the region `ground`, which count as one more region */
     uint32_t ground;

@@ -4,6 +4,7 @@ core_sources += files(
   'cutout/choose.c',
   'cutout/chooser.c',
   'cutout/cutout.c',
+  'cutout/drop-regions.c',
   'cutout/drop.c',
   'cutout/inking.c',
   'cutout/mask.c',

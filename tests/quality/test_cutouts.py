@@ -1,6 +1,9 @@
 """Floors on cutting out. One photograph is laid on another, so its true opacity is known."""
 
+import subprocess
+
 import cutouts
+import cv2
 import numpy as np
 import photos
 import pytest
@@ -25,16 +28,15 @@ def test_a_few_dabs_choose_a_thing():
     assert found[0] >= 0.65 and found[4] >= 0.88 and found[9] >= 0.95
 
 
-@pytest.mark.parametrize(("rim", "most"), [("sharp", 0.14), ("blurred 2.5", 0.14), ("furry", 0.14)])
-def test_the_rim_is_as_soft_as_the_picture_s(rim, most):
+@pytest.mark.parametrize("rim", ["sharp", "blurred 2.5", "furry"])
+def test_the_rim_is_as_soft_as_the_picture_s(rim):
     error = cutouts.rim_errors(select, *cutouts.collage(horse_of("cup"), ground("grass"), rim))[0]
-    assert error <= most
+    assert error <= 0.14
 
 
 def test_a_large_picture_s_rim_is_found_at_full_size_whatever_the_threads():
     pixels, alpha = cutouts.collage(horse_of("cup", 4), photos.enlarged(ground("grass"), 4), "furry")
-    hints = np.zeros((*alpha.shape, 4), np.uint8)
-    hints[cutouts.depths(alpha >= 0.5) > 25], hints[cutouts.depths(alpha < 0.5) > 40] = cutouts.KEEP, cutouts.DROP
+    hints = cutouts.painted_round(alpha >= 0.5, 30)
     found = select(pixels, hints)
     assert np.abs(found - alpha)[np.abs(alpha - 0.5) < 0.45].mean() <= 0.14
     alone = cutouts.command(f"{COMMAND} {{in}} -o {{out}} --result selection --hints {{hints}} --threads 1")
@@ -47,7 +49,8 @@ def test_a_pale_thing_with_a_shadow_is_picked_alone(level, shadow, quality, tmp_
     cover = np.clip(120.5 - np.hypot(x - 250, y - 200), 0, 1)
     paper = 250 - shadow / (1 + np.exp((np.hypot(x - 290, y - 240) - 115) / 8))
     noise = np.random.default_rng(level).normal(0, 1, cover.shape)
-    Image.fromarray(np.rint(level * cover + paper * (1 - cover) + noise).astype(np.uint8)).save(tmp_path / "pale.jpg", quality=quality)
+    picture = Image.fromarray(np.rint(level * cover + paper * (1 - cover) + noise).astype(np.uint8))
+    picture.save(tmp_path / "pale.jpg", quality=quality)
     pixels = np.asarray(Image.open(tmp_path / "pale.jpg").convert("RGB"))
     hints = np.zeros((400, 500, 4), np.uint8)
     for point, wanted in ("250,200", cover), ("30,30", None):
@@ -55,3 +58,21 @@ def test_a_pale_thing_with_a_shadow_is_picked_alone(level, shadow, quality, tmp_
         assert found[[5, -5], [-5, 5]].all() if wanted is None else np.abs(found - wanted).sum() <= 0.025 * cover.sum()
     hints[195:205, 245:255] = cutouts.KEEP
     assert np.abs(select(pixels, hints) - cover).sum() <= 0.025 * cover.sum()
+
+
+def test_the_command_writes_a_cut_out_in_each_type_and_depth(tmp_path):
+    pixels, alpha = cutouts.collage(horse_of("cup"), ground("grass"), "sharp")
+    Image.fromarray(pixels).save(tmp_path / "in.png")
+    Image.fromarray(cutouts.painted_round(alpha >= 0.5, 4)).save(tmp_path / "hints.png")
+
+    def written(name, *options):
+        words = ["in.png", "--hints", "hints.png", "--result", "cut-out", "-o", name, *options]
+        subprocess.run([COMMAND, *words], cwd=tmp_path, check=True)
+        return cv2.imread(str(tmp_path / name), cv2.IMREAD_UNCHANGED)
+
+    plain = written("out.png")
+    solid, clear = plain[..., 3] == 255, plain[..., 3] == 0
+    assert np.abs(plain[..., 3] / 255 - alpha).mean() < 0.01
+    assert (plain[solid, 2::-1] == pixels[solid]).all() and not plain[clear].any()
+    assert np.abs(written("deep.png", "--depth", "16") / 257 - plain).max() <= 0.51
+    assert (written("mask.pgm") == plain[..., 3]).all() and (written("paper.ppm")[clear] == 255).all()

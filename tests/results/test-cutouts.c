@@ -1,4 +1,5 @@
 /* Choosing by paint, soft rims and cut-outs. */
+#include "results/cutout/matte.h"
 #include "traced.h"
 
 #include <math.h>
@@ -20,9 +21,9 @@ static Canvas cover_of(int width, int height, Shape shape, const double *numbers
 static Canvas laid_on_ground(const Canvas *cover)
 {
     Canvas canvas = canvas_new(cover->width, cover->height, 3, 0);
-    for (int i = 0; i < 3 * cover->width * cover->height; i++)
-        canvas.pixels[i] =
-            (uint8_t)lround(GROUND[i % 3] + (THING[i % 3] - GROUND[i % 3]) * cover->pixels[i / 3] / 255.0);
+    for (int i = 0; i < cover->width * cover->height; i++)
+        for (int c = 0; c < 3; c++)
+            canvas.pixels[3 * i + c] = (uint8_t)lround(GROUND[c] + (THING[c] - GROUND[c]) * cover->pixels[i] / 255.0);
     return canvas;
 }
 
@@ -122,6 +123,43 @@ static void a_picked_region_follows_how_much_of_each_pixel_it_covers(void)
     canvas_free(&cover);
 }
 
+/* As in a large picture, from a mask that is out by two pixels. */
+static Canvas rim_on_cells(const Canvas *canvas, int cell_side, ErCpu cpu)
+{
+    ErJob job = er_job_start(&(ErControl){.cpu = cpu});
+    ErImage image = canvas_image(canvas);
+    ErPicture picture;
+    ErMatte matte;
+    REQUIRE(er_picture_open(&image, &job, &picture) == ER_OK && er_matte_new(&picture, true, &matte) == ER_OK);
+    REQUIRE(er_mask_new(WIDTH, HEIGHT, &matte.source.mask) == ER_OK);
+    matte.source.cell_side = cell_side;
+    matte.tiling = er_tiling(WIDTH, HEIGHT, ER_RIM_TILE * cell_side, ER_RIM_TILE * cell_side);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            er_mask_set_run(&matte.source.mask, x, y, 1, shape_disc(x + 2.5, y + 0.5, DISC));
+    REQUIRE(er_matte_begin(&matte, &job) == ER_OK);
+    Canvas found = canvas_new(WIDTH, HEIGHT, 1, 0);
+    for (int y = 0; y < HEIGHT; y++)
+        REQUIRE(er_matte_read(&matte, 0, y, WIDTH, canvas_at(&found, 0, y)) == ER_OK);
+    er_matte_clear(&matte);
+    return found;
+}
+
+static void a_rim_found_on_cells_is_sharp_and_the_same_on_every_cpu(void)
+{
+    Canvas cover = cover_of(WIDTH, HEIGHT, shape_disc, DISC), canvas = laid_on_ground(&cover);
+    for (int cell_side = 2; cell_side <= 3; cell_side++) {
+        Canvas found = rim_on_cells(&canvas, cell_side, ER_ANY_CPU),
+               plain = rim_on_cells(&canvas, cell_side, ER_BASELINE);
+        CHECK_WITHIN(rim_error(&found, &cover), 0, 0.03);
+        CHECK(memcmp(found.pixels, plain.pixels, (size_t)WIDTH * HEIGHT) == 0);
+        canvas_free(&found);
+        canvas_free(&plain);
+    }
+    canvas_free(&cover);
+    canvas_free(&canvas);
+}
+
 static void check_no_fringe(const Canvas *cut_out)
 {
     for (const uint8_t *pixel = cut_out->pixels; pixel < canvas_at(cut_out, 0, cut_out->height - 1); pixel += 4)
@@ -187,7 +225,7 @@ static void every_way_of_reading_a_cut_out_agrees(void)
         REQUIRE(er_read_view(drawing, 1.0 / step, (ErRect){0, 45 / step, WIDTH / step, 1}, 4, view, sizeof view) ==
                 ER_OK);
         CHECK(view[4 * (50 / step) + 3] == 255 && view[4 * (10 / step) + 3] == 0 && view[4 * (120 / step) + 3] == 0);
-        CHECK_NEAR(view[4 * (50 / step)], THING[0], 5);
+        CHECK(abs(view[4 * (50 / step)] - THING[0]) <= 5);
     }
     CHECK(er_read_uncut(drawing, (ErRect){WIDTH, 0, 1, 1}, ER_U8, whole.pixels, 4) == ER_INVALID);
     CHECK(er_read_drawing(drawing, (ErRect){0, 0, 2, 2}, 4, ER_U16, whole.pixels, 15) == ER_INVALID);
@@ -226,6 +264,13 @@ static void every_result_leaves_out_what_is_dropped(void)
         }
         const ErPaths *paths = traced_paths(&traced, NULL);
         CHECK(paths->stroke_count == 1 && paths->strokes[0].closed);
+        ErVectors vectors;
+        traced_set(&traced, "result", ER_REGIONS);
+        REQUIRE(er_detect(traced.detector, &traced.settings, NULL) == ER_OK);
+        REQUIRE(er_trace_vectors(traced.detector, NULL, 0, NULL, &vectors) == ER_OK && vectors.paths.anchor_count > 0);
+        for (size_t i = 0; !red_alone && i < vectors.paths.anchor_count; i++)
+            CHECK_WITHIN(vectors.paths.anchors[i].at.x, 20, 80);
+        er_vectors_free(&vectors);
         traced_free(&traced);
     }
 }
@@ -279,6 +324,7 @@ int main(void)
     RUN(dabs_choose_whole_things_at_any_sensitivity);
     RUN(a_black_line_bounds_what_a_dab_chooses);
     RUN(a_picked_region_follows_how_much_of_each_pixel_it_covers);
+    RUN(a_rim_found_on_cells_is_sharp_and_the_same_on_every_cpu);
     RUN(a_blurred_subject_is_cut_out_unasked_and_without_a_fringe);
     RUN(a_rim_that_is_already_transparent_does_not_fade_twice);
     RUN(every_way_of_reading_a_cut_out_agrees);

@@ -92,7 +92,7 @@ void er_fill_sides(ErCells *cells)
 
 /* A cell keeps to the mask the more, the further it is from the outline. It does too where colour cannot tell its
  * opacity: where the two sides look alike, or it is no mix of them, as the ink of an outline is not. */
-static float pull_of_mask(ErCells *cells, int cell)
+static void set_prior(ErCells *cells, int cell)
 {
     float contrast = 0, along = 0, from_ground = 0; /* squares and a product of differences from the ground */
     for (int c = 0; c < 3; c++) {
@@ -103,8 +103,18 @@ static float pull_of_mask(ErCells *cells, int cell)
         from_ground += own * own;
     }
     float mix = ER_CLAMP(along / (contrast + 1e-6f), 0, 1);
-    float unmixed = from_ground + mix * (mix * contrast - 2 * along), likeness = 0.015f / (contrast + 4e-4f);
-    return 4e-4f * cells->depths[cell] * (1 + likeness * likeness) + 0.02f * ER_MAX(unmixed, 0) / (contrast + 0.01f);
+    float unmixed = ER_MAX(from_ground + mix * (mix * contrast - 2 * along), 0),
+          likeness = 1.4e-4f / (contrast * contrast + 4e-6f);
+    float firmness = 1 + likeness * likeness, depth = cells->depths[cell], prior = cells->covers[cell];
+    /* Patches tend to leave a thing's own dark edge, or its ink, to the ground: a pixel or a few. */
+    float taken_in = (0.8f / firmness + 3 * unmixed / (unmixed + 0.015f)) / (float)cells->source->cell_side + 1 - depth;
+    bool unknown = depth <= ER_RIM_REACH && !cells->painted[cell];
+    if (unknown && cells->source->of_patches)
+        prior = ER_CLAMP(taken_in, prior, 1);
+    ErMatting *matting = &cells->matting;
+    er_plane(&matting->unknown)[cell] = (float)unknown;
+    er_plane(&matting->alpha)[cell] = er_plane(&matting->prior)[cell] = prior;
+    er_plane(&matting->pull)[cell] = 4e-4f * depth * firmness + 0.02f * unmixed / (contrast + 0.01f);
 }
 
 void er_matte_cells(ErCells *cells)
@@ -117,11 +127,8 @@ void er_matte_cells(ErCells *cells)
     for (int cell = 0; cell < ER_WINDOW; cell++)
         cells->alphas[cell] = er_stretch_alpha(cells->covers[cell], cells->depths[cell] > clear_of_rim ? 1 : 0.5f);
     er_fill_sides(cells);
-    for (int cell = 0; cell < ER_WINDOW; cell++) {
-        er_plane(&matting->unknown)[cell] = (float)(cells->depths[cell] <= ER_RIM_REACH && !cells->painted[cell]);
-        er_plane(&matting->alpha)[cell] = er_plane(&matting->prior)[cell] = cells->covers[cell];
-        er_plane(&matting->pull)[cell] = pull_of_mask(cells, cell);
-    }
+    for (int cell = 0; cell < ER_WINDOW; cell++)
+        set_prior(cells, cell);
     ER_PICK_KERNELS(cells->source->picture.cpu, er_matting_kernels)->matte(matting, 45, 0.04f);
     for (int cell = 0; cell < ER_WINDOW; cell++)
         cells->alphas[cell] = er_stretch_alpha(er_plane(&matting->alpha)[cell], 1.02f);

@@ -189,12 +189,16 @@ static ErStatus follow_paint(ErChooser *chooser, const ErMethod *method, const E
     return status;
 }
 
+/* No part is kept half made. */
 static ErStatus prepare(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job)
 {
     ErStatus status = chooser->colours.planes ? ER_OK : take_overview(chooser, method, stages, job);
-    if (status != ER_OK)
+    if (status != ER_OK) {
         er_chooser_clear(chooser);
-    else if (!chooser->patches.count && (status = find_patches(chooser, stages->hints, job)) != ER_OK)
+        return status;
+    }
+    status = chooser->patches.count ? ER_OK : find_patches(chooser, stages->hints, job);
+    if (status != ER_OK)
         er_clear_patches(&chooser->patches);
     return status;
 }
@@ -205,8 +209,9 @@ ErStatus er_chooser_update(ErChooser *chooser, const ErMethod *method, const ErS
     chooser->chooses = er_has_hints(stages->hints, ER_CUTTING_HINTS) || options->result == ER_CUT_OUT;
     chooser->encloses = options->result >= ER_SELECTION && has_outlines(method, options);
     ErStatus status = chooser->chooses || chooser->encloses ? prepare(chooser, method, stages, job) : ER_OK;
-    if (status == ER_OK && chooser->chooses && !chooser->mask.inside.words &&
-        (status = follow_paint(chooser, method, stages, job)) != ER_OK)
+    if (status == ER_OK && chooser->chooses && !chooser->mask.inside.words)
+        status = follow_paint(chooser, method, stages, job);
+    if (status != ER_OK)
         er_mask_clear(&chooser->mask);
     chooser->unfinished = status != ER_OK;
     return status;

@@ -83,13 +83,3 @@ void er_drop_levels(const ErMask *mask, int x, int y, int count, uint16_t *level
             levels[i] = near == ER_ALL_INSIDE || (near == ER_BOTH_SIDES && !mask->drops_outline) ? levels[i] : 0;
         }
 }
-
-void er_drop_pixels(const ErMask *mask, double zoom, ErRect area, int channels, uint8_t *out, size_t stride)
-{
-    double step = 1 / zoom;
-    for (int y = 0; mask && y < area.height; y++, out += stride)
-        for (int x = 0, row = (int)((area.y + y + 0.5) * step); x < area.width; x++)
-            if (!er_mask_holds(mask, (int)((area.x + x + 0.5) * step), row))
-                for (int c = 0; c < channels; c++)
-                    out[x * channels + c] = channels == 4 ? 0 : UINT8_MAX;
-}

@@ -1,4 +1,4 @@
-/* Leaving the dropped things out of the results that show edges and regions. */
+/* Leaving the dropped things out of the results that show edges. */
 #ifndef ER_DROP_H
 #define ER_DROP_H
 
@@ -14,13 +14,11 @@ typedef enum { ER_LIES_OUTSIDE, ER_LIES_INSIDE, ER_ON_OUTLINE } ErLie;
 
 ErLie er_arc_lie(const ErMask *mask, const ErArcs *arcs, const ErCurves *curves, uint32_t arc);
 
-/* In these three, a NULL mask drops nothing. */
+/* In these two, a NULL mask drops nothing. */
 
 /* Hides the arcs outside the mask. */
 ErStatus er_drop_arcs(const ErMask *mask, const ErCurves *curves, ErJob *job, ErCut *cut);
 /* Clears the probabilities of part of a row, where they are not in the mask or on its outline. */
 void er_drop_levels(const ErMask *mask, int x, int y, int count, uint16_t *levels);
-/* Makes an area of a reduced picture white, or clear if it has four channels, where it is not in the mask. */
-void er_drop_pixels(const ErMask *mask, double zoom, ErRect area, int channels, uint8_t *out, size_t stride);
 
 #endif

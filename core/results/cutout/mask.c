@@ -8,8 +8,9 @@ enum { PIXELS_IN_PART = 1 << 21 };
 ErStatus er_mask_new(int width, int height, ErMask *mask)
 {
     *mask = (ErMask){.grid = er_grid(width, height)};
-    ErStatus status = er_bitmap_new(&mask->grid, &mask->inside);
-    return status == ER_OK ? er_bitmap_new(&mask->grid, &mask->painted) : status;
+    er_bitmap_new(&mask->grid, &mask->inside);
+    er_bitmap_new(&mask->grid, &mask->painted);
+    return mask->inside.words && mask->painted.words ? ER_OK : ER_NO_MEMORY;
 }
 
 void er_mask_clear(ErMask *mask)

@@ -13,7 +13,8 @@ enum { ER_RIM_TILE = 32, ER_RIM_REACH = 11 };
 typedef struct {
     ErPicture picture;
     ErMask mask;
-    int cell_side; /* in pixels */
+    bool of_patches; /* the mask comes from them, and not from regions */
+    int cell_side;   /* in pixels */
 } ErRimSource;
 
 /* The colours that the thing and the ground have near a cell: luma, blue and red, of ER_RIM_WHITE. */

@@ -93,6 +93,7 @@ ErStatus er_draw_matte(ErDrawing *drawing, const ErPoint *points, size_t point_c
         return status;
     /* The regions of a drawing meet under its ink, where no two colours mix. */
     matte->hard = point_count && detector->method->along_strokes;
+    matte->source.of_patches = !point_count && !detector->method->along_strokes;
     status = point_count ? mask_points(drawing, points, point_count, job, &matte->source.mask)
                          : er_mask_copy(er_chosen_mask(detector), &matte->source.mask);
     return status == ER_OK ? er_matte_begin(matte, job) : status;
