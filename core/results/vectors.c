@@ -47,49 +47,9 @@ static ErPainting painting_of(const ErDetector *detector, const ErDrawing *drawi
                         (float)detector->options.path_tolerance, detector->options.stacked};
 }
 
-typedef struct {
-    const ErDrawing *drawing;
-    ErRegions regions; /* the drawing's, and one more for all that hints drop */
-} Dropping;
-
-static ErStatus split_runs(void *data, int first, int end)
-{
-    Dropping *dropping = data;
-    const ErBitmap *kept = &dropping->drawing->kept.inside;
-    for (int place = first; place < end; place += 64)
-        dropping->regions.starts.words[place / 64] = dropping->drawing->regions.starts.words[place / 64] |
-                                                     (er_bits_at(kept, place) ^ er_bits_at(kept, place - 1));
-    return ER_OK;
-}
-
-static ErStatus number_runs(void *data, int first, int end)
-{
-    const Dropping *dropping = data;
-    const ErDrawing *drawing = dropping->drawing;
-    ER_FOR_EACH_BIT (place, &dropping->regions.starts, first, end)
-        dropping->regions.of_run[er_run_at(&dropping->regions, place)] =
-            er_bit_at(&drawing->kept.inside, place) ? er_region_at(&drawing->regions, place) : drawing->regions.count;
-    return ER_OK;
-}
-
-static ErStatus drop_from_regions(Dropping *dropping, ErJob *job)
-{
-    ErRegions *regions = &dropping->regions;
-    *regions = (ErRegions){dropping->drawing->regions.grid, .count = dropping->drawing->regions.count + 1};
-    ErStatus status = er_bitmap_new(&regions->grid, &regions->starts);
-    if (status == ER_OK)
-        status = er_sweep(job, 0, &regions->grid, split_runs, dropping);
-    if (status == ER_OK)
-        status = er_bitmap_rank(&regions->grid, &regions->starts);
-    if (status != ER_OK)
-        return status;
-    regions->of_run = er_allocate(regions->starts.ranks[regions->grid.words], sizeof *regions->of_run);
-    return regions->of_run ? er_sweep(job, 0, &regions->grid, number_runs, dropping) : ER_NO_MEMORY;
-}
-
 static ErStatus trace_drawing(const ErDrawing *drawing, ErJob *job, ErShapeBuilder *builder)
 {
-    ErColour *paints = er_allocate_zeroed((size_t)drawing->regions.count + 1, sizeof *paints);
+    ErColour *paints = er_allocate_zeroed(drawing->regions.count, sizeof *paints);
     if (!paints)
         return ER_NO_MEMORY;
     for (uint32_t region = 0; region < drawing->regions.count; region++) {
@@ -97,13 +57,8 @@ static ErStatus trace_drawing(const ErDrawing *drawing, ErJob *job, ErShapeBuild
         paints[region].samples[3] = drawing->region_paints ? paints[region].samples[3] : 255;
     }
     ErPainting painting = painting_of(drawing->detector, drawing, paints);
-    Dropping dropping = {.drawing = drawing};
-    ErStatus status = drawing->kept.inside.words ? drop_from_regions(&dropping, job) : ER_OK;
-    painting.regions = drawing->kept.inside.words ? &dropping.regions : painting.regions;
     job->scale = 1 - job->done;
-    if (status == ER_OK)
-        status = er_trace_shapes(&painting, job, 1, builder);
-    er_regions_free(&dropping.regions);
+    ErStatus status = er_trace_shapes(&painting, job, 1, builder);
     free(paints);
     return status;
 }
