@@ -7,6 +7,7 @@
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for getrusage() */
 #include "edge-relax.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -67,7 +68,7 @@ int main(int argc, char **argv)
     for (int i = 2; i < argc; i += 2)
         require(er_set(&settings, argv[i], atof(argv[i + 1])) == ER_OK, "a setting is not valid");
     ErImage image = read_picture(argv[1]);
-    double pixels = (double)image.width * image.height, own_bytes = peak_bytes(), start = milliseconds();
+    double pixels = fmax((double)image.width * image.height, 1), own_bytes = peak_bytes(), start = milliseconds();
     Pauses pauses = {.last = start};
     ErControl control = {.threads = 1, .progress = note_pause, .user = &pauses};
     ErDetector *detector;

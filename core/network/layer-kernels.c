@@ -119,6 +119,7 @@ static void convolve(const ErLayer *layer, const ErTensor *in, const ErTensor *o
  * STRETCH of the input's cells, and then across. A plain mean of four cells would alias, and so waver under a shift. */
 enum { STRETCH = 32 };
 
+/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it cannot tell that the columns are filled */
 static void halve(const ErTensor *in, const ErTensor *out, int y)
 {
     int channels = in->channels, stride = (in->width + 2) * channels;
@@ -165,5 +166,7 @@ static void double_into(const ErTensor *in, const ErTensor *skip, int y)
             row[i] = (uint8_t)((uint16_t)(pairs[i] + 16 * row[i] + 16) >> 5);
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 const ErLayerKernels ER_KERNELS(er_layer_kernels) = {convolve, halve, double_into};

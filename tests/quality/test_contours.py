@@ -7,6 +7,7 @@ from pathlib import Path
 import boundaries
 import cv2
 import detectors
+import drawings
 import numpy as np
 import pytest
 import scenes
@@ -120,6 +121,12 @@ def test_large_artwork_keeps_both_sides_of_a_faint_stripe():
     grey[:, 1000] = 185
     found = detector("--kind artwork")(grey_picture(grey)) >= 0.5
     assert found[:, 999:1001].all() and np.count_nonzero(found) == 3000
+
+
+def test_a_page_of_tiny_print_has_no_holes():
+    """Its lines of text are three of the overview's pixels apart, and look much like a halftone there."""
+    found = detector()(drawings.lettering(6000, 4000)) >= 0.5
+    assert (found.reshape(40, 100, 60, 100).mean((1, 3)) > 0.04).mean() >= 0.99
 
 
 def dots(tone, period):

@@ -135,7 +135,7 @@ static ErRect printed_part(const ErEvidence *evidence, ErRect tile)
 static void keep_near_print(const ErCracks *nearby, const ErCracks *odds, ErRect part)
 {
     int columns[ER_CLOSE_UP_TILE];
-    uint8_t kept[ER_CLOSE_UP_TILE];
+    uint8_t kept[ER_CLOSE_UP_TILE] = {0};
     for (int x = 0; x < part.width; x++)
         columns[x] = coarse_place(part.x + x, odds->width, nearby->width);
     for (int y = part.y, last_row = -1; y < part.y + part.height; y++) {

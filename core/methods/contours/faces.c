@@ -19,9 +19,8 @@ static bool place_of_crack(const ErContourGraph *graph, const ErGrid *grid, int 
 static ErStatus label_pixels(const ErContourGraph *graph, ErJob *job, ErRegions *regions)
 {
     ErMarks walls = {.grid = er_grid(graph->area.width, graph->area.height), .on_cracks = true};
-    ErStatus status = er_bitmap_new(&walls.grid, &walls.right);
-    if (status == ER_OK)
-        status = er_bitmap_new(&walls.grid, &walls.below);
+    bool made = er_bitmap_new(&walls.grid, &walls.right) == ER_OK && er_bitmap_new(&walls.grid, &walls.below) == ER_OK;
+    ErStatus status = made && walls.right.words && walls.below.words ? ER_OK : ER_NO_MEMORY;
     for (int a = 0; status == ER_OK && a < graph->arc_count; status = er_job_poll(job, a++))
         for (int i = graph->arcs[a].first, place; i < graph->arcs[a].first + graph->arcs[a].cracks; i++) {
             bool upright = place_of_crack(graph, &walls.grid, i, &place);

@@ -4,7 +4,7 @@ enum { TASK_ARCS = 256, CROWD_MARGIN = 6 };
 
 /* An arc with these odds mends the gaps in the print that it runs along. A weaker one may be a blur of small letters.
  */
-enum { MENDING_ODDS = 126 };
+enum { MENDING_ODDS = 118 };
 
 /* Print this near, in the overview's pixels, is the same line seen closely. */
 static const float PRINT_REACH = 2;
@@ -63,13 +63,18 @@ static ErStop nearest_print(const ErCracks *strengths, ErCorner own, int reach, 
     return stop;
 }
 
-/* Whether there is more print around a corner than a line or two, as in lettering. */
+/* Whether there is more print around a corner than two lines, or than one that is in pieces, as in lettering. */
 static bool is_crowded(const ErCracks *strengths, ErCorner corner, int reach)
 {
-    int ends = 0;
+    int links = 0, loose_ends = 0;
+    int left = ER_MAX(corner.x - reach, 1), right = ER_MIN(corner.x + reach, strengths->width - 1);
     for (int y = ER_MAX(corner.y - reach, 1); y <= ER_MIN(corner.y + reach, strengths->height - 1); y++)
-        ends += links_along(strengths, ER_MAX(corner.x - reach, 1), ER_MIN(corner.x + reach, strengths->width - 1), y);
-    return ends / 2 > 5 * reach;
+        for (int x = left; x <= right; x++) {
+            int own = links_at(strengths, x, y);
+            links += own;
+            loose_ends += own == 1;
+        }
+    return links / 2 > (loose_ends > 2 ? 4 : 5) * reach;
 }
 
 static bool may_be_near_print(const ErEvidence *evidence, ErCorner corner, int reach)
