@@ -74,8 +74,11 @@ static void convolutions_are_exact_at_every_cpu_level(void)
         for (int i = 0; i < layer.outputs; i++)
             er_set_output(&layer, i, random_between(&random_numbers, 0, 99999),
                           random_between(&random_numbers, 1, 5000));
-        int width = random_between(&random_numbers, 1, 30), wrong = 0;
+        int width = random_between(&random_numbers, 1, 30) + round % 2 * 60, wrong = 0;
         ErTensor in = random_tensor(width, 1, layer.inputs), out = random_tensor(width, 1, layer.outputs);
+        /* Nearly flat rows, whose sums are reused. */
+        for (int i = 0; round % 2 && i < 3 * (width + 2) * layer.inputs; i++)
+            in.bytes[i] = random_between(&random_numbers, 0, 60 * layer.inputs) ? (uint8_t)(i % layer.inputs) : 255;
         ER_PICK_KERNELS(at_most(ER_BASELINE + round / 6), er_layer_kernels)->convolve(&layer, &in, &out, 0);
         for (int i = 0; i < width * layer.outputs; i++)
             wrong += er_cell(&out, 0, 0)[i] != plain_convolution(&layer, &in, i / layer.outputs, i % layer.outputs);

@@ -13,11 +13,21 @@ static void paint(const Canvas *canvas, ErRect area, int level)
         memset(canvas_at(canvas, area.x, y), level, (size_t)area.width * canvas->channels);
 }
 
+static bool have_same_close_up(const ErEvidence *a, const ErEvidence *b)
+{
+    return !a->close_up.rows || !b->close_up.rows ||
+           memcmp(a->close_up.rows, b->close_up.rows, 2 * (size_t)a->close_up.width * a->close_up.height) == 0;
+}
+
 static void check_as_new(ErDetector *detector, const ErImage *image, const ErSettings *settings)
 {
-    uint64_t digest;
-    CHECK(digest_of(detector, image, settings, NULL, &digest) == ER_OK &&
-          digest == fresh_digest(image, settings, NULL));
+    uint64_t digest, expected;
+    ErDetector *fresh;
+    REQUIRE(er_detector_new(image, &fresh) == ER_OK && digest_of(fresh, image, settings, NULL, &expected) == ER_OK);
+    CHECK(digest_of(detector, image, settings, NULL, &digest) == ER_OK && digest == expected);
+    if (detector->method->renews_evidence)
+        CHECK(have_same_close_up(detector->evidence, fresh->evidence));
+    er_detector_free(fresh);
 }
 
 /* The last stroke erases the others. */
