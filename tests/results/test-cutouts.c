@@ -301,20 +301,20 @@ static void a_drawn_figure_keeps_its_ink_however_broad(void)
 {
     for (int broad = 1; broad <= 4; broad += 3) {
         Canvas canvas = canvas_new(WIDTH, HEIGHT, 1, 255);
-        canvas_paint(&canvas, shape_rectangle, (double[]){100, 10, 100 + 2 * broad, 80}, 0);
+        canvas_paint(&canvas, shape_rectangle, (double[]){0, 45 - broad, WIDTH, 45 + broad}, 0);
         canvas_paint(&canvas, shape_disc, (double[]){50, 45, 27 + broad}, 0);
         canvas_paint(&canvas, shape_disc, (double[]){50, 45, 27 - broad}, 255);
         Traced traced = traced_by("centre-lines", canvas);
-        CHECK(traced_paths(&traced, NULL)->stroke_count == 2);
+        CHECK(traced_paths(&traced, NULL)->stroke_count >= 2);
         dab(&traced, ER_HINT_KEEP, 50, 45);
         const ErPaths *paths = traced_paths(&traced, NULL);
         CHECK(paths->stroke_count == 1 && paths->strokes[0].closed);
         Canvas mask = traced_draw(&traced, ER_SELECTION, NULL, 0, NULL);
-        CHECK(*canvas_at(&mask, 76 + broad, 45) > 200 && *canvas_at(&mask, 79 + broad, 45) < 20);
+        CHECK(*canvas_at(&mask, 50, 71 + broad) > 200 && *canvas_at(&mask, 50, 74 + broad) < 20);
         canvas_free(&mask);
         dab(&traced, ER_HINT_DROP, 50, 45);
         paths = traced_paths(&traced, NULL);
-        CHECK(paths->stroke_count == 1 && !paths->strokes[0].closed);
+        CHECK(paths->stroke_count == 2 && !paths->strokes[0].closed && !paths->strokes[1].closed);
         traced_free(&traced);
     }
 }
