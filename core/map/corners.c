@@ -191,7 +191,7 @@ static bool is_tight_corner(const ErPoint *point)
 /* Where a side is too short to fit, its two nearest points stand for it. */
 static void sharpen_tightly(const ErPolyline *line, int index)
 {
-    Side sides[2];
+    Side sides[2] = {0};
     for (int i = 0, way = -1; i < 2; i++, way = 1)
         if (!fit_side(line, index, way, &sides[i]) ||
             fabsf(er_cross(er_minus(*point_at(line, index + 2 * way), sides[i].through), sides[i].direction)) > 0.1f) {

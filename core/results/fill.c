@@ -19,7 +19,7 @@ static ErColour mean_colour(const ErTotal *total)
 static uint8_t opacity_of(const ErTotal *total)
 {
     double mean = (double)total->sums[ER_OPACITY] / (257 * (double)total->sums[ER_AREA]);
-    return mean < 0.15 * 255 ? 0 : mean > 0.8 * 255 ? 255 : (uint8_t)(mean + 0.5);
+    return mean < 0.15 * 255 ? 0 : mean > 0.8 * 255 ? 255 : (uint8_t)mean;
 }
 
 /* The mean of what is there, with the paper taken out from under it. */

@@ -150,6 +150,14 @@ static void settle(const ErPaths *paths, const Touch *touch, ErPoint size, float
     *(touch->end % 2 ? &tip[-1].after : &tip[1].before) = rest.before;
 }
 
+static Join *no_joins(size_t ends)
+{
+    Join *joins = er_allocate(ends, sizeof *joins);
+    for (size_t end = 0; joins && end < ends; end++)
+        joins[end] = (Join){.partner = NO_END};
+    return joins;
+}
+
 /* Says how the ends are to be joined, and makes the list for that only if there are any. */
 static ErStatus pair_ends(const ErPaths *paths, ErPoint size, Join **joins)
 {
@@ -174,9 +182,7 @@ static ErStatus pair_ends(const ErPaths *paths, ErPoint size, Join **joins)
         if (last != i || before == count || !grazes(&touches[before], &touches[i], 2.5f + ER_MIN(size.x, size.y) / 100))
             continue;
         sweep_up(paths, touches, count, before, i);
-        if (!*joins && (*joins = er_allocate(2 * paths->stroke_count, sizeof **joins)))
-            for (size_t end = 0; end < 2 * paths->stroke_count; end++)
-                (*joins)[end] = (Join){.partner = NO_END};
+        *joins = *joins ? *joins : no_joins(2 * paths->stroke_count);
         status = *joins ? ER_OK : ER_NO_MEMORY;
         const Touch *pair[] = {&touches[before], &touches[i]};
         for (int k = 0; k < 2 && *joins; k++) {

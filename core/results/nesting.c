@@ -114,7 +114,7 @@ static ErStatus fill_ring(const Nester *nester, uint32_t ring)
     const Probe *end = nester->probes + nester->row_starts[row_of(nester, bottom) + 1];
     ErStatus status = ER_OK;
     for (const Probe *probe = first; probe < end && status == ER_OK; probe++) {
-        uint32_t link = nesting->first_links[probe->stroke];
+        uint32_t link = nesting->links ? nesting->first_links[probe->stroke] : 0;
         if (nester->states[probe->stroke] == INSIDE &&
             (!link || nester->states[nesting->links[link - 1].ring] != INSIDE))
             status = link_to_ring(nesting, probe->stroke, ring);

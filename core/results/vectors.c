@@ -77,7 +77,7 @@ static ErStatus trace_regions(const ErDetector *detector, ErJob *job, ErShapeBui
 static void move_out_of_margin(ErPaths *paths, int margin, ErRect *page)
 {
     ErPoint shift = {(float)margin, (float)margin};
-    for (ErAnchor *anchor = paths->anchors; margin && anchor < paths->anchors + paths->anchor_count; anchor++)
+    for (ErAnchor *anchor = paths->anchors; margin && anchor && anchor < paths->anchors + paths->anchor_count; anchor++)
         *anchor =
             (ErAnchor){er_minus(anchor->before, shift), er_minus(anchor->at, shift), er_minus(anchor->after, shift)};
     ErPoint low = {0, 0}, high = {(float)page->width, (float)page->height};

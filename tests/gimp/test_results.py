@@ -115,6 +115,15 @@ def test_regions_can_give_a_path_for_each_colour():
 
 
 @in_gimp
+def test_ink_colours_give_a_path_for_each_pen():
+    sheet = np.full((80, 120, 3), 250, np.uint8)
+    sheet[20:23, 10:110], sheet[40:43, 10:110], sheet[60:63, 10:110] = (200, 0, 0), (0, 0, 200), (200, 0, 0)
+    image, source = new_image(sheet)
+    relax(source, method="centre-lines", result="paths", **{"ink-colours": -1})
+    assert {path.get_name()[:7]: len(strokes_of(path)) for path in image.get_paths()} == {"#c80000": 2, "#0000c8": 1}
+
+
+@in_gimp
 def test_a_flat_picture_gives_an_empty_path():
     image, source = new_image(np.full((20, 20), 90, np.uint8))
     assert strokes_of(relax(source, result="paths")) == [] and len(image.get_paths()) == 1

@@ -146,7 +146,7 @@ static void an_offset_moves_the_silhouette_by_so_much(void)
         for (size_t stroke = 0, count; stroke < 2; stroke++) {
             ErPoint *points = flatten_stroke(&vectors, stroke, &count);
             for (size_t k = 0; k < count; k++)
-                CHECK_NEAR(hypot(points[k].x - 50, points[k].y - 45), stroke ? 40 + offset : 20 - offset, 0.7);
+                CHECK_NEAR(hypotf(points[k].x - 50, points[k].y - 45), stroke ? 40 + offset : 20 - offset, 0.7);
             free(points);
         }
         CHECK(offset == 12 ? vectors.page.y <= -7 && vectors.page.height >= 104 : vectors.page.height < 100);

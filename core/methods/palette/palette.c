@@ -81,7 +81,8 @@ static void read_colours(const ErStages *stages, int x, int y, int count, uint16
         while (to < count && labels[to] == labels[from])
             to++;
         for (int c = 0; c < 4; c++) {
-            uint16_t level = 257 * (uint16_t)(labelling->palette.swatches[labels[from] % ER_MIXED].levels[c] + 0.5f);
+            float rounded = labelling->palette.swatches[labels[from] % ER_MIXED].levels[c] + 0.5f;
+            uint16_t level = 257 * (uint16_t)rounded;
             for (int i = from; i < to; i++)
                 rows[c][i] = level;
         }
