@@ -92,6 +92,8 @@ static gboolean update(gpointer data)
     gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, sidebar_check(&dialog->sidebar));
     sidebar_update(&dialog->sidebar, &settings, dialog->subject);
     mnemonics_assign(dialog->window);
+    if (dialog->worker)
+        worker_wait_briefly(dialog->worker);
     return G_SOURCE_REMOVE;
 }
 

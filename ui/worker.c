@@ -6,6 +6,8 @@
 
 #include <stdatomic.h>
 
+enum { BRIEF_MICROSECONDS = 12000 };
+
 typedef struct {
     ErSettings settings;
     GArray *points;
@@ -18,6 +20,7 @@ struct Worker {
     WorkerDone done;
     void *user;
     GThreadPool *thread;
+    GAsyncQueue *finished; /* holds the running request once it is done */
     Request *running, *waiting;
     Backdrop backdrop;
     Frame frames[2];
@@ -49,6 +52,7 @@ static void start_waiting_request(Worker *worker)
 static gboolean deliver(gpointer data)
 {
     Worker *worker = data;
+    g_async_queue_pop(worker->finished);
     g_autoptr(GError) error = g_steal_pointer(&worker->error);
     g_clear_pointer(&worker->running, request_free);
     if (!error) {
@@ -98,6 +102,7 @@ static void run_request(gpointer request, gpointer data)
     if (!worker->error)
         make_frame(worker, request, &worker->error);
     g_idle_add_full(G_PRIORITY_DEFAULT, deliver, worker, NULL);
+    g_async_queue_push(worker->finished, request);
 }
 
 Worker *worker_new(const Subject *subject, WorkerDone done, void *user)
@@ -106,6 +111,7 @@ Worker *worker_new(const Subject *subject, WorkerDone done, void *user)
     worker->subject = subject;
     worker->done = done;
     worker->user = user;
+    worker->finished = g_async_queue_new();
     worker->thread = g_thread_pool_new(run_request, worker, 1, TRUE, NULL);
     return worker;
 }
@@ -115,6 +121,7 @@ void worker_free(Worker *worker)
     worker->cancelled = true;
     g_thread_pool_free(worker->thread, TRUE, TRUE);
     g_idle_remove_by_data(worker);
+    g_async_queue_unref(worker->finished);
     g_clear_pointer(&worker->running, request_free);
     g_clear_pointer(&worker->waiting, request_free);
     g_clear_error(&worker->error);
@@ -130,6 +137,13 @@ void worker_request(Worker *worker, const ErSettings *settings, GArray *points, 
     worker->waiting = g_memdup2(&(Request){*settings, points, measure}, sizeof(Request));
     worker->cancelled = true;
     start_waiting_request(worker);
+}
+
+void worker_wait_briefly(Worker *worker)
+{
+    gpointer request = worker->running ? g_async_queue_timeout_pop(worker->finished, BRIEF_MICROSECONDS) : NULL;
+    if (request)
+        g_async_queue_push(worker->finished, request);
 }
 
 gboolean worker_busy(const Worker *worker)
