@@ -2,10 +2,16 @@
 import time
 from collections.abc import Callable, Mapping
 
-METHODS = ["contours", "centre-lines", "crack", "dictionary", "discrete", "pairwise", "canny", "maxima", "spacek", "skeleton"]
-RESULTS = ["probability", "lines", "regions", "paths", "selection"]
-JOBS = {method: {"method": method, "result": "probability"} for method in METHODS} | {
-    f"contours, {result}": {"method": "contours", "result": result} for result in RESULTS[1:]}
+METHODS = [
+    "contours", "centre-lines", "crack", "dictionary", "discrete", "pairwise", "canny", "maxima", "spacek", "skeleton", "palette"]
+RESULTS = ["probability", "lines", "regions", "paths", "selection", "cut-out"]
+Settings = dict[str, str | float]
+JOBS: dict[str, Settings] = {method: {"method": method, "result": "probability"} for method in METHODS}
+JOBS |= {f"contours, {result}": {"method": "contours", "result": result} for result in RESULTS[1:]}
+JOBS["centre-lines, regions"] = {"method": "centre-lines", "result": "regions"}
+# As in `colouring-page`.
+LINE_ART: Settings = {"result": "lines", "line-width": 12.0, "line-variety": 65.0, "calm": 50.0, "declutter": 50.0,
+                      "solid-marks": True}
 
 Column = dict[str, float]
 

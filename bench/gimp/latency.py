@@ -114,7 +114,7 @@ def time_previews(desktop: Desktop, pixels: np.ndarray, rounds: int) -> Column:
                 time.sleep(0.003)
             return time.perf_counter() - start
 
-        return best_in_turns({name: partial(run, **job) for name, job in JOBS.items()}, rounds)
+        return best_in_turns({name: partial(run, str(job["method"]), str(job["result"])) for name, job in JOBS.items()}, rounds)
 
 
 def _time_keys(dialog: Dialog, screen: Screen, box: Box, keys: list[str]) -> list[float]:

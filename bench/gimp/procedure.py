@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from harness import Session, build_folder
 from images import Gimp, add_filter, new_image, relax
-from timing import JOBS, Column, best_in_turns, seconds_of
+from timing import JOBS, LINE_ART, Column, Settings, best_in_turns, seconds_of
 
 
 def _load(file: Path) -> int:
@@ -22,7 +22,7 @@ def open_picture(gimp: Session, pixels: np.ndarray) -> int:
         return int(gimp.call(_load, Path(file.name)))
 
 
-def _run_on_copy(image_id: int, operation: str | None, settings: dict[str, str]) -> float:
+def _run_on_copy(image_id: int, operation: str | None, settings: Settings) -> float:
     image = Gimp.Image.get_by_id(image_id).duplicate()
     layer = image.get_layers()[0]
     seconds = seconds_of(lambda: add_filter(layer, operation, True, **settings) if operation else relax(layer, **settings))
@@ -41,7 +41,7 @@ def time_jobs(operation: str | None, peer_name: str, pixels: np.ndarray, rounds:
             run = partial(gimp.call, _run_on_copy, open_picture(gimp, pixels))
             # The job after Neon is slowed by the memory that it gave back, so that one is not counted.
             jobs = {peer_name: partial(run, "gegl:edge-neon", {}), "spare": partial(run, operation, {})}
-            for name, job in JOBS.items():
-                if not operation or job["result"] not in ("paths", "selection"):
+            for name, job in (JOBS | {"contours, line art": LINE_ART}).items():
+                if not operation or job["result"] not in ("paths", "selection", "cut-out"):
                     jobs[name] = partial(run, operation, job)
             return {name: time for name, time in best_in_turns(jobs, rounds).items() if name != "spare"}

@@ -16,19 +16,24 @@ ErStatus er_cracks_copy(const ErCracks *cracks, ErCracks *copy)
     return status;
 }
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
-static ErStatus touch_page(void *rows, int index, void *scratch)
+static ErStatus touch_pages(void *data, int index, void *scratch)
 {
     (void)scratch;
-    ((uint8_t *)rows)[(size_t)index * HUGE_PAGE] = 0;
+    const ErCracks *cracks = data;
+    size_t bytes = 2 * (size_t)cracks->width * cracks->height, start = (size_t)index * HUGE_PAGE;
+    /* Huge pages begin only where the block is aligned, and the first and last are small. */
+    size_t step = index == 0 || start + 2 * (size_t)HUGE_PAGE > bytes ? PAGE : HUGE_PAGE;
+    for (size_t at = start; at < ER_MIN(start + HUGE_PAGE, bytes); at += step)
+        cracks->rows[at] = 0;
     return ER_OK;
 }
 
 ErStatus er_touch_cracks(const ErCracks *cracks, ErJob *job)
 {
-    int pages = (int)(2 * (size_t)cracks->width * cracks->height / HUGE_PAGE);
-    return er_parallel(job, 0, pages, 0, touch_page, cracks->rows);
+    ErCracks own = *cracks;
+    return er_parallel(job, 0, (int)(2 * (size_t)own.width * own.height / HUGE_PAGE) + 1, 0, touch_pages, &own);
 }
 
 void er_show_cracks(const ErCracks *strengths, ErCpu cpu, int x, int y, int count, uint8_t *out)

@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* From one threshold to the next, in log-odds and in strength. The lowest is at ER_FAINTEST. */
 enum { ODDS_STEP = 6, STRENGTH_STEP = 10, DEFAULT_THRESHOLD = (ER_SHOWN - ER_FAINTEST) / STRENGTH_STEP };
@@ -94,6 +95,10 @@ static ErStatus weigh_arcs(void *data, int first, int end)
     ErRelaxationRule rule = *iteration->relaxation.rule;
     for (int i = first; i < end; i++)
         iteration->evidence[i] = evidence_of(&iteration->relaxation.graph->arcs[i], &rule);
+    /* Fresh memory that is read before it is written costs the system twice. */
+    size_t arcs = iteration->relaxation.graph->arc_count;
+    for (size_t buffer = 1; buffer <= 3; buffer += 2)
+        memset(iteration->evidence + buffer * arcs + 2 * (size_t)first, 0, (end - first) * sizeof(ErSupport[2]));
     return ER_OK;
 }
 
@@ -126,7 +131,7 @@ ErStatus er_relax_arcs(const ErContourGraph *graph, const ErRelaxationRule *rule
                        double share, ErHistory *history)
 {
     size_t arcs = graph->arc_count;
-    char *block = er_allocate_zeroed(arcs + 1, ER_RELAXATION_BYTES);
+    char *block = er_allocate(arcs + 1, ER_RELAXATION_BYTES);
     if (!block)
         return ER_NO_MEMORY;
     ErSupport *evidence = (ErSupport *)(block + -(uintptr_t)block % ER_ALIGNMENT);
