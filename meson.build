@@ -1,7 +1,7 @@
 project(
   'edge-relax',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>= 1.1',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],

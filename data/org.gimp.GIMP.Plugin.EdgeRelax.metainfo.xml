@@ -20,4 +20,7 @@
     <keyword>line art</keyword>
     <keyword>trace</keyword>
   </keywords>
+  <releases>
+    <release version="0.2.0" date="2027-01-02"/>
+  </releases>
 </component>

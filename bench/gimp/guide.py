@@ -113,14 +113,16 @@ def cut_out_bird(studio: Studio, usr: Path) -> None:
 
 def do_jobs(studio: Studio) -> None:
     with studio.job(data.coffee()) as dialog:
-        dialog.choose("Result", "Lines")
+        dialog.preset("Photo outlines")
+        dialog.wait_for_choice("Result", "Lines")
         dialog.view("Split")
         studio.save("dialog.png", studio.look(dialog, whole=True))
 
-    with studio.job(data.coffee()) as dialog:
+    portrait = np.asarray(Image.fromarray(data.astronaut()).resize((760, 760), Image.Resampling.LANCZOS, (20, 10, 400, 390)))
+    with studio.job(portrait) as dialog:
         dialog.preset("Colouring page")
         dialog.wait_for_choice("Result", "Lines")
-    studio.save("guide-colouring.jpg", data.coffee(), studio.finished)
+    studio.save("guide-colouring.jpg", portrait, studio.finished)
 
     with studio.job(scanned_fish()) as dialog:
         dialog.preset("Flat colours")
