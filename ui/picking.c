@@ -4,9 +4,7 @@ gboolean pick_region(const Frame *frame, GArray *points, ErPoint at, Pick pick)
 {
     const ErDrawing *drawing = frame->outcome.drawing;
     int64_t region = er_region_under(drawing, at);
-    /* A frame made without points knows no regions, so a drag waits for the next. */
-    if (region < 0 && points->len > 0 && pick != PICK_TOGGLE)
-        return FALSE;
+    /* A frame made without points knows no regions. Until the next, a drag may put several points in one. */
     guint before = points->len;
     gboolean chosen = FALSE;
     for (guint i = before; region >= 0 && i-- > 0;)

@@ -193,8 +193,8 @@ ErFitted er_fit_points(ErFitter *fitter, int last, bool ring, int blur, float to
 
 static ErPoint point_at(const ErAnchor *anchors, int segments, float position)
 {
-    if (position > (float)segments)
-        position -= (float)(((int)ceilf(position) - 1) / segments * segments);
+    for (int lap = 0; lap < 2 && position > (float)segments; lap++)
+        position -= (float)segments;
     int index = (int)position;
     if (position == (float)index)
         return anchors[index].at;

@@ -30,7 +30,8 @@ typedef struct {
 ErStatus er_fit_curves(const ErArcs *arcs, float tolerance, ErJob *job, double share, ErCurves *curves);
 void er_clear_curves(ErCurves *curves);
 
-/* The same fitting, for a line of one's own: up to ER_MOST_STEPS + 1 points about 1 apart. It goes back through free(). */
+/* The same fitting, for a line of one's own: up to ER_MOST_STEPS + 1 points about 1 apart. It goes back through free().
+ */
 typedef struct ErFitter ErFitter;
 
 typedef struct {

@@ -94,7 +94,8 @@ ErStatus er_file_track(ErTrack *track, int width, int height, ErJob *job)
     return status;
 }
 
-void er_visit_track(const ErTrack *track, ErPoint point, float reach, void (*visit)(void *data, const ErDab *dab, uint32_t index), void *data)
+void er_visit_track(const ErTrack *track, ErPoint point, float reach,
+                    void (*visit)(void *data, const ErDab *dab, uint32_t index), void *data)
 {
     reach += LONGEST_PIECE;
     int left = cell_at(point.x - reach, track->across), right = cell_at(point.x + reach, track->across);

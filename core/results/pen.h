@@ -28,7 +28,8 @@ ErStatus er_pen_along(ErTrack *track, const ErPaths *paths, const ErStroke *stro
 /* After this the track can be drawn. If it is added to, it must be filed again. */
 ErStatus er_file_track(ErTrack *track, int width, int height, ErJob *job);
 /* Visits the filed dabs within `reach` of a point, and some others. */
-void er_visit_track(const ErTrack *track, ErPoint point, float reach, void (*visit)(void *data, const ErDab *dab, uint32_t index), void *data);
+void er_visit_track(const ErTrack *track, ErPoint point, float reach,
+                    void (*visit)(void *data, const ErDab *dab, uint32_t index), void *data);
 void er_clear_track(ErTrack *track);
 
 enum { ER_COVER_WIDTH = 256, ER_COVER_HEIGHT = 64, ER_COVER_LANES = 16 };

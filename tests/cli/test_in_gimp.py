@@ -190,6 +190,7 @@ def open_and_relax(path, channels, settings):
 @pytest.mark.parametrize("name", ["in.png", "alpha.png"])
 def test_the_command_gives_the_plug_ins_pixels(gimp, name, channels, settings):
     write("alpha.png", np.dstack([noisy(scene()), grey_scene()[::-1]]))
+    channels += name == "alpha.png" and settings.get("result") == "regions"
     wanted = gimp.call(open_and_relax, str(Path(name).resolve()), channels, settings)
     assert_same(edges(name, *(f"--{key}={value}" for key, value in settings.items())), wanted)
 

@@ -150,7 +150,7 @@ static void a_dot_is_kept_and_dust_is_not(void)
     *canvas_at(&traced.canvas, 60, 70) = *canvas_at(&traced.canvas, 8, 9) = 20;
     const ErPaths *paths = traced_paths(&traced, NULL);
     if (CHECK(paths->stroke_count == 2)) {
-        ErPoint dot = stroke_end(paths, paths->strokes[0].closed, false);
+        ErPoint dot = stroke_end(paths, paths->strokes[0].closed ? 1 : 0, false);
         CHECK_WITHIN(distance_to_nearest(&dot, 1, 80, 80), 0, 1.2);
     }
     traced_free(&traced);

@@ -137,7 +137,8 @@ static double reduced_sample(const Canvas *whole, int x, int y, int channel, int
 {
     double sum = 0;
     for (int i = 0; i < step * step; i++) {
-        double level = canvas_at(whole, x * step + i % step, y * step + i / step)[channel];
+        const uint8_t *pixel = canvas_at(whole, x * step + i % step, y * step + i / step);
+        double level = pixel[channel];
         sum += as_light ? level * level : level;
     }
     return as_light ? sqrt(sum) / step : sum / (step * step);

@@ -30,8 +30,11 @@ static int16_t loose_end_at(const ErContourGraph *graph, const ErVertex *vertex,
 {
     enum { UNSURE = 110, SURE = 130, LEAST_DOUBT = 5 };
     int odds = 0;
-    for (int i = 0; i < vertex->degree; i++)
-        odds = ER_MAX(odds, graph->arcs[vertex->ends[i] / 2].odds);
+    for (int i = 0; i < vertex->degree; i++) {
+        const ErContourArc *arc = &graph->arcs[vertex->ends[i] / 2];
+        /* A single crack borrows the odds of any line that it sticks out of. */
+        odds = arc->cracks > 1 ? ER_MAX(odds, arc->odds) : odds;
+    }
     int doubt = ER_CLAMP(SURE - odds, LEAST_DOUBT, SURE - UNSURE);
     return (int16_t)(rule->loose_end * (vertex->on_border ? LEAST_DOUBT - 1 : doubt) / (SURE - UNSURE));
 }

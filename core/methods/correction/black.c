@@ -47,8 +47,9 @@ static void mark_black(const ErHints *hints, int index, ErRect area, ErMarks *ma
 
 static ErStatus find_skeleton(Drawing *drawing, ErTileList tiles)
 {
-    ErMarks marks = {.grid = er_grid(drawing->area.width, drawing->area.height)};
-    ErStatus status = er_bitmap_new(&marks.grid, &marks.pixels);
+    ErGrid grid = er_grid(drawing->area.width, drawing->area.height);
+    ErMarks marks = {.grid = grid};
+    ErStatus status = er_bitmap_new(&grid, &marks.pixels);
     for (int i = 0; status == ER_OK && i < tiles.count; i++) {
         mark_black(drawing->plane->hints, tiles.indices[i], drawing->area, &marks);
         status = er_job_advance(drawing->job, 0);

@@ -84,7 +84,8 @@ ErStatus er_close_outlines(const ErDetector *detector, const ErTraits *traits, E
         uint32_t tip = cut->ends[vertex];
         float outline = traits[tip / 2].of[ER_OUTLINE];
         close_from(&closing, vertex,
-                   er_declutter_of(detector) * er_size_of(detector) * (0.005f + 0.2f * outline * outline * ER_MIN(0.2f + 5 * traits[tip / 2].of[ER_LONG], 1)));
+                   er_declutter_of(detector) * er_size_of(detector) *
+                       (0.005f + 0.2f * outline * outline * ER_MIN(0.2f + 5 * traits[tip / 2].of[ER_LONG], 1)));
     }
     free(closing.first_ends);
     free(closing.next_ends);

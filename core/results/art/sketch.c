@@ -130,7 +130,7 @@ static ErStatus calm_down(ErSketch *sketch, bool closed, float longest)
     for (size_t i = 0; i < rough->dab_count && status == ER_OK; i++) {
         along += i ? er_distance(rough->dabs[i - 1].at, rough->dabs[i].at) : 0;
         int index = fitted.start + (int)(along * scale);
-        rough->dabs[i].width = input.values[closed ? index % last : ER_MIN(index, last)];
+        rough->dabs[i].width = input.values[closed && index > last ? index - last : ER_MIN(index, last)];
     }
     return status;
 }

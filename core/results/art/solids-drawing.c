@@ -50,7 +50,8 @@ bool er_draw_solids(const ErSolids *solids, bool drawn, ErCover *cover)
                 slope.y += level * across.weights[i % 3] * down.slopes[i / 3];
             }
             float share = 0.5f + depth / (er_length(slope) * step.x + 1e-3f);
-            cover->rows[y][x] = ER_MAX(cover->rows[y][x], (uint8_t)(255 * ER_CLAMP(share, 0, 1) + 0.5f));
+            uint8_t level = (uint8_t)(255.9f * ER_CLAMP(share, 0, 1));
+            cover->rows[y][x] = ER_MAX(cover->rows[y][x], level);
         }
     }
     return drawn;

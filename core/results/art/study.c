@@ -41,7 +41,7 @@ static ErStatus measure_blur(const ErStudy *study)
     er_soften(&darkest, spare, detail.levels);
     memcpy(darkest.levels, lightest.levels, pixels);
     er_invert(&darkest);
-    int radius = 2 + (int)(ER_MAX(detail.width, detail.height) / 90);
+    int radius = 2 + ER_MAX(detail.width, detail.height) / 90;
     er_dilate(&detail, radius, spare);
     er_dilate(&lightest, radius, spare);
     er_dilate(&darkest, radius, spare);

@@ -17,7 +17,7 @@ static inline int er_byte_at(const ErBytes *plane, int x, int y)
 
 /* One block of memory, whose planes follow it. */
 typedef struct {
-    ErPoint zoom;       /* from the picture's pixels to the copy's */
+    ErPoint zoom; /* from the picture's pixels to the copy's */
     ErBytes luma;
     ErBytes blur; /* how far the picture is out of focus, in 32nds of a doubling */
     uint8_t planes[];

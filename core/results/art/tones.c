@@ -14,7 +14,8 @@ void er_dilate(const ErBytes *bytes, int radius, uint8_t *spare)
     size_t width = bytes->width, pixels = width * bytes->height;
     uint8_t *plane = bytes->levels;
     for (int reached = 0; reached < radius; reached += ER_MIN(reached + 1, radius - reached)) {
-        size_t step = ER_MIN(reached + 1, radius - reached), shift = ER_MIN(step, width), rows = ER_MIN(step * width, pixels);
+        size_t step = ER_MIN(reached + 1, radius - reached), shift = ER_MIN(step, width),
+               rows = ER_MIN(step * width, pixels);
         for (size_t row = 0; row < pixels; row += width) {
             memcpy(spare + row + width - shift, plane + row + width - shift, shift);
             keep_higher(plane + row, plane + row + shift, width - shift, spare + row);

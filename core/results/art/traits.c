@@ -72,8 +72,9 @@ static float weight_of(const ErArcs *arcs, uint32_t index)
 static int bin_above(const float *lengths, float length)
 {
     int bin = 0;
-    for (float sum = lengths[0]; sum < length; sum += lengths[bin])
-        bin++;
+    float sum = lengths[0];
+    while (sum < length && bin < SOFTNESS_BINS - 1)
+        sum += lengths[++bin];
     return bin;
 }
 
