@@ -2,7 +2,8 @@
  *
  *     redraw RGB-BYTES WIDTH HEIGHT
  *
- * Prints, for each result, the milliseconds of the first drawing, and the medians of the later ones and their views. */
+ * Prints, for each result and each of its sliders, the milliseconds of the first drawing, and the medians of the later
+ * ones and their views. */
 #include "base/arithmetic.h"
 #include "harness.h"
 
@@ -44,7 +45,7 @@ static double median(float *times)
     return times[STEPS / 2];
 }
 
-static void time_result(const ErImage *image, ErSettings settings, const char *name)
+static void time_result(const ErImage *image, ErSettings settings, const char *name, const ErParameter *slider)
 {
     ErDetector *detector;
     ErResult result = (ErResult)er_get(&settings, "result");
@@ -57,7 +58,8 @@ static void time_result(const ErImage *image, ErSettings settings, const char *n
     ErTiling bands = er_tiling((int)(image->width * zoom), (int)(image->height * zoom), VIEW_WIDTH, BAND_ROWS);
     float cuts[STEPS], views[STEPS];
     for (int step = 0; step < STEPS; step++) {
-        er_set(&settings, "sensitivity", 40 + step);
+        double value = er_get(&settings, slider->name), stride = slider->maximum > 10 ? 1 : 0.05;
+        er_set(&settings, slider->name, step || value < 40 ? ER_MIN(ER_MAX(value, 0) + stride, slider->maximum) : 40);
         start = milliseconds();
         ErDrawing *drawing = drawing_of(detector, image, &settings);
         cuts[step] = (float)(milliseconds() - start);
@@ -68,8 +70,18 @@ static void time_result(const ErImage *image, ErSettings settings, const char *n
         views[step] = (float)(milliseconds() - start) - cuts[step];
         er_drawing_free(drawing);
     }
-    printf("%-12s first %6.1f  cut %5.1f  view %5.1f\n", name, first, median(cuts), median(views));
+    printf("%-12s %-15s first %6.1f  cut %5.1f  view %5.1f\n", name, slider->name, first, median(cuts), median(views));
     er_detector_free(detector);
+}
+
+static void time_sliders(const ErImage *image, ErSettings settings, const char *name)
+{
+    for (int i = 0; er_parameter(i); i++) {
+        const ErParameter *slider = er_parameter(i);
+        bool own = slider->stage == ER_STAGE_RESULT && (slider->type == ER_REAL || slider->type == ER_INTEGER);
+        if ((own || i == er_find_parameter("sensitivity")) && er_parameter_applies(slider, &settings))
+            time_result(image, settings, name, slider);
+    }
 }
 
 int main(int argc, char **argv)
@@ -80,7 +92,7 @@ int main(int argc, char **argv)
     ErSettings settings = er_default_settings();
     for (int result = 0; results->choice(result); result++) {
         er_set(&settings, "result", result);
-        time_result(&image, settings, results->choice(result)->name);
+        time_sliders(&image, settings, results->choice(result)->name);
     }
     static const char *const styles[] = {"line-variety", "calm", "declutter"};
     for (int i = 0; i < ER_COUNT(styles); i++)
@@ -88,7 +100,7 @@ int main(int argc, char **argv)
     er_set(&settings, "solid-marks", 1);
     er_set(&settings, "line-width", ER_AUTOMATIC);
     er_set(&settings, "result", ER_LINES);
-    time_result(&image, settings, "line art");
+    time_sliders(&image, settings, "line art");
     free((void *)image.pixels);
     return 0;
 }
