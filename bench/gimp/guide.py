@@ -149,7 +149,7 @@ def do_jobs(studio: Studio) -> None:
         dialog.expand()
         dialog.settle()
         dialog.set("Iterations", 2)
-        studio.save("dialog-iterations.jpg", studio.look(dialog, whole=True))
+        studio.save("dialog-settings.jpg", studio.look(dialog, whole=True))
 
 
 def main() -> None:
