@@ -1,10 +1,7 @@
 #include "detector.h"
 
 #include "base/hints-picture.h"
-#include "methods/contours/evidence.h"
-#include "results/art/art.h"
-#include "results/cutout/drop.h"
-#include "results/cutout/matte.h"
+#include "methods/choosing/drop.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -106,6 +103,9 @@ ErStatus er_note_changed_pixels(ErDetector *detector, ErRect area)
     detector->changed = er_box_around(detector->changed, area);
     forget_from(detector,
                 detector->method && detector->method->renews_evidence ? ER_STAGE_RELAXATION : ER_STAGE_PICTURE);
+    er_map_drop_note(detector->map, ER_NOTE_ON_EVIDENCE);
+    er_map_drop_note(detector->map, ER_NOTE_ON_PICTURE);
+    er_chooser_clear(&detector->chooser);
     detector->next = ER_STAGE_PICTURE;
     return ER_OK;
 }
@@ -156,32 +156,6 @@ ErStatus er_read_hints(const ErDetector *detector, ErRect area, uint8_t *out, si
             out[x] = (uint8_t)er_hint_at(hints, area.x + x, area.y + y);
     }
     return ER_OK;
-}
-
-/* The map grows with the edges. The papers' methods may mark every crack, and `kind=artwork` half of them. */
-static int result_bytes_per_pixel(const ErMethod *method, const ErOptions *options)
-{
-    if (options->result == ER_PROBABILITY)
-        return 0;
-    int art = er_wants_art(options);
-    if (method->info.from_papers)
-        return art ? 180 : 95;
-    return method->grades && options->kind == ER_KIND_ARTWORK ? 65 : 12 + 6 * art;
-}
-
-uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
-{
-    enum { SCRATCH_BYTES = 32 << 20 };
-    ErOptions options;
-    if (width < 1 || height < 1 || er_unpack_settings(settings, &options) != ER_OK)
-        return 0;
-    const ErMethod *method = er_method(options.method);
-    int bytes = method->bytes_per_pixel + result_bytes_per_pixel(method, &options);
-    uint64_t choosing =
-        method->corrector || options.result == ER_CUT_OUT ? er_chooser_bytes(width, height, method, &options) : 0;
-    choosing += options.result == ER_CUT_OUT ? er_matte_bytes(width, height) : 0;
-    return (uint64_t)width * height * bytes + SCRATCH_BYTES + choosing +
-           (method->more_bytes ? method->more_bytes(width, height, &options) : 0);
 }
 
 static bool wants_measures(const ErDetector *detector, const ErJob *job)

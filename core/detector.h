@@ -3,8 +3,8 @@
 #define ER_DETECTOR_H
 
 #include "map/map.h"
+#include "methods/choosing/chooser.h"
 #include "methods/method.h"
-#include "results/cutout/chooser.h"
 
 struct ErDetector {
     ErImage image;

@@ -1,6 +1,7 @@
 core_sources += files('methods.c')
 
 subdir('centre-lines')
+subdir('choosing')
 subdir('contours')
 subdir('correction')
 subdir('palette')

@@ -1,7 +1,7 @@
 #include "paths.h"
 
-#include "cutout/drop.h"
 #include "cutout/outline.h"
+#include "methods/choosing/drop.h"
 
 ErStatus er_cut_lines(const ErDetector *detector, bool for_paths, ErJob *job, double share, ErCut *cut,
                       const ErCurves **curves)

@@ -1,6 +1,6 @@
 #include "reduce.h"
 
-#include "cutout/drop.h"
+#include "methods/choosing/drop.h"
 
 #include <string.h>
 

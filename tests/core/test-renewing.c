@@ -51,6 +51,20 @@ static void check_strokes(const Canvas *canvas, const ErSettings *settings, int 
     er_detector_free(detector);
 }
 
+/* These two keep a copy of the picture of their own. */
+static void line_art_and_cut_outs_follow_strokes(void)
+{
+    Random random = {4};
+    for (int cut_out = 0; cut_out < 2; cut_out++) {
+        Canvas canvas = canvas_new(120, 90, 3, 255);
+        ErSettings settings = er_default_settings();
+        REQUIRE(er_set(&settings, "result", cut_out ? ER_CUT_OUT : ER_LINES) == ER_OK);
+        REQUIRE(er_set(&settings, "solid-marks", 1) == ER_OK);
+        check_strokes(&canvas, &settings, 4, &random);
+        canvas_free(&canvas);
+    }
+}
+
 static void every_method_follows_strokes(void)
 {
     Random random = {3};
@@ -127,6 +141,7 @@ static void a_stroke_can_change_how_all_of_a_deep_picture_is_read(void)
 int main(void)
 {
     RUN(every_method_follows_strokes);
+    RUN(line_art_and_cut_outs_follow_strokes);
     RUN(so_does_an_overview_of_several_tiles);
     RUN(a_stroke_can_change_how_all_of_a_deep_picture_is_read);
     if (!SLOWED) {

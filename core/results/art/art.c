@@ -1,7 +1,7 @@
 #include "art.h"
 
 #include "choice.h"
-#include "results/cutout/drop.h"
+#include "methods/choosing/drop.h"
 #include "results/cutout/outline.h"
 #include "sketch.h"
 

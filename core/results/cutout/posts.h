@@ -2,7 +2,7 @@
 #ifndef ER_POSTS_H
 #define ER_POSTS_H
 
-#include "drop.h"
+#include "methods/choosing/drop.h"
 
 typedef struct {
     ErPoint at;

@@ -4,7 +4,7 @@
 #define ER_RIM_H
 
 #include "base/picture.h"
-#include "mask.h"
+#include "methods/choosing/mask.h"
 
 /* In cells: a tile's side, and how far the rim may reach to each side of the mask's outline. */
 enum { ER_RIM_TILE = 32, ER_RIM_REACH = 11 };
