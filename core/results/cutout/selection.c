@@ -21,6 +21,19 @@ static bool is_ground(const ErDrawing *drawing, uint32_t region)
     return own > 2 * LOOKS;
 }
 
+/* A point in the ground between two things finds those things, which have regions of their own and do not leak. */
+static bool lies_mostly_in_ground(const ErDrawing *drawing, const ErMask *things)
+{
+    int step = 1 + ER_MAX(drawing->width, drawing->height) / 256, all = 0, own = 0;
+    for (int y = 0; y < drawing->height; y += step)
+        for (int x = 0; x < drawing->width; x += step)
+            if (er_mask_holds(things, x, y)) {
+                all++;
+                own += region_at(drawing, x, y) == drawing->ground;
+            }
+    return 2 * own > all;
+}
+
 /* A thing whose outline has a gap, as where a pale one meets its shadow, is one region with the ground. If every point
  * in the ground lies in such a thing, those things are picked in its place. */
 static ErStatus pick_leaky_things(ErDrawing *drawing, const ErPoint *points, size_t point_count, ErJob *job)
@@ -41,7 +54,7 @@ static ErStatus pick_leaky_things(ErDrawing *drawing, const ErPoint *points, siz
             status = er_add_enclosed_thing(&detector->chooser, &detector->picture, x, y, job, &things);
         enclosed = status == ER_OK && er_mask_holds(&things, x, y);
     }
-    if (enclosed)
+    if (enclosed && things.inside.words && lies_mostly_in_ground(drawing, &things))
         drawing->leaky_things = things;
     else
         er_mask_clear(&things);
