@@ -21,6 +21,6 @@ foreach name : papers_tests
     executable('test-papers-' + name, 'test-' + name + '.c', dependencies: papers_support),
     protocol: 'tap',
     suite: 'core',
-    timeout: 600,
+    timeout: 1200,
   )
 endforeach

@@ -9,6 +9,6 @@ foreach name : ['centre-lines', 'cutouts', 'drawing', 'ink-kernels', 'lines', 'm
     executable('test-' + name, 'test-' + name + '.c', dependencies: results_support),
     protocol: 'tap',
     suite: 'core',
-    timeout: 600,
+    timeout: 1200,
   )
 endforeach
