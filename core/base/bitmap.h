@@ -107,6 +107,20 @@ static inline void er_clear_bit(ErBitmap *bitmap, int place)
     bitmap->words[place >> 6] &= ~((uint64_t)1 << (place & 63));
 }
 
+/* The bits of the word that holds `place`, from there up to the place `end`. */
+static inline uint64_t er_bits_between(int place, int end)
+{
+    return UINT64_MAX >> (64 - ER_MIN(end - place, 64)) << (place & 63);
+}
+
+static inline void er_set_bits(ErBitmap *bitmap, int place, int count, bool value)
+{
+    for (int end = place + count; place < end; place = (place | 63) + 1) {
+        uint64_t *word = &bitmap->words[place >> 6], bits = er_bits_between(place, end);
+        *word = value ? *word | bits : *word & ~bits;
+    }
+}
+
 /* How many bits are set before a place. */
 static inline uint32_t er_rank(const ErBitmap *bitmap, int place)
 {

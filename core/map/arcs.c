@@ -133,3 +133,25 @@ void er_clear_arcs(ErArcs *arcs)
     free(arcs->items);
     free(arcs->vertex_kinds);
 }
+
+ErStatus er_list_ends(const ErArcs *arcs, ErJob *job, ErEndLists *lists)
+{
+    *lists =
+        (ErEndLists){er_allocate(arcs->vertex_count, sizeof(uint32_t)), er_allocate(arcs->count, sizeof(uint32_t[2]))};
+    if (!lists->first || !lists->next)
+        return ER_NO_MEMORY;
+    for (uint32_t vertex = 0; vertex < arcs->vertex_count; vertex++)
+        lists->first[vertex] = ER_NO_END;
+    ErStatus status = ER_OK;
+    for (uint32_t end = 0; end < 2 * arcs->count && status == ER_OK; status = er_job_poll(job, end++)) {
+        lists->next[end] = lists->first[er_vertex_at(arcs, end)];
+        lists->first[er_vertex_at(arcs, end)] = end;
+    }
+    return status;
+}
+
+void er_clear_end_lists(ErEndLists *lists)
+{
+    free(lists->first);
+    free(lists->next);
+}

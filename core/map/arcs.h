@@ -50,4 +50,14 @@ void er_places_beside(const ErArcs *arcs, const ErArc *arc, int places[2]);
 ErStatus er_link_arcs(const ErEdges *edges, ErJob *job, double share, ErArcs *arcs);
 void er_clear_arcs(ErArcs *arcs);
 
+/* The ends at each vertex, as lists that stop at ER_NO_END. */
+typedef struct {
+    uint32_t *first; /* for each vertex */
+    uint32_t *next;  /* for each end */
+} ErEndLists;
+
+/* Clear the lists even if this fails. */
+ErStatus er_list_ends(const ErArcs *arcs, ErJob *job, ErEndLists *lists);
+void er_clear_end_lists(ErEndLists *lists);
+
 #endif

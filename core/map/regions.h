@@ -15,6 +15,8 @@ typedef struct {
 
 /* Free the regions even if these two fail. The first takes the marks' cracks. */
 ErStatus er_regions_label(const ErMarks *marks, ErJob *job, double share, ErRegions *regions);
+/* The same for the areas of a bitmap, both set and clear. Pixels connect by their sides. */
+ErStatus er_label_areas(const ErGrid *grid, const ErBitmap *bitmap, ErJob *job, double share, ErRegions *regions);
 /* A copy in which each region takes the number that `numbers` has for it, of `count` in all. */
 ErStatus er_regions_renumber(const ErRegions *regions, const uint32_t *numbers, uint32_t count, ErJob *job,
                              ErRegions *copy);
@@ -43,5 +45,10 @@ static inline int er_run_end(const ErRegions *regions, const ErSpan *span, int f
 
 /* Gives each marked pixel to a neighbouring region, and so sets the marks' cracks. */
 ErStatus er_marks_to_cracks(const ErPicture *picture, ErJob *job, ErMarks *marks);
+
+static inline uint32_t er_region_of_pixel(const ErRegions *regions, int x, int y)
+{
+    return er_region_at(regions, er_place(&regions->grid, x, y));
+}
 
 #endif

@@ -130,7 +130,7 @@ static ErStatus paint_distinctly(const ErDrawing *drawing, ErJob *job)
     for (int y = 0; y < drawing->height; y++) {
         int step = y == 0 || y == drawing->height - 1 ? 1 : ER_MAX(drawing->width - 1, 1);
         for (int x = 0; x < drawing->width; x += step) {
-            ErColour *paint = &paints[er_region_at(&drawing->regions, er_place(&drawing->regions.grid, x, y))];
+            ErColour *paint = &paints[er_region_of_pixel(&drawing->regions, x, y)];
             *paint = paint->samples[3] == ENCLOSED ? (ErColour){0} : *paint;
         }
     }
@@ -165,7 +165,7 @@ int64_t er_region_under(const ErDrawing *drawing, ErPoint point)
     if (!drawing || !drawing->region_colours ||
         !(point.x >= 0 && point.y >= 0 && point.x < (float)drawing->width && point.y < (float)drawing->height))
         return -1;
-    uint32_t region = er_region_at(&drawing->regions, er_place(&drawing->regions.grid, (int)point.x, (int)point.y));
+    uint32_t region = er_region_of_pixel(&drawing->regions, (int)point.x, (int)point.y);
     bool leaky = drawing->leaky_things.inside.words && region == drawing->ground;
     return leaky && er_mask_holds(&drawing->leaky_things, (int)point.x, (int)point.y) ? drawing->regions.count : region;
 }

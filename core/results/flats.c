@@ -20,11 +20,6 @@ bool er_draws_flats(const ErDrawing *drawing)
     return are_flats(&drawing->detector->options);
 }
 
-static uint32_t region_at(const ErDrawing *drawing, int x, int y)
-{
-    return er_region_at(&drawing->regions, er_place(&drawing->regions.grid, x, y));
-}
-
 /* A figure that the border cuts off touches it too, but seldom in a corner, or for as long as the paper does. */
 ErStatus er_paint_flats(const ErDrawing *drawing, ErJob *job)
 {
@@ -34,11 +29,11 @@ ErStatus er_paint_flats(const ErDrawing *drawing, ErJob *job)
         return ER_NO_MEMORY;
     for (int y = 0; y <= bottom; y++)
         for (int x = 0; x <= right; x += y == 0 || y == bottom ? 1 : ER_MAX(right, 1)) {
-            uint32_t contact = ++contacts[region_at(drawing, x, y)];
+            uint32_t contact = ++contacts[er_region_of_pixel(&drawing->regions, x, y)];
             longest = ER_MAX(longest, contact);
         }
     for (int corner = 0; corner < 4; corner++)
-        contacts[region_at(drawing, corner % 2 * right, corner / 2 * bottom)] = longest;
+        contacts[er_region_of_pixel(&drawing->regions, corner % 2 * right, corner / 2 * bottom)] = longest;
     ErStatus status = ER_OK;
     for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK; status = er_job_poll(job, region++)) {
         bool outside = contacts[region] > longest / 2;

@@ -10,7 +10,6 @@ typedef struct {
     ErGrid grid;
     ErBitmap growing, rest; /* before; the frame is not selected */
     ErBitmap grown;
-    ErMarks marks;
     ErDrawing *result;
 } Offsetting;
 
@@ -69,18 +68,6 @@ static ErStatus grow(void *data, int first, int end)
     return ER_OK;
 }
 
-static ErStatus find_cracks(void *data, int first, int end)
-{
-    Offsetting *offsetting = data;
-    for (int place = first; place < end; place += 64) {
-        uint64_t own = er_bits_at(&offsetting->grown, place);
-        offsetting->marks.right.words[place / 64] = own ^ er_bits_at(&offsetting->grown, place + 1);
-        offsetting->marks.below.words[place / 64] =
-            own ^ er_bits_at(&offsetting->grown, place + offsetting->grid.stride);
-    }
-    return ER_OK;
-}
-
 static ErStatus colour_regions(void *data, int first, int end)
 {
     const Offsetting *offsetting = data;
@@ -93,13 +80,13 @@ static ErStatus colour_regions(void *data, int first, int end)
 
 static ErStatus offset_regions(Offsetting *offsetting, ErJob *job)
 {
-    const ErSweep steps[] = {read_selection, grow, find_cracks};
+    const ErSweep steps[] = {read_selection, grow};
     ErDrawing *result = offsetting->result;
     ErStatus status = ER_OK;
     for (int i = 0; i < ER_COUNT(steps) && status == ER_OK; i++)
         status = er_sweep(job, 0, &offsetting->grid, steps[i], offsetting);
     if (status == ER_OK)
-        status = er_regions_label(&offsetting->marks, job, 0, &result->regions);
+        status = er_label_areas(&offsetting->grid, &offsetting->grown, job, 0, &result->regions);
     if (status != ER_OK)
         return status;
     result->region_colours = er_allocate_zeroed(result->regions.count, sizeof *result->region_colours);
@@ -120,9 +107,8 @@ ErStatus er_offset_selection(ErDrawing **selection, int offset, int margin, ErJo
     if ((*selection)->matte)
         (*selection)->matte->hard = true;
     ErGrid grid = er_grid(width, height);
-    Offsetting offsetting = {*selection, abs(offset), margin, offset < 0, grid, .marks.grid = grid, .result = result};
-    ErBitmap *const bitmaps[] = {&offsetting.growing, &offsetting.rest, &offsetting.grown, &offsetting.marks.right,
-                                 &offsetting.marks.below};
+    Offsetting offsetting = {*selection, abs(offset), margin, offset < 0, grid, .result = result};
+    ErBitmap *const bitmaps[] = {&offsetting.growing, &offsetting.rest, &offsetting.grown};
     ErStatus status = ER_OK;
     for (int i = 0; i < ER_COUNT(bitmaps) && status == ER_OK; i++)
         status = er_bitmap_new(&grid, bitmaps[i]);

@@ -1,4 +1,4 @@
-#include "areas.h"
+#include "map/regions.h"
 #include "strokes.h"
 
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 core_sources += files(
   'arcs.c',
-  'areas.c',
   'bridges.c',
   'centre-lines.c',
   'corrections.c',

@@ -1,8 +1,8 @@
 /* A bridge needs a gap of the right shape. A seal closes a small gap of any shape, from a loose end or a corner to the
  * nearest other line. It is kept only if it parts two areas that are large beside it, so letters are not joined. */
 #include "arcs.h"
-#include "areas.h"
 #include "base/union-find.h"
+#include "map/regions.h"
 
 #include <stdlib.h>
 #include <string.h>

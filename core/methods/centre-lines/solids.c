@@ -179,23 +179,14 @@ static float pen_radius(const Sorting *sorting)
     return total > 2 * (uint32_t)bin ? (float)bin / 2 : 0;
 }
 
-static void paint_run(ErBitmap *bitmap, int first, int end, bool set)
-{
-    for (int place = first; place < end; place = (place | 63) + 1) {
-        int count = ER_MIN(end - place, 64 - place % 64);
-        uint64_t bits = UINT64_MAX >> (64 - count) << place % 64, *word = &bitmap->words[place / 64];
-        *word = set ? *word | bits : *word & ~bits;
-    }
-}
-
 static ErStatus paint_disc(Sorting *sorting, ErBitmap *bitmap, int place, float radius, bool set)
 {
     const ErGrid *grid = &sorting->skeleton->graph.grid;
     int x = er_place_x(grid, place), y = er_place_y(grid, place), reach = (int)radius;
     for (int row = ER_MAX(y - reach, 0); row <= ER_MIN(y + reach, grid->height - 1); row++) {
         int half = (int)sqrtf(radius * radius - (float)(row - y) * (float)(row - y));
-        paint_run(bitmap, er_place(grid, ER_MAX(x - half, 0), row),
-                  er_place(grid, ER_MIN(x + half + 1, grid->width), row), set);
+        int left = ER_MAX(x - half, 0), right = ER_MIN(x + half + 1, grid->width);
+        er_set_bits(bitmap, er_place(grid, left, row), right - left, set);
     }
     return spend(sorting, reach * (1 + reach / 64));
 }

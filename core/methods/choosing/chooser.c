@@ -41,23 +41,15 @@ uint64_t er_chooser_bytes(int width, int height, const ErMethod *method, const E
     return (uint64_t)(pixels / (step * step) * bytes);
 }
 
-static ErStatus copy_cracks(const ErCracks *from, ErCracks *to)
-{
-    ErStatus status = er_cracks_new(from->width, from->height, to);
-    if (status == ER_OK)
-        memcpy(to->rows, from->rows, 2 * (size_t)from->width * from->height);
-    return status;
-}
-
 static ErStatus find_outlines(const ErMethod *method, const ErStages *stages, ErJob *job, ErCracks *outlines)
 {
     if (has_outlines(method, stages->options))
-        return copy_cracks(method->outlines(stages), outlines);
+        return er_cracks_copy(method->outlines(stages), outlines);
     ErOptions options = {.kind = ER_KIND_PHOTOGRAPH, .scale = ER_AUTOMATIC, .noise = ER_AUTOMATIC};
     ErEvidence evidence;
     ErStatus status = er_gather_evidence(stages->picture, &options, job, &evidence);
     if (status == ER_OK)
-        status = copy_cracks(&evidence.things, outlines);
+        status = er_cracks_copy(&evidence.things, outlines);
     er_evidence_clear(&evidence);
     return status;
 }
@@ -112,7 +104,7 @@ static void paint_walls(const ErHints *hints, int index, const ErCracks *plain, 
 static ErStatus find_patches(ErChooser *chooser, const ErHints *hints, ErJob *job)
 {
     ErCracks walls;
-    ErStatus status = copy_cracks(&chooser->outlines, &walls);
+    ErStatus status = er_cracks_copy(&chooser->outlines, &walls);
     for (int i = 0; status == ER_OK && hints && i < hints->tiling.count; i++)
         if (hints->tiles[i].present & WALL_HINTS) {
             paint_walls(hints, i, &chooser->outlines, &walls);

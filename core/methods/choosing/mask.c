@@ -29,23 +29,9 @@ ErStatus er_mask_copy(const ErMask *from, ErMask *mask)
     return ER_OK;
 }
 
-/* The bits of the word that holds `place`, from there up to the place `end`. */
-static uint64_t bits_between(int place, int end)
-{
-    return UINT64_MAX >> (64 - ER_MIN(end - place, 64)) << (place & 63);
-}
-
-static void set_bits(ErBitmap *bitmap, int place, int count, bool value)
-{
-    for (int end = place + count; place < end; place = (place | 63) + 1) {
-        uint64_t *word = &bitmap->words[place >> 6], bits = bits_between(place, end);
-        *word = value ? *word | bits : *word & ~bits;
-    }
-}
-
 void er_mask_set_run(ErMask *mask, int x, int y, int count, bool inside)
 {
-    set_bits(&mask->inside, er_place(&mask->grid, x, y), count, inside);
+    er_set_bits(&mask->inside, er_place(&mask->grid, x, y), count, inside);
 }
 
 void er_mask_combine(ErMask *mask, const ErMask *other, bool either)
@@ -61,8 +47,8 @@ ErSides er_mask_sides(const ErMask *mask, ErRect area)
     for (int y = area.y; y < area.y + area.height && !(inside && outside); y++)
         for (int place = er_place(&mask->grid, area.x, y), end = place + area.width; place < end;
              place = (place | 63) + 1) {
-            inside |= mask->inside.words[place >> 6] & bits_between(place, end);
-            outside |= ~mask->inside.words[place >> 6] & bits_between(place, end);
+            inside |= mask->inside.words[place >> 6] & er_bits_between(place, end);
+            outside |= ~mask->inside.words[place >> 6] & er_bits_between(place, end);
         }
     return !inside ? ER_ALL_OUTSIDE : outside ? ER_BOTH_SIDES : ER_ALL_INSIDE;
 }
@@ -148,7 +134,7 @@ static void obey_dab(void *data, int x, int y, int count, bool keep)
 {
     ErMask *mask = data;
     er_mask_set_run(mask, x, y, count, keep);
-    set_bits(&mask->painted, er_place(&mask->grid, x, y), count, true);
+    er_set_bits(&mask->painted, er_place(&mask->grid, x, y), count, true);
 }
 
 ErStatus er_mask_obey_dabs(ErMask *mask, const ErHints *hints, ErJob *job)

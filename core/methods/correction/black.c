@@ -4,7 +4,6 @@
 #include "map/graph.h"
 #include "snapping.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 /* In pixels. A hand misses an edge by the slack, which is more with a broad brush on a large picture. */
@@ -25,13 +24,10 @@ typedef struct {
 
 static ErRect bounds_of(const ErTiling *tiling, ErTileList tiles)
 {
-    int left = INT_MAX, top = INT_MAX, right = 0, bottom = 0;
-    for (int i = 0; i < tiles.count; i++) {
-        ErRect tile = er_tile(tiling, tiles.indices[i]);
-        left = ER_MIN(left, tile.x), right = ER_MAX(right, tile.x + tile.width);
-        top = ER_MIN(top, tile.y), bottom = ER_MAX(bottom, tile.y + tile.height);
-    }
-    return (ErRect){left, top, right - left, bottom - top};
+    ErRect bounds = {0};
+    for (int i = 0; i < tiles.count; i++)
+        bounds = er_box_around(bounds, er_tile(tiling, tiles.indices[i]));
+    return bounds;
 }
 
 static void mark_black(const ErHints *hints, int index, ErRect area, ErMarks *marks)

@@ -15,8 +15,8 @@ typedef struct {
 typedef struct {
     ErCut *cut;
     const ErTraits *traits;
-    uint32_t *first_ends, *next_ends; /* the ends at each vertex, as lists */
-    uint32_t *searched;               /* for each vertex, one more than the last tip whose search reached it */
+    ErEndLists ends;
+    uint32_t *searched; /* for each vertex, one more than the last tip whose search reached it */
     Step steps[MOST_STEPS];
     int step_count;
 } Closing;
@@ -31,7 +31,7 @@ static float cost_of(const Closing *closing, uint32_t index)
 
 static void add_steps(Closing *closing, uint32_t vertex, int before, float cost, float budget)
 {
-    for (uint32_t entry = closing->first_ends[vertex]; entry != ER_NO_END; entry = closing->next_ends[entry]) {
+    for (uint32_t entry = closing->ends.first[vertex]; entry != ER_NO_END; entry = closing->ends.next[entry]) {
         float further = cost + cost_of(closing, entry / 2);
         if (!closing->cut->shown[entry / 2] && further < budget && closing->step_count < MOST_STEPS)
             closing->steps[closing->step_count++] = (Step){entry, before, further};
@@ -68,16 +68,8 @@ static void close_from(Closing *closing, uint32_t tip, float budget)
 ErStatus er_close_outlines(const ErDetector *detector, const ErTraits *traits, ErJob *job, ErCut *cut)
 {
     const ErArcs *arcs = cut->arcs;
-    Closing closing = {cut, traits, er_allocate(arcs->vertex_count, sizeof(uint32_t)),
-                       er_allocate(arcs->count, sizeof(uint32_t[2])),
-                       .searched = er_allocate_zeroed(arcs->vertex_count, sizeof(uint32_t))};
-    ErStatus status = closing.first_ends && closing.next_ends && closing.searched ? ER_OK : ER_NO_MEMORY;
-    for (uint32_t vertex = 0; vertex < arcs->vertex_count && status == ER_OK; vertex++)
-        closing.first_ends[vertex] = ER_NO_END;
-    for (uint32_t end = 0; end < 2 * arcs->count && status == ER_OK; end++) {
-        closing.next_ends[end] = closing.first_ends[er_vertex_at(arcs, end)];
-        closing.first_ends[er_vertex_at(arcs, end)] = end;
-    }
+    Closing closing = {cut, traits, .searched = er_allocate_zeroed(arcs->vertex_count, sizeof(uint32_t))};
+    ErStatus status = closing.searched ? er_list_ends(arcs, job, &closing.ends) : ER_NO_MEMORY;
     for (uint32_t vertex = 0; vertex < arcs->vertex_count && status == ER_OK; status = er_job_poll(job, vertex++)) {
         if (cut->degrees[vertex] != 1 || arcs->vertex_kinds[vertex] != ER_JOINT)
             continue;
@@ -87,8 +79,7 @@ ErStatus er_close_outlines(const ErDetector *detector, const ErTraits *traits, E
                    er_declutter_of(detector) * er_size_of(detector) *
                        (0.005f + 0.2f * outline * outline * ER_MIN(0.2f + 5 * traits[tip / 2].of[ER_LONG], 1)));
     }
-    free(closing.first_ends);
-    free(closing.next_ends);
+    er_clear_end_lists(&closing.ends);
     free(closing.searched);
     return status;
 }

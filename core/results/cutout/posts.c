@@ -35,19 +35,9 @@ static ErStatus set_along_arc(ErPosts *posts, const ErCurves *curves, uint32_t i
 ErStatus er_set_posts(const ErMask *mask, const ErCurves *curves, ErJob *job, ErCut *cut, ErPosts *posts)
 {
     const ErArcs *arcs = cut->arcs;
-    *posts =
-        (ErPosts){cut, (float)er_outline_reach(mask), .first_ends = er_allocate(arcs->vertex_count, sizeof(uint32_t)),
-                  .next_ends = er_allocate(arcs->count, 2 * sizeof(uint32_t))};
-    if (!posts->first_ends || !posts->next_ends)
-        return ER_NO_MEMORY;
-    for (uint32_t vertex = 0; vertex < arcs->vertex_count; vertex++)
-        posts->first_ends[vertex] = ER_NO_END;
-    ErStatus status = ER_OK;
+    *posts = (ErPosts){cut, .reach = (float)er_outline_reach(mask)};
+    ErStatus status = er_list_ends(arcs, job, &posts->ends);
     for (uint32_t arc = 0; arc < arcs->count && status == ER_OK; arc++) {
-        for (uint32_t end = 2 * arc; end < 2 * arc + 2; end++) {
-            posts->next_ends[end] = posts->first_ends[er_vertex_at(arcs, end)];
-            posts->first_ends[er_vertex_at(arcs, end)] = end;
-        }
         status = er_job_poll(job, arc);
         if (status == ER_OK && er_arc_lie(mask, arcs, curves, arc) == ER_ON_OUTLINE)
             status = set_along_arc(posts, curves, arc);
@@ -60,8 +50,7 @@ ErStatus er_set_posts(const ErMask *mask, const ErCurves *curves, ErJob *job, Er
 void er_clear_posts(ErPosts *posts)
 {
     free(posts->items);
-    free(posts->first_ends);
-    free(posts->next_ends);
+    er_clear_end_lists(&posts->ends);
 }
 
 const ErPost *er_nearest_post(const ErPosts *posts, ErPoint point)
@@ -115,7 +104,7 @@ static void search_on(const ErPosts *posts, Way way, uint32_t arrival, const ErP
     const ErArcs *arcs = posts->cut->arcs;
     if (way.length >= best->length || way.count == MOST_ARCS)
         return;
-    for (uint32_t end = posts->first_ends[er_vertex_at(arcs, arrival)]; end != ER_NO_END; end = posts->next_ends[end])
+    for (uint32_t end = posts->ends.first[er_vertex_at(arcs, arrival)]; end != ER_NO_END; end = posts->ends.next[end])
         if (end / 2 == to->arc) {
             Way whole = extended(way, to->arc, length_to_end(posts, to, end));
             *best = whole.length < best->length ? whole : *best;

@@ -15,7 +15,7 @@ typedef struct {
     float reach;
     ErPost *items; /* from the top down */
     size_t count, room;
-    uint32_t *first_ends, *next_ends; /* a list of the arcs' ends at each vertex */
+    ErEndLists ends;
 } ErPosts;
 
 /* Clear the posts even if this fails. */

@@ -3,11 +3,6 @@
 
 #include <stdlib.h>
 
-static uint32_t region_at(const ErDrawing *drawing, int x, int y)
-{
-    return er_region_at(&drawing->regions, er_place(&drawing->regions.grid, x, y));
-}
-
 /* Whether a region has most of the picture's border. */
 static bool is_ground(const ErDrawing *drawing, uint32_t region)
 {
@@ -15,8 +10,10 @@ static bool is_ground(const ErDrawing *drawing, uint32_t region)
     int own = 0, right = drawing->width - 1, bottom = drawing->height - 1;
     for (int i = 0; i < LOOKS; i++) {
         int x = right * i / LOOKS, y = bottom * i / LOOKS;
-        own += (region_at(drawing, x, 0) == region) + (region_at(drawing, x, bottom) == region) +
-               (region_at(drawing, 0, y) == region) + (region_at(drawing, right, y) == region);
+        own += (er_region_of_pixel(&drawing->regions, x, 0) == region) +
+               (er_region_of_pixel(&drawing->regions, x, bottom) == region) +
+               (er_region_of_pixel(&drawing->regions, 0, y) == region) +
+               (er_region_of_pixel(&drawing->regions, right, y) == region);
     }
     return own > 2 * LOOKS;
 }
@@ -29,7 +26,7 @@ static bool lies_mostly_in_ground(const ErDrawing *drawing, const ErMask *things
         for (int x = 0; x < drawing->width; x += step)
             if (er_mask_holds(things, x, y)) {
                 all++;
-                own += region_at(drawing, x, y) == drawing->ground;
+                own += er_region_of_pixel(&drawing->regions, x, y) == drawing->ground;
             }
     return 2 * own > all;
 }
