@@ -3,7 +3,7 @@
  *     limits PICTURE.ppm [NAME VALUE]...
  *
  * Runs on one thread, and counts processor time, so other work on the machine matters little. The picture is a binary
- * PPM without comments. A choice's value is its number. */
+ * PPM without comments. A choice's value is its number. Regions and selections are drawn, and then traced as shapes. */
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for getrusage() */
 #include "edge-relax.h"
 
@@ -71,23 +71,26 @@ int main(int argc, char **argv)
     double pixels = fmax((double)image.width * image.height, 1), own_bytes = peak_bytes(), start = milliseconds();
     Pauses pauses = {.last = start};
     ErControl control = {.threads = 1, .progress = note_pause, .user = &pauses};
-    ErDetector *detector;
+    ErDetector *detector = NULL;
     ErDrawing *drawing = NULL;
-    ErPaths paths = {0};
+    ErVectors vectors = {0};
+    ErResult result = (ErResult)er_get(&settings, "result");
     ErStatus status = er_detector_new(&image, &detector);
     if (status == ER_OK)
         status = er_detect(detector, &settings, &control);
-    if (status == ER_OK)
-        status = er_get(&settings, "result") == ER_PATHS ? er_trace_paths(detector, &control, &paths)
-                                                         : er_drawing_new(detector, NULL, 0, &control, &drawing);
-    require(status == ER_OK, er_status_message(status));
+    if (status == ER_OK && result != ER_PATHS)
+        status = er_drawing_new(detector, NULL, 0, &control, &drawing);
+    er_drawing_free(drawing);
+    if (status == ER_OK && (result == ER_PATHS || result == ER_REGIONS || result == ER_SELECTION))
+        status = er_trace_vectors(detector, NULL, 0, &control, &vectors);
+    if (status != ER_OK)
+        printf("%s\n", er_status_message(status));
     note_pause(&pauses, 1);
     printf("%.0f ms; longest pause %.0f ms, at %.2f; %.1f bytes a pixel, of %.1f announced\n", milliseconds() - start,
            pauses.longest, pauses.fraction, (peak_bytes() - own_bytes) / pixels,
            (double)er_memory_needed(image.width, image.height, &settings) / pixels);
-    er_paths_free(&paths);
-    er_drawing_free(drawing);
+    er_vectors_free(&vectors);
     er_detector_free(detector);
     free((void *)image.pixels);
-    return 0;
+    return status != ER_OK;
 }

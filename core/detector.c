@@ -22,6 +22,8 @@ const char *er_status_message(ErStatus status)
         return N_("The hints must be the same size as the picture");
     case ER_HINTS_METHOD:
         return N_("Hints need the method contours or centre-lines");
+    case ER_TOO_INTRICATE:
+        return N_("There are too many edges to trace as curves; lower the sensitivity, or reduce the picture");
     default:
         return N_("An argument is not valid");
     }

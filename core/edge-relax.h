@@ -25,7 +25,16 @@ extern "C" {
 
 /* Errors */
 
-typedef enum { ER_OK, ER_INVALID, ER_TOO_LARGE, ER_NO_MEMORY, ER_CANCELLED, ER_HINTS_SIZE, ER_HINTS_METHOD } ErStatus;
+typedef enum {
+    ER_OK,
+    ER_INVALID,
+    ER_TOO_LARGE,
+    ER_NO_MEMORY,
+    ER_CANCELLED,
+    ER_HINTS_SIZE,
+    ER_HINTS_METHOD,
+    ER_TOO_INTRICATE
+} ErStatus;
 
 const char *er_status_message(ErStatus status);
 
@@ -143,7 +152,7 @@ void er_detector_free(ErDetector *detector);
 ErStatus er_note_changed_pixels(ErDetector *detector, ErRect area);
 
 /* The most memory that detection and the settings' result take on the default number of threads, beside the
- * caller's own buffers. */
+ * caller's own buffers. Curves that would not fit in it, as along noise at every pixel, give ER_TOO_INTRICATE. */
 uint64_t er_memory_needed(int width, int height, const ErSettings *settings);
 
 /* Runs the stages that the settings change. After a failure nothing can be read until a later call succeeds. */

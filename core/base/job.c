@@ -16,7 +16,7 @@
 #include <sys/mman.h>
 #endif
 
-enum { MOST_THREADS = 256 };
+enum { MOST_THREADS = 256, LARGE_ARRAY_BYTES = 1 << 16 };
 
 /* The processors that slow down for AVX-512 are the ones without VBMI. */
 static ErCpu best_cpu(void)
@@ -197,7 +197,8 @@ void *er_grow(void *items, size_t count, size_t *capacity, size_t size)
 {
     if (count < *capacity)
         return items;
-    size_t larger = count + count / 2 + 256;
+    /* The room that is left over counts towards er_memory_needed(). */
+    size_t larger = count + count / (count * size < LARGE_ARRAY_BYTES ? 2 : 8) + 256;
     items = reallocate(items, larger, size);
     if (items)
         *capacity = larger;

@@ -7,6 +7,7 @@ core_sources += files(
   'job.c',
   'noise.c',
   'picture.c',
+  'sort.c',
   'thin.c',
 )
 

@@ -118,14 +118,16 @@ typedef struct {
     const ErCut *cut;
     bool *followed;
     uint32_t *entries;
+    size_t unreported; /* the pixels followed since the last report */
 } Following;
 
-static ErRoute follow(const Following *following, uint32_t first)
+static ErRoute follow(Following *following, uint32_t first)
 {
     const ErArcs *arcs = following->cut->arcs;
     uint32_t count = 0, entry = first, last;
     do {
         following->followed[entry / 2] = true;
+        following->unreported += arcs->items[entry / 2].length;
         following->entries[count++] = last = entry;
         entry = way_on(following->cut, entry);
     } while (entry != ER_NO_END && entry != first);
@@ -135,7 +137,7 @@ static ErRoute follow(const Following *following, uint32_t first)
 ErStatus er_follow_routes(const ErCut *cut, ErJob *job, ErTakeRoute take, void *data)
 {
     uint32_t count = cut->arcs->count;
-    Following following = {cut, er_allocate_zeroed(count, sizeof(bool)), er_allocate(count, sizeof(uint32_t))};
+    Following following = {cut, er_allocate_zeroed(count, sizeof(bool)), er_allocate(count, sizeof(uint32_t)), 0};
     ErStatus status = following.followed && following.entries ? ER_OK : ER_NO_MEMORY;
     /* Once the routes with ends are done, only rings are left. */
     for (int rings = false; rings <= true; rings++)
@@ -145,6 +147,10 @@ ErStatus er_follow_routes(const ErCut *cut, ErJob *job, ErTakeRoute take, void *
                 (rings || way_on(cut, entry ^ 1) == ER_NO_END)) {
                 ErRoute route = follow(&following, entry);
                 status = take(data, &route);
+            }
+            if (status == ER_OK && following.unreported > ER_MOST_STEPS) {
+                following.unreported = 0;
+                status = er_job_advance(job, 0);
             }
         }
     free(following.followed);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { RECENT_REGIONS = 256 };
+enum { RECENT_REGIONS = 256, REGIONS_IN_PART = 1 << 16 };
 
 typedef struct {
     const ErEdges *edges;
@@ -59,8 +59,14 @@ static ErStatus add_up(void *data, int first, int end)
     return ER_OK;
 }
 
+static ErStatus clear_totals(void *totals, int first, int end)
+{
+    memset((ErTotal *)totals + first, 0, (end - first) * sizeof(ErTotal));
+    return ER_OK;
+}
+
 ErStatus er_total_regions(const ErRegions *regions, const ErEdges *edges, ErJob *job, double share, ErTotal *totals)
 {
-    memset(totals, 0, regions->count * sizeof *totals);
-    return er_sweep(job, share, &regions->grid, add_up, &(Adding){edges, regions, totals});
+    ErStatus status = er_sweep_items(job, 0, (int)regions->count, REGIONS_IN_PART, clear_totals, totals);
+    return status == ER_OK ? er_sweep(job, share, &regions->grid, add_up, &(Adding){edges, regions, totals}) : status;
 }

@@ -159,11 +159,12 @@ static Join *no_joins(size_t ends)
 }
 
 /* Says how the ends are to be joined, and makes the list for that only if there are any. */
-static ErStatus pair_ends(const ErPaths *paths, ErPoint size, Join **joins)
+static ErStatus pair_ends(const ErPaths *paths, ErPoint size, ErJob *job, Join **joins)
 {
     Touch *touches = NULL, touch;
     size_t count = 0, room = 0;
-    for (size_t end = 0; end < 2 * paths->stroke_count; end++)
+    ErStatus status = ER_OK;
+    for (size_t end = 0; end < 2 * paths->stroke_count && status == ER_OK; status = er_job_poll(job, end++))
         if (find_touch(paths, end, size, &touch)) {
             Touch *more = er_grow(touches, count, &room, sizeof *touches);
             if (!more) {
@@ -175,7 +176,6 @@ static ErStatus pair_ends(const ErPaths *paths, ErPoint size, Join **joins)
         }
     if (touches)
         qsort(touches, count, sizeof *touches, compare_touches);
-    ErStatus status = ER_OK;
     for (size_t i = 0, last = count; i < count && status == ER_OK; i++) {
         size_t before = last;
         last = touches[i].is_crumb ? last : i;
@@ -233,7 +233,7 @@ static ErStatus copy_joined(const ErPaths *paths, const Join *joins, size_t firs
 ErStatus er_close_grazes(ErPaths *paths, int width, int height, ErJob *job)
 {
     Join *joins = NULL;
-    ErStatus status = pair_ends(paths, (ErPoint){(float)width, (float)height}, &joins);
+    ErStatus status = pair_ends(paths, (ErPoint){(float)width, (float)height}, job, &joins);
     if (!joins)
         return status;
     ErPathBuilder joined = {0};

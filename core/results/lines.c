@@ -1,6 +1,7 @@
 /* The curves, drawn with a round pen. */
 #include "cutout/outline.h"
 #include "draw.h"
+#include "memory.h"
 #include "paths.h"
 
 enum { ON_TRANSPARENCY, ON_PAPER };
@@ -27,8 +28,10 @@ ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job)
     const ErOptions *options = &drawing->detector->options;
     drawing->on_paper = options->background == ON_PAPER;
     drawing->ink = er_colour(options->line_colour >> 16, options->line_colour >> 8 & 255, options->line_colour & 255);
-    if (er_wants_art(options))
-        return er_draw_art(drawing->detector, job, &drawing->track, &drawing->solids);
+    if (er_wants_art(options)) {
+        ErStatus status = er_afford_lines(drawing->detector, job);
+        return status == ER_OK ? er_draw_art(drawing->detector, job, &drawing->track, &drawing->solids) : status;
+    }
     Inking inking = {.track = &drawing->track, .width = (float)options->line_width};
     ErStatus status = er_cut_lines(drawing->detector, false, job, 1, &inking.cut, &inking.curves);
     if (status == ER_OK)

@@ -1,5 +1,7 @@
 #include "mosaic.h"
 
+#include "memory.h"
+
 #include <stdlib.h>
 
 static uint32_t paint_at(const ErPainting *painting, uint32_t run)
@@ -127,6 +129,8 @@ ErStatus er_lay_mosaic(const ErPainting *painting, ErJob *job, double share, ErM
     const ErRegionTree *tree;
     ErStatus status = er_map_arcs(mosaic->map, job, 0.5 * share, &mosaic->arcs);
     if (status == ER_OK)
+        status = er_afford_shapes(painting->drawing, mosaic->arcs, job);
+    if (status == ER_OK)
         status = er_map_curves(mosaic->map, true, job, 0.6 * share, &mosaic->curves);
     if (status == ER_OK)
         status = er_map_tree(mosaic->map, job, 0.4 * share, &tree);
@@ -201,7 +205,7 @@ static ErStatus add_border(const ErMosaic *mosaic, const ErRoute *pieces, ErPath
     return status;
 }
 
-ErStatus er_add_sides(const ErMosaic *mosaic, const ErRoute *sides, ErPathBuilder *builder)
+ErStatus er_add_sides(const ErMosaic *mosaic, const ErRoute *sides, ErJob *job, ErPathBuilder *builder)
 {
     ErStatus status = ER_OK;
     ErRoute run = {0};
@@ -216,6 +220,8 @@ ErStatus er_add_sides(const ErMosaic *mosaic, const ErRoute *sides, ErPathBuilde
             on_border ? add_border(mosaic, &run, builder) : er_add_route(mosaic->arcs, mosaic->curves, &run, builder);
         if (status == ER_OK && first > 0)
             er_join_strokes(builder);
+        if (status == ER_OK)
+            status = er_job_poll(job, first);
     }
     if (status == ER_OK && sides->closed && !run.closed)
         er_close_stroke(builder);

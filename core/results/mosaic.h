@@ -48,6 +48,6 @@ uint32_t er_vertex_of_side(const ErMosaic *mosaic, uint32_t side, bool at_end);
 /* In pixels. */
 int er_side_length(const ErMosaic *mosaic, uint32_t side);
 /* Adds sides that follow each other as one stroke. */
-ErStatus er_add_sides(const ErMosaic *mosaic, const ErRoute *sides, ErPathBuilder *builder);
+ErStatus er_add_sides(const ErMosaic *mosaic, const ErRoute *sides, ErJob *job, ErPathBuilder *builder);
 
 #endif

@@ -2,6 +2,9 @@
  * The points are filed by their rows, so a piece of a ring meets only those beside it. */
 #include "nesting.h"
 
+#include "base/arithmetic.h"
+#include "base/sort.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -10,21 +13,20 @@ typedef struct {
 } Probe;
 
 typedef struct {
-    float size; /* of its bounds; what a ring holds is smaller */
-    uint32_t stroke;
-} Ring;
-
-typedef struct {
     const ErPaths *paths;
+    ErJob *job;
     ErNesting *nesting;
     int rows;
     float rows_per_pixel;
     uint32_t *row_starts;
-    Probe *probes; /* by rows */
-    Ring *rings;   /* the smallest first */
+    Probe *probes;  /* by rows */
+    ErKeyed *rings; /* by the size of their bounds; what a ring holds is smaller */
     uint32_t ring_count;
     uint8_t *states; /* for each stroke */
+    size_t work;     /* the probes looked at since the last report */
 } Nester;
+
+enum { PROBES_BETWEEN_REPORTS = 1 << 20 };
 
 enum { INSIDE = 1, LARGER = 2 }; /* than the ring in hand, or that ring itself */
 
@@ -39,41 +41,50 @@ static ErPoint middle_of(const ErPaths *paths, const ErStroke *stroke)
     return er_cubic_at(&cubic, 0.5f);
 }
 
-static void file_probes(const Nester *nester)
+static ErStatus file_probes(const Nester *nester)
 {
     const ErPaths *paths = nester->paths;
-    for (size_t i = 0; i < paths->stroke_count; i++)
+    ErStatus status = ER_OK;
+    for (size_t i = 0; i < paths->stroke_count && status == ER_OK; status = er_job_poll(nester->job, i++))
         nester->row_starts[row_of(nester, middle_of(paths, &paths->strokes[i]).y)]++;
     for (int row = 1; row <= nester->rows; row++)
         nester->row_starts[row] += nester->row_starts[row - 1];
-    for (uint32_t i = 0; i < paths->stroke_count; i++) {
+    for (uint32_t i = 0; i < paths->stroke_count && status == ER_OK; status = er_job_poll(nester->job, i++)) {
         ErPoint at = middle_of(paths, &paths->strokes[i]);
         nester->probes[--nester->row_starts[row_of(nester, at.y)]] = (Probe){at, i};
     }
+    return status;
 }
 
-static int compare_rings(const void *first, const void *second)
+static ErStatus list_rings(Nester *nester)
 {
-    const Ring *a = first, *b = second;
-    return a->size != b->size ? (a->size < b->size ? -1 : 1) : (a->stroke > b->stroke) - (a->stroke < b->stroke);
-}
-
-static void list_rings(Nester *nester)
-{
-    for (uint32_t i = 0; i < nester->paths->stroke_count; i++)
+    ErStatus status = ER_OK;
+    for (uint32_t i = 0; i < nester->paths->stroke_count && status == ER_OK; status = er_job_poll(nester->job, i++))
         if (nester->paths->strokes[i].closed) {
             ErPoint low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
             er_widen_bounds(nester->paths, &nester->paths->strokes[i], &low, &high);
-            nester->rings[nester->ring_count++] = (Ring){high.x - low.x + high.y - low.y, i};
+            /* Floats that are not negative sort as their bits do. */
+            ErFloatBits size = {.value = fabsf(high.x - low.x + high.y - low.y)};
+            nester->rings[nester->ring_count++] = er_keyed((uint32_t)size.bits, i);
             nester->states[i] = LARGER;
         }
-    qsort(nester->rings, nester->ring_count, sizeof *nester->rings, compare_rings);
+    return status == ER_OK ? er_sort(nester->rings, nester->ring_count, nester->job) : status;
 }
 
-static void cross_probes(const Nester *nester, ErPoint from, ErPoint to)
+static ErStatus report_now_and_then(Nester *nester)
+{
+    if (nester->work < PROBES_BETWEEN_REPORTS)
+        return ER_OK;
+    nester->work = 0;
+    return er_job_advance(nester->job, 0);
+}
+
+static void cross_probes(Nester *nester, ErPoint from, ErPoint to)
 {
     uint32_t end = nester->row_starts[row_of(nester, ER_MAX(from.y, to.y)) + 1];
-    for (uint32_t i = nester->row_starts[row_of(nester, ER_MIN(from.y, to.y))]; i < end; i++) {
+    uint32_t first = nester->row_starts[row_of(nester, ER_MIN(from.y, to.y))];
+    nester->work += 1 + end - first;
+    for (uint32_t i = first; i < end; i++) {
         ErPoint at = nester->probes[i].at;
         if ((from.y <= at.y) != (to.y <= at.y) &&
             (er_cross(er_minus(to, from), er_minus(at, from)) > 0) == (to.y > from.y))
@@ -93,13 +104,14 @@ static ErStatus link_to_ring(ErNesting *nesting, uint32_t stroke, uint32_t ring)
     return ER_OK;
 }
 
-static ErStatus fill_ring(const Nester *nester, uint32_t ring)
+static ErStatus fill_ring(Nester *nester, uint32_t ring)
 {
     const ErStroke *stroke = &nester->paths->strokes[ring];
     ErNesting *nesting = nester->nesting;
     ErPoint from = nester->paths->anchors[stroke->first].at;
     float top = from.y, bottom = from.y;
-    for (size_t i = 0; i < stroke->count; i++) {
+    ErStatus status = ER_OK;
+    for (size_t i = 0; i < stroke->count && status == ER_OK; status = report_now_and_then(nester), i++) {
         ErSegment segment = er_segment_of(nester->paths, stroke, i);
         ErCubic cubic = er_cubic_of(segment);
         for (int step = 1, steps = er_cubic_steps(&cubic, 0.2f, INFINITY); step <= steps; step++) {
@@ -112,7 +124,6 @@ static ErStatus fill_ring(const Nester *nester, uint32_t ring)
     }
     const Probe *first = nester->probes + nester->row_starts[row_of(nester, top)];
     const Probe *end = nester->probes + nester->row_starts[row_of(nester, bottom) + 1];
-    ErStatus status = ER_OK;
     for (const Probe *probe = first; probe < end && status == ER_OK; probe++) {
         uint32_t link = nesting->links ? nesting->first_links[probe->stroke] : 0;
         if (nester->states[probe->stroke] == INSIDE &&
@@ -132,25 +143,21 @@ ErStatus er_nest_strokes(const ErPaths *paths, int height, ErJob *job, ErNesting
                            .held = er_allocate_zeroed(count, sizeof(uint32_t))};
     int rows = (int)ER_MIN((size_t)height, count + 1);
     Nester nester = {paths,
+                     job,
                      nesting,
                      rows,
                      (float)rows / (float)height,
                      er_allocate_zeroed(rows + 1, sizeof(uint32_t)),
                      er_allocate(count, sizeof(Probe)),
-                     er_allocate(count, sizeof(Ring)),
+                     er_allocate(count, sizeof(ErKeyed)),
                      .states = er_allocate_zeroed(count, 1)};
     bool made =
         nesting->first_links && nesting->held && nester.row_starts && nester.probes && nester.rings && nester.states;
-    ErStatus status = made ? ER_OK : ER_NO_MEMORY;
-    if (made) {
-        file_probes(&nester);
-        list_rings(&nester);
-    }
-    for (uint32_t i = 0; i < nester.ring_count && status == ER_OK; i++) {
-        status = fill_ring(&nester, nester.rings[i].stroke);
-        if (status == ER_OK && i % 64 == 63)
-            status = er_job_advance(job, 0);
-    }
+    ErStatus status = made ? file_probes(&nester) : ER_NO_MEMORY;
+    if (status == ER_OK)
+        status = list_rings(&nester);
+    for (uint32_t i = 0; i < nester.ring_count && status == ER_OK; i++)
+        status = fill_ring(&nester, er_number_of(nester.rings[i]));
     free(nester.row_starts);
     free(nester.probes);
     free(nester.rings);

@@ -1,6 +1,7 @@
 #include "paths.h"
 
 #include "cutout/outline.h"
+#include "memory.h"
 #include "methods/choosing/drop.h"
 
 ErStatus er_cut_lines(const ErDetector *detector, bool for_paths, ErJob *job, double share, ErCut *cut,
@@ -9,6 +10,8 @@ ErStatus er_cut_lines(const ErDetector *detector, bool for_paths, ErJob *job, do
     *cut = (ErCut){0};
     const ErArcs *arcs;
     ErStatus status = er_map_arcs(detector->map, job, share / 2, &arcs);
+    if (status == ER_OK)
+        status = er_afford_lines(detector, job);
     if (status == ER_OK)
         status = er_map_curves(detector->map, for_paths, job, share, curves);
     if (status == ER_OK)

@@ -2,6 +2,7 @@
  *
  * Where two shapes only meet, anti-aliasing lets a hairline of what is behind them through. So a seam, a thin stroke in
  * the earlier one's colour, lies under their border. A stacked shape needs none where it runs on under later ones. */
+#include "base/sort.h"
 #include "mosaic.h"
 
 #include <stdlib.h>
@@ -11,99 +12,95 @@ enum { MOST_STACKED = 64 };
 
 #define NO_SIDE UINT32_MAX
 
-/* A side, in the order of its key. */
-typedef struct {
-    uint64_t key;
-    uint32_t side;
-} Filed;
-
 /* The sides of one colour's tiles. */
 typedef struct {
     uint32_t first, count; /* in the file */
-    uint64_t weight;       /* the heaviest is painted first */
 } Layer;
 
 typedef struct {
     ErMosaic mosaic;
     ErJob *job;
+    size_t turns; /* of quick loops, between which the job is asked whether to go on */
     ErShapeBuilder *builder;
-    Filed *file; /* all the sides, by colour */
+    ErKeyed *file; /* all the sides, by colour */
     Layer *layers;
+    ErKeyed *order; /* of the layers in painting */
     uint32_t layer_count;
-    uint32_t *layer_of; /* for each tile */
+    uint32_t *layer_of; /* for each tile: its layer's place in that order */
 
     /* These are of the layer in hand. */
     uint32_t layer;
     bool *covered;     /* for each tile: it is a later one that the layer runs on under */
     ErSetLink *shapes; /* sets of tiles */
-    Filed *outline;    /* the sides that go round its shapes, by shape */
+    ErKeyed *outline;  /* the sides that go round its shapes, by shape */
     uint32_t outline_count;
     uint32_t *leaving, *also_leaving; /* lists of sides: the first for each vertex, and the next for each side */
     uint32_t *loop;
 } Layering;
 
-static int compare_filed(const void *first, const void *second)
+static ErStatus count_turn(Layering *layering)
 {
-    const Filed *a = first, *b = second;
-    return a->key != b->key ? (a->key < b->key ? -1 : 1) : (a->side > b->side) - (a->side < b->side);
+    return er_job_poll(layering->job, layering->turns++);
 }
 
-static int compare_layers(const void *first, const void *second)
+static Layer layer_at(const Layering *layering, uint32_t place)
 {
-    const Layer *a = first, *b = second;
-    return a->weight != b->weight ? (a->weight > b->weight ? -1 : 1) : (a->first > b->first) - (a->first < b->first);
+    return layering->layers[er_number_of(layering->order[place])];
 }
 
-static ErColour paint_of(const Layering *layering, const Layer *layer)
+static uint32_t filed_tile(const Layering *layering, uint32_t index)
 {
-    return layering->mosaic.paints[layering->mosaic.tile_of_side[layering->file[layer->first].side]];
+    return layering->mosaic.tile_of_side[er_number_of(layering->file[index])];
+}
+
+static ErColour paint_in_hand(const Layering *layering)
+{
+    return layering->mosaic.paints[filed_tile(layering, layer_at(layering, layering->layer).first)];
 }
 
 /* What surrounds other things has the longer outline, and should lie under them. The ground surrounds everything. */
-static void put_layers_in_order(Layering *layering)
+static ErStatus put_layers_in_order(Layering *layering)
 {
     const ErMosaic *mosaic = &layering->mosaic;
-    Layer *ground = layering->layers;
+    uint32_t ground = 0;
     int longest = 0;
-    for (Layer *layer = layering->layers; layer < layering->layers + layering->layer_count; layer++) {
+    ErStatus status = ER_OK;
+    for (uint32_t index = 0; index < layering->layer_count && status == ER_OK; index++) {
+        Layer layer = layering->layers[index];
+        uint64_t length = 0;
         int along_border = 0;
-        for (uint32_t i = layer->first; i < layer->first + layer->count; i++) {
-            uint32_t side = layering->file[i].side;
-            layer->weight += er_side_length(mosaic, side);
+        for (uint32_t i = layer.first; i < layer.first + layer.count && status == ER_OK;
+             status = count_turn(layering), i++) {
+            uint32_t side = er_number_of(layering->file[i]);
+            length += er_side_length(mosaic, side);
             along_border += er_is_on_border(mosaic, side) ? er_side_length(mosaic, side) : 0;
         }
-        ground = along_border > longest ? layer : ground;
+        layering->order[index] = er_keyed(UINT32_MAX - (uint32_t)ER_MIN(length, UINT32_MAX - 1), index);
+        ground = along_border > longest ? index : ground;
         longest = ER_MAX(longest, along_border);
     }
-    ground->weight = UINT64_MAX;
-    qsort(layering->layers, layering->layer_count, sizeof(Layer), compare_layers);
-    for (uint32_t index = 0; index < layering->layer_count; index++)
-        for (uint32_t i = 0; i < layering->layers[index].count; i++)
-            layering->layer_of[mosaic->tile_of_side[layering->file[layering->layers[index].first + i].side]] = index;
+    layering->order[ground] = er_keyed(0, ground);
+    if (status == ER_OK)
+        status = er_sort(layering->order, layering->layer_count, layering->job);
+    for (uint32_t place = 0; place < layering->layer_count && status == ER_OK; place++) {
+        Layer layer = layer_at(layering, place);
+        for (uint32_t i = 0; i < layer.count && status == ER_OK; status = count_turn(layering), i++)
+            layering->layer_of[filed_tile(layering, layer.first + i)] = place;
+    }
+    return status;
 }
 
-/* A radix sort by colour, since there may be more sides than a library's sort could take between two reports. */
 static ErStatus file_sides(Layering *layering)
 {
     const ErMosaic *mosaic = &layering->mosaic;
-    Filed *from = layering->file, *to = layering->outline;
-    for (uint32_t side = 0; side < mosaic->side_count; side++)
-        from[side] = (Filed){er_colour_key(mosaic->paints[mosaic->tile_of_side[side]]), side};
+    ErKeyed *file = layering->file;
     ErStatus status = ER_OK;
-    for (int shift = 0; shift < 32 && status == ER_OK; shift += 8) {
-        uint32_t starts[257] = {0};
-        for (uint32_t i = 0; i < mosaic->side_count; i++)
-            starts[(from[i].key >> shift & 255) + 1]++;
-        for (int digit = 1; digit < 256; digit++)
-            starts[digit] += starts[digit - 1];
-        for (uint32_t i = 0; i < mosaic->side_count && status == ER_OK; status = er_job_poll(layering->job, i++))
-            to[starts[from[i].key >> shift & 255]++] = from[i];
-        Filed *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    for (uint32_t i = 0; i < mosaic->side_count && status == ER_OK; i++) {
-        if (i == 0 || from[i].key != from[i - 1].key)
+    for (uint32_t side = 0; side < mosaic->side_count && status == ER_OK; status = er_job_poll(layering->job, side++))
+        file[side] = er_keyed(er_colour_key(mosaic->paints[mosaic->tile_of_side[side]]), side);
+    if (status == ER_OK)
+        status = er_sort(file, mosaic->side_count, layering->job);
+    for (uint32_t i = 0; i < mosaic->side_count && status == ER_OK; status = er_job_poll(layering->job, i++)) {
+        if (i == 0 || er_key_of(file[i]) != er_key_of(file[i - 1]))
             layering->layers[layering->layer_count++] = (Layer){.first = i};
         layering->layers[layering->layer_count - 1].count++;
     }
@@ -117,52 +114,81 @@ static bool lies_over(const Layering *layering, uint32_t tile)
            layering->mosaic.paints[tile].samples[3] == 255;
 }
 
-/* The layer runs on under each cluster of later tiles that touches nothing else. */
-static void find_covered(const Layering *layering)
+static void presume_covered(const Layering *layering, uint32_t tile)
 {
-    const ErMosaic *mosaic = &layering->mosaic;
-    const uint32_t *tiles = mosaic->tile_of_side;
-    uint32_t inner_sides = 2 * mosaic->arcs->count;
-    memset((void *)layering->shapes, 0, mosaic->tiles->count * sizeof *layering->shapes);
-    for (uint32_t tile = 0; tile < mosaic->tiles->count; tile++)
-        layering->covered[tile] = lies_over(layering, tile);
-    for (uint32_t side = 0; side < inner_sides; side += 2)
-        if (layering->covered[tiles[side]] && layering->covered[tiles[side + 1]])
-            er_unite(layering->shapes, tiles[side], tiles[side + 1]);
-    for (uint32_t side = 0; side < inner_sides; side++)
-        if (!lies_over(layering, tiles[side ^ 1]) && layering->layer_of[tiles[side ^ 1]] != layering->layer)
-            layering->covered[er_find_root(layering->shapes, tiles[side])] = false;
-    for (uint32_t tile = 0; tile < mosaic->tiles->count; tile++)
-        layering->covered[tile] = layering->covered[er_find_root(layering->shapes, tile)];
-    for (uint32_t side = 0; side < inner_sides; side++)
-        if (layering->covered[tiles[side]])
-            er_unite(layering->shapes, tiles[side], tiles[side ^ 1]);
+    layering->shapes[tile] = 0;
+    layering->covered[tile] = lies_over(layering, tile);
+}
+
+static void join_cluster(const Layering *layering, uint32_t arc)
+{
+    const uint32_t *tiles = layering->mosaic.tile_of_side + 2 * (size_t)arc;
+    if (layering->covered[tiles[0]] && layering->covered[tiles[1]])
+        er_unite(layering->shapes, tiles[0], tiles[1]);
+}
+
+static void uncover_cluster(const Layering *layering, uint32_t side)
+{
+    const uint32_t *tiles = layering->mosaic.tile_of_side;
+    if (!lies_over(layering, tiles[side ^ 1]) && layering->layer_of[tiles[side ^ 1]] != layering->layer)
+        layering->covered[er_find_root(layering->shapes, tiles[side])] = false;
+}
+
+static void follow_cluster(const Layering *layering, uint32_t tile)
+{
+    layering->covered[tile] = layering->covered[er_find_root(layering->shapes, tile)];
+}
+
+static void join_shape(const Layering *layering, uint32_t side)
+{
+    const uint32_t *tiles = layering->mosaic.tile_of_side;
+    if (layering->covered[tiles[side]])
+        er_unite(layering->shapes, tiles[side], tiles[side ^ 1]);
+}
+
+ER_INLINE ErStatus for_each(const Layering *layering, void (*step)(const Layering *, uint32_t), uint32_t count,
+                            ErStatus status)
+{
+    for (uint32_t i = 0; i < count && status == ER_OK; status = er_job_poll(layering->job, i++))
+        step(layering, i);
+    return status;
+}
+
+/* The layer runs on under each cluster of later tiles that touches nothing else. */
+static ErStatus find_covered(const Layering *layering)
+{
+    uint32_t tiles = layering->mosaic.tiles->count, arcs = layering->mosaic.arcs->count;
+    ErStatus status = for_each(layering, presume_covered, tiles, ER_OK);
+    status = for_each(layering, join_cluster, arcs, status);
+    status = for_each(layering, uncover_cluster, 2 * arcs, status);
+    status = for_each(layering, follow_cluster, tiles, status);
+    return for_each(layering, join_shape, 2 * arcs, status);
 }
 
 static void add_to_outline(Layering *layering, uint32_t side, bool stacked)
 {
     uint32_t tile = layering->mosaic.tile_of_side[side];
-    layering->outline[layering->outline_count++] = (Filed){stacked ? er_find_root(layering->shapes, tile) : tile, side};
+    layering->outline[layering->outline_count++] =
+        er_keyed(stacked ? er_find_root(layering->shapes, tile) : tile, side);
 }
 
-static void find_outline(Layering *layering)
+static ErStatus find_outline(Layering *layering)
 {
     const ErMosaic *mosaic = &layering->mosaic;
-    const Layer *layer = &layering->layers[layering->layer];
+    Layer layer = layer_at(layering, layering->layer);
     bool stacked =
-        mosaic->painting->stacked && layering->layer < MOST_STACKED && paint_of(layering, layer).samples[3] == 255;
-    if (stacked)
-        find_covered(layering);
+        mosaic->painting->stacked && layering->layer < MOST_STACKED && paint_in_hand(layering).samples[3] == 255;
+    ErStatus status = stacked ? find_covered(layering) : ER_OK;
     layering->outline_count = 0;
-    for (uint32_t i = layer->first; i < layer->first + layer->count; i++) {
-        uint32_t side = layering->file[i].side;
+    for (uint32_t i = 0; i < layer.count && status == ER_OK; status = count_turn(layering), i++) {
+        uint32_t side = er_number_of(layering->file[layer.first + i]);
         if (!stacked || er_is_on_border(mosaic, side) || !layering->covered[er_tile_across(mosaic, side)])
             add_to_outline(layering, side, stacked);
     }
-    for (uint32_t side = 2 * mosaic->arcs->count; stacked && side < mosaic->side_count; side++)
+    for (uint32_t side = 2 * mosaic->arcs->count; stacked && side < mosaic->side_count && status == ER_OK; side++)
         if (layering->covered[mosaic->tile_of_side[side]])
             add_to_outline(layering, side, stacked);
-    qsort(layering->outline, layering->outline_count, sizeof(Filed), compare_filed);
+    return status == ER_OK ? er_sort(layering->outline, layering->outline_count, layering->job) : status;
 }
 
 static bool needs_seam(const Layering *layering, uint32_t side)
@@ -171,55 +197,61 @@ static bool needs_seam(const Layering *layering, uint32_t side)
 }
 
 /* Takes sides from the lists for as long as one leads on from a vertex. */
-static ErRoute follow_sides(const Layering *layering, uint32_t start)
+static ErStatus follow_sides(Layering *layering, uint32_t start, ErRoute *route)
 {
-    ErRoute route = {layering->loop, 0, false};
-    for (uint32_t vertex = start; !route.closed && layering->leaving[vertex] != NO_SIDE;
-         route.closed = vertex == start) {
-        uint32_t side = layering->loop[route.count++] = layering->leaving[vertex];
+    *route = (ErRoute){layering->loop, 0, false};
+    ErStatus status = ER_OK;
+    for (uint32_t vertex = start; status == ER_OK && !route->closed && layering->leaving[vertex] != NO_SIDE;
+         route->closed = vertex == start) {
+        uint32_t side = layering->loop[route->count++] = layering->leaving[vertex];
         layering->leaving[vertex] = layering->also_leaving[side];
         vertex = er_vertex_of_side(&layering->mosaic, side, true);
+        status = count_turn(layering);
     }
-    return route;
+    return status;
 }
 
 /* Adds strokes along some of the outline's sides, or along only their seams. */
-static ErStatus add_strokes(const Layering *layering, const Filed *sides, uint32_t count, bool seams)
+static ErStatus add_strokes(Layering *layering, const ErKeyed *sides, uint32_t count, bool seams)
 {
     const ErMosaic *mosaic = &layering->mosaic;
-    for (uint32_t i = 0; i < count; i++)
-        if (!seams || needs_seam(layering, sides[i].side)) {
-            uint32_t *first = &layering->leaving[er_vertex_of_side(mosaic, sides[i].side, false)];
-            layering->also_leaving[sides[i].side] = *first;
-            *first = sides[i].side;
-        }
-    /* Whole seams begin where a side without one ends. Only loops are left after those. */
     ErStatus status = ER_OK;
+    for (uint32_t i = 0; i < count && status == ER_OK; status = count_turn(layering), i++) {
+        uint32_t side = er_number_of(sides[i]);
+        if (!seams || needs_seam(layering, side)) {
+            uint32_t *first = &layering->leaving[er_vertex_of_side(mosaic, side, false)];
+            layering->also_leaving[side] = *first;
+            *first = side;
+        }
+    }
+    /* Whole seams begin where a side without one ends. Only loops are left after those. */
     for (int loops = !seams; loops <= true; loops++)
         for (uint32_t i = 0; i < count && status == ER_OK; i++) {
-            if (!loops && needs_seam(layering, sides[i].side))
+            uint32_t side = er_number_of(sides[i]);
+            status = count_turn(layering);
+            if (status != ER_OK || (!loops && needs_seam(layering, side)))
                 continue;
-            ErRoute route = follow_sides(layering, er_vertex_of_side(mosaic, sides[i].side, !loops));
-            status = er_add_sides(mosaic, &route, &layering->builder->strokes);
-            if (status == ER_OK && route.count > 0)
-                status = er_job_poll(layering->job, layering->builder->strokes.paths.stroke_count);
+            ErRoute route;
+            status = follow_sides(layering, er_vertex_of_side(mosaic, side, !loops), &route);
+            if (status == ER_OK)
+                status = er_add_sides(mosaic, &route, layering->job, &layering->builder->strokes);
         }
     return status;
 }
 
 static ErStatus add_layer(Layering *layering, bool seams, bool fills)
 {
-    ErColour paint = paint_of(layering, &layering->layers[layering->layer]);
+    ErColour paint = paint_in_hand(layering);
     if (paint.samples[3] == 0)
         return ER_OK;
-    find_outline(layering);
-    const Filed *outline = layering->outline;
-    ErStatus status =
-        seams && paint.samples[3] == 255 ? add_strokes(layering, outline, layering->outline_count, true) : ER_OK;
+    const ErKeyed *outline = layering->outline;
+    ErStatus status = find_outline(layering);
+    if (status == ER_OK && seams && paint.samples[3] == 255)
+        status = add_strokes(layering, outline, layering->outline_count, true);
     if (status == ER_OK)
         status = er_end_shape(layering->builder, ER_SEAM, paint);
     for (uint32_t first = 0, end = 0; fills && first < layering->outline_count && status == ER_OK; first = end) {
-        while (end < layering->outline_count && outline[end].key == outline[first].key)
+        while (end < layering->outline_count && er_key_of(outline[end]) == er_key_of(outline[first]))
             end++;
         status = add_strokes(layering, outline + first, end - first, false);
         if (status == ER_OK)
@@ -243,9 +275,10 @@ static ErStatus make_room(Layering *layering)
 {
     uint32_t sides = layering->mosaic.side_count, tiles = layering->mosaic.tiles->count;
     uint32_t vertices = layering->mosaic.arcs->vertex_count + 1;
-    bool made = (layering->file = er_allocate(sides, sizeof(Filed))) &&
-                (layering->outline = er_allocate(sides, sizeof(Filed))) &&
+    bool made = (layering->file = er_allocate(sides, sizeof(ErKeyed))) &&
+                (layering->outline = er_allocate(sides, sizeof(ErKeyed))) &&
                 (layering->layers = er_allocate(tiles, sizeof(Layer))) &&
+                (layering->order = er_allocate(tiles, sizeof(ErKeyed))) &&
                 (layering->layer_of = er_allocate(tiles, sizeof(uint32_t))) &&
                 (layering->covered = er_allocate(tiles, sizeof(bool))) &&
                 (layering->shapes = er_allocate(tiles, sizeof(ErSetLink))) &&
@@ -266,7 +299,7 @@ ErStatus er_trace_shapes(const ErPainting *painting, ErJob *job, double share, E
     if (status == ER_OK)
         status = file_sides(&layering);
     if (status == ER_OK)
-        put_layers_in_order(&layering);
+        status = put_layers_in_order(&layering);
     /* Side by side, all the seams can lie at the bottom, where they are easily deleted. */
     if (status == ER_OK)
         status = add_layers(&layering, true, painting->stacked);
@@ -276,6 +309,7 @@ ErStatus er_trace_shapes(const ErPainting *painting, ErJob *job, double share, E
     free(layering.file);
     free(layering.outline);
     free(layering.layers);
+    free(layering.order);
     free(layering.layer_of);
     free(layering.covered);
     free((void *)layering.shapes);

@@ -43,8 +43,12 @@ static ErStatus trace_strokes(const ErDetector *detector, ErJob *job, ErShapeBui
 static ErPainting painting_of(const ErDetector *detector, const ErDrawing *drawing, const ErColour *paints)
 {
     const ErEdges *edges = er_map_edges(detector->map);
-    return (ErPainting){&drawing->regions, paints, detector->method->along_strokes ? NULL : edges,
-                        (float)detector->options.path_tolerance, detector->options.stacked};
+    return (ErPainting){drawing,
+                        &drawing->regions,
+                        paints,
+                        detector->method->along_strokes ? NULL : edges,
+                        (float)detector->options.path_tolerance,
+                        detector->options.stacked};
 }
 
 static ErStatus trace_drawing(const ErDrawing *drawing, ErJob *job, ErShapeBuilder *builder)

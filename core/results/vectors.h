@@ -17,7 +17,8 @@ ErStatus er_end_shape(ErShapeBuilder *builder, ErRole role, ErColour paint);
 
 /* Regions, each in one colour with its opacity. Those that are clear have all zeros. */
 typedef struct {
-    const ErRegions *regions;
+    const ErDrawing *drawing;
+    const ErRegions *regions; /* the drawing's */
     const ErColour *paints;
     const ErEdges *located; /* whose `locate` places their borders; NULL leaves those on the cracks */
     float tolerance;

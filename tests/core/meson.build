@@ -1,6 +1,6 @@
 samples = static_library('samples', 'samples.c', dependencies: test_support)
 
-core_tests = {'job': [], 'settings': [], 'chosen': [], 'properties': [], 'network': [], 'tracing': [], 'renewing': [], 'contours': [], 'hints': []}
+core_tests = {'job': [], 'sort': [], 'settings': [], 'chosen': [], 'properties': [], 'network': [], 'tracing': [], 'renewing': [], 'contours': [], 'hints': []}
 allocator_wrappers = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
 if cc.has_link_argument(allocator_wrappers)
   core_tests += {'faults': allocator_wrappers}

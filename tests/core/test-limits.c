@@ -1,4 +1,4 @@
-/* The memory that contours says it needs is enough for pictures with the most lines that there can be.
+/* The memory that the core says it needs is enough for pictures with the most lines that there can be.
  * The linker routes the allocator through this file. */
 #include "check.h"
 #include "samples.h"
@@ -96,11 +96,75 @@ static void a_single_row_or_column_fits_too(void)
     check_memory(checks(300000, 1, 1, 1), "artwork", "scale", 1);
 }
 
+/* Each pixel differs from all its neighbours, or is black or white by chance. */
+static Canvas speckles(int side, bool by_chance)
+{
+    Canvas canvas = canvas_new(side, side, 3, 0);
+    uint32_t state = 1;
+    for (int y = 0; y < side; y++)
+        for (int x = 0; x < side; x++)
+            for (int c = 0; c < 3; c++) {
+                state = state * 1664525 + 1013904223;
+                canvas_at(&canvas, x, y)[c] = (by_chance ? state >> 31 : (x % 2 + y % 2 * 2) >> c & 1) * 255;
+            }
+    return canvas;
+}
+
+/* Gives how the result ended. */
+static ErStatus check_result(Canvas canvas, const char *result, bool as_vectors)
+{
+    ErImage image = canvas_image(&canvas);
+    ErSettings settings = er_default_settings();
+    REQUIRE(er_choose(&settings, "method", "crack") == ER_OK && er_choose(&settings, "result", result) == ER_OK &&
+            er_set(&settings, "sensitivity", 100) == ER_OK && er_set(&settings, "iterations", 0) == ER_OK &&
+            er_set(&settings, "collect", 0) == ER_OK);
+    ErControl control = {.threads = 1};
+    ErDetector *detector;
+    ErDrawing *drawing = NULL;
+    ErVectors vectors = {0};
+    most_held = bytes_held = 0;
+    REQUIRE(er_detector_new(&image, &detector) == ER_OK && er_detect(detector, &settings, &control) == ER_OK);
+    ErStatus status = as_vectors ? er_trace_vectors(detector, NULL, 0, &control, &vectors)
+                                 : er_drawing_new(detector, NULL, 0, &control, &drawing);
+    CHECK_WITHIN((double)most_held, 1, (double)er_memory_needed(image.width, image.height, &settings));
+    er_vectors_free(&vectors);
+    er_drawing_free(drawing);
+    er_detector_free(detector);
+    canvas_free(&canvas);
+    return status;
+}
+
+static void a_small_picture_may_have_a_shape_for_each_pixel(void)
+{
+    CHECK(check_result(speckles(400, false), "regions", true) == ER_OK);
+}
+
+static void or_strokes_along_noise(void)
+{
+    CHECK(check_result(speckles(700, true), "paths", true) == ER_OK);
+    CHECK(check_result(speckles(700, true), "selection", true) == ER_OK);
+}
+
+static void more_shapes_than_fit_are_refused_and_can_still_be_drawn(void)
+{
+    CHECK(check_result(speckles(1300, false), "regions", true) == ER_TOO_INTRICATE);
+    CHECK(check_result(speckles(1300, false), "regions", false) == ER_OK);
+}
+
+static void so_are_more_strokes(void)
+{
+    CHECK(check_result(speckles(1800, true), "paths", true) == ER_TOO_INTRICATE);
+}
+
 int main(void)
 {
     RUN(a_graph_that_would_not_fit_is_traced_in_tiles);
     RUN(so_is_a_close_up_that_is_asked_for_large_regions);
     RUN(a_reduced_one_is_thinned);
     RUN(a_single_row_or_column_fits_too);
+    RUN(a_small_picture_may_have_a_shape_for_each_pixel);
+    RUN(or_strokes_along_noise);
+    RUN(more_shapes_than_fit_are_refused_and_can_still_be_drawn);
+    RUN(so_are_more_strokes);
     return check_summary();
 }

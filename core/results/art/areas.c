@@ -23,17 +23,18 @@ static float merit_at(const Joining *joining, uint32_t arc)
     return er_merit(&joining->cut->arcs->items[arc], &joining->traits[arc], joining->amount);
 }
 
-static void measure_areas(const Joining *joining, const ErRegionTree *tree, const ErTotal *totals)
+static ErStatus measure_areas(const Joining *joining, const ErRegionTree *tree, const ErTotal *totals, ErJob *job)
 {
     const ErArcs *arcs = joining->cut->arcs;
-    for (uint32_t arc = 0; arc < arcs->count; arc++) {
+    ErStatus status = ER_OK;
+    for (uint32_t arc = 0; arc < arcs->count && status == ER_OK; status = er_job_poll(job, arc++)) {
         er_regions_beside(arcs, &tree->regions, &arcs->items[arc], joining->sides[arc]);
         if (!joining->cut->shown[arc])
             er_unite(joining->sets, joining->sides[arc][0], joining->sides[arc][1]);
     }
-    for (uint32_t region = 0; region < tree->regions.count; region++)
+    for (uint32_t region = 0; region < tree->regions.count && status == ER_OK; status = er_job_poll(job, region++))
         joining->areas[er_find_root(joining->sets, region)].area += (float)totals[region].sums[ER_AREA];
-    for (uint32_t arc = 0; arc < arcs->count; arc++) {
+    for (uint32_t arc = 0; arc < arcs->count && status == ER_OK; status = er_job_poll(job, arc++)) {
         uint32_t *sides = joining->sides[arc];
         for (int side = 0; side < 2; side++)
             sides[side] = er_find_root(joining->sets, sides[side]);
@@ -47,6 +48,7 @@ static void measure_areas(const Joining *joining, const ErRegionTree *tree, cons
                 area->weakest = arc + 1;
         }
     }
+    return status;
 }
 
 /* An island with little round it, or one that is inked in, is an eye or a button, and stays. */
@@ -76,7 +78,7 @@ ErStatus er_join_small_areas(const ErDetector *detector, const ErTraits *traits,
                        er_allocate_zeroed(count, sizeof(Area))};
     status = joining.sides && joining.sets && joining.areas ? ER_OK : ER_NO_MEMORY;
     if (status == ER_OK)
-        measure_areas(&joining, tree, totals);
+        status = measure_areas(&joining, tree, totals, job);
     float side = joining.amount * er_size_of(detector) / 85;
     for (uint32_t region = 0; region < count && status == ER_OK; status = er_job_poll(job, region++)) {
         const Area *area = &joining.areas[region];
