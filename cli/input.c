@@ -20,11 +20,15 @@ static gboolean choose_reader(Input *input, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         if (readers[i]->recognises(start))
             input->reader = readers[i];
+    if (input->reader)
+        return TRUE;
+    load_libvips_modules();
     /* libvips is shown only the start, as it would look for the end of a line for ever. */
     g_autoptr(VipsSource) sample = vips_source_new_from_memory(start.data, start.length);
-    if (!input->reader && vips_foreign_find_load_source(sample))
-        input->reader = &general_reader;
-    return input->reader || refuse_type(refused_type(start), error);
+    if (!vips_foreign_find_load_source(sample))
+        return refuse_type(refused_type(start), error);
+    input->reader = &general_reader;
+    return TRUE;
 }
 
 gboolean input_open(Input *input, const char *path, GError **error)

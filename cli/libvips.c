@@ -3,6 +3,10 @@
 #include "memory-check.h"
 #include "report.h"
 
+#include <gmodule.h>
+
+static char *modules_folder;
+
 /* What matters in a warning about a file comes back as an error. */
 static void ignore_message(const char *domain, GLogLevelFlags level, const char *message, void *user)
 {
@@ -12,8 +16,31 @@ static void ignore_message(const char *domain, GLogLevelFlags level, const char 
     (void)user;
 }
 
+/* libvips would load all the modules in its home, with Poppler, ImageMagick and OpenSlide, which takes a third of the
+ * start and is of no use here. So it is given a home that has none. */
+static void hide_modules(void)
+{
+    g_autofree char *name = g_strdup_printf("vips-modules-%d.%d", vips_version(0), vips_version(1));
+    modules_folder = g_build_filename(vips_guess_prefix("edge-relax", "VIPSHOME"), LIBDIR_IN_VIPS_PREFIX, name, NULL);
+    g_setenv("VIPSHOME", modules_folder, TRUE);
+}
+
+void load_libvips_modules(void)
+{
+    static const char *const names[] = {"vips-heif", "vips-jxl"};
+    static gsize loaded;
+    if (!g_once_init_enter(&loaded))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(modules_folder, names[i], NULL);
+        g_module_open(path, G_MODULE_BIND_LAZY);
+    }
+    g_once_init_leave(&loaded, TRUE);
+}
+
 gboolean start_libvips(int threads, GError **error)
 {
+    hide_modules();
     if (VIPS_INIT("edge-relax"))
         return fail_in_libvips(error, "libvips did not start");
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING | G_LOG_LEVEL_INFO, ignore_message, NULL);

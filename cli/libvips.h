@@ -5,6 +5,8 @@
 #include <vips/vips.h>
 
 gboolean start_libvips(int threads, GError **error);
+/* Adds the loaders of HEIF and JPEG XL, where libvips has them as modules. */
+void load_libvips_modules(void);
 
 /* Sets the error to libvips' first message and returns FALSE. All threads share that message. */
 gboolean fail_in_libvips(GError **error, const char *what);

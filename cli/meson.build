@@ -4,6 +4,10 @@ file_libraries = [vips]
 foreach name, version : {'gdk-pixbuf-2.0': '2.40', 'lcms2': '2.9', 'libjpeg': '1.5', 'libtiff-4': '4.5', 'zlib': '1.2.9'}
   file_libraries += dependency(name, version: '>= ' + version, required: get_option('cli'), disabler: true)
 endforeach
+# A GLib that is linked into libvips has no such part of its own.
+file_libraries += dependency('gmodule-no-export-2.0', required: false)
+vips_prefix = vips.get_variable('prefix', default_value: '.')
+vips_libdir = vips.get_variable('libdir', default_value: 'lib').replace(vips_prefix, '')
 
 self_description = static_library('self-description', 'formats.c', 'help.c', 'options.c', dependencies: [common, vips])
 
@@ -41,7 +45,7 @@ command = executable(
     'save.c',
     'task.c',
   ),
-  c_args: '-D_GNU_SOURCE',
+  c_args: ['-D_GNU_SOURCE', f'-DLIBDIR_IN_VIPS_PREFIX="@vips_libdir@"'],
   link_with: self_description,
   dependencies: [common, file_libraries],
   install: true,

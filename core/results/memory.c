@@ -35,7 +35,7 @@ static uint64_t result_bytes(int width, int height, const ErMethod *method, cons
         return 0;
     bool artwork = method->grades && options->kind == ER_KIND_ARTWORK;
     int usual = !method->corrector ? 80 : artwork ? 48 : 10;
-    int more = !method->corrector ? 800 : artwork ? 200 : options->result == ER_LINES ? 8 : 48;
+    int more = !method->corrector ? 800 : artwork ? 200 : options->result == ER_LINES ? 8 : 24;
     uint64_t pixels = (uint64_t)width * height;
     return pixels * usual + ER_MIN(pixels * more, MOST_SPARE_BYTES);
 }
