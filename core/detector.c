@@ -1,7 +1,6 @@
 #include "detector.h"
 
 #include "base/hints-picture.h"
-#include "methods/choosing/drop.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,18 +28,13 @@ const char *er_status_message(ErStatus status)
     }
 }
 
-static bool is_depth(ErDepth depth)
-{
-    return depth == ER_U8 || depth == ER_U16 || depth == ER_FLOAT;
-}
-
 static ErStatus check_image(const ErImage *image)
 {
     if (!image || image->width < 1 || image->height < 1)
         return ER_INVALID;
     if (ER_MAX(image->width, image->height) > ER_MAX_SIDE || (int64_t)image->width * image->height > ER_MAX_PIXELS)
         return ER_TOO_LARGE;
-    if (!image->pixels || image->channels < 1 || image->channels > 4 || !is_depth(image->depth) ||
+    if (!image->pixels || image->channels < 1 || image->channels > 4 || !er_is_depth(image->depth) ||
         image->stride < (size_t)image->width * image->channels << image->depth ||
         (image->stride | (uintptr_t)image->pixels) % (1U << image->depth))
         return ER_INVALID;
@@ -278,55 +272,6 @@ bool er_detector_ready(const ErDetector *detector)
 {
     return detector && detector->next == ER_STAGE_RESULT && !detector->hints.changed && !detector->half_corrected &&
            !detector->chooser.unfinished;
-}
-
-static bool can_read(const ErDetector *detector, ErRect area)
-{
-    return er_detector_ready(detector) && er_lies_within(area, detector->image.width, detector->image.height);
-}
-
-static void store_samples(const uint16_t *restrict levels, int count, ErDepth depth, void *restrict out)
-{
-    if (depth == ER_U8)
-        for (int i = 0; i < count; i++)
-            ((uint8_t *)out)[i] = (uint8_t)(levels[i] >> 8);
-    else if (depth == ER_U16)
-        memcpy(out, levels, count * sizeof *levels);
-    else
-        for (int i = 0; i < count; i++)
-            ((float *)out)[i] = (float)levels[i] / 65535;
-}
-
-ErStatus er_read_probability(const ErDetector *detector, ErRect area, ErDepth depth, void *out, size_t stride)
-{
-    if (!can_read(detector, area) || !out || !is_depth(depth) || stride < (size_t)area.width << depth)
-        return ER_INVALID;
-    ErStages stages = er_stages_of(detector);
-    uint16_t levels[ER_READ_SPAN];
-    for (int y = 0; y < area.height; y++)
-        for (int x = 0; x < area.width; x += ER_READ_SPAN) {
-            int count = ER_MIN(ER_READ_SPAN, area.width - x);
-            detector->method->read_pixels(&stages, area.x + x, area.y + y, count, levels);
-            er_drop_levels(er_kept_mask(detector), area.x + x, area.y + y, count, levels);
-            store_samples(levels, count, depth, (char *)out + y * stride + ((size_t)x << depth));
-        }
-    return ER_OK;
-}
-
-ErStatus er_read_cracks(const ErDetector *detector, ErRect area, uint16_t *right, uint16_t *below)
-{
-    if (!can_read(detector, area) || !right || !below || !detector->method->info.on_cracks)
-        return ER_INVALID;
-    ErStages stages = er_stages_of(detector);
-    for (int y = 0; y < area.height; y++)
-        for (int x = 0; x < area.width; x += ER_READ_SPAN) {
-            size_t at = (size_t)y * area.width + x;
-            int count = ER_MIN(ER_READ_SPAN, area.width - x);
-            detector->method->read_cracks(&stages, area.x + x, area.y + y, count, right + at, below + at);
-            er_drop_levels(er_kept_mask(detector), area.x + x, area.y + y, count, right + at);
-            er_drop_levels(er_kept_mask(detector), area.x + x, area.y + y, count, below + at);
-        }
-    return ER_OK;
 }
 
 int er_measures(const ErDetector *detector, const ErMeasures **rows)

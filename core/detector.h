@@ -55,6 +55,11 @@ bool er_detector_ready(const ErDetector *detector);
 /* Tells the map where the edges are, and what the settings ask of it. */
 void er_prepare_map(const ErDetector *detector);
 
+static inline bool er_is_depth(ErDepth depth)
+{
+    return depth == ER_U8 || depth == ER_U16 || depth == ER_FLOAT;
+}
+
 static inline bool er_lies_within(ErRect area, int width, int height)
 {
     return area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 && area.width <= width - area.x &&

@@ -301,8 +301,8 @@ ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_
 /* For a preview: the paths of a picture of this size as one channel, in thin lines at every zoom. */
 ErStatus er_drawing_of_paths(const ErPaths *paths, int width, int height, const ErControl *control,
                              ErDrawing **drawing);
-/* The soft rim of what is chosen is worked out as it is first read, which may give ER_NO_MEMORY. This does all of it at
- * once, on all threads. */
+/* The soft rim of what is chosen, and a selection's offset, are worked out as they are read, which may give
+ * ER_NO_MEMORY. This does all of the rim at once, on all threads. */
 ErStatus er_drawing_finish(const ErDrawing *drawing, const ErControl *control);
 void er_drawing_free(ErDrawing *drawing);
 

@@ -1,6 +1,24 @@
 /* Hands the method's edges to the map. */
 #include "detector.h"
 
+static void read_pixels(const void *source, int x, int y, int count, uint16_t *levels)
+{
+    ErStages stages = er_stages_of(source);
+    ((const ErDetector *)source)->method->read_pixels(&stages, x, y, count, levels);
+}
+
+static void read_strengths(const void *source, int x, int y, int count, uint8_t *strengths)
+{
+    ErStages stages = er_stages_of(source);
+    ((const ErDetector *)source)->method->read_strengths(&stages, x, y, count, strengths);
+}
+
+static void tone(const void *source, const uint8_t *strengths, int count, uint16_t *levels)
+{
+    ErStages stages = er_stages_of(source);
+    ((const ErDetector *)source)->method->tone(&stages, strengths, count, levels);
+}
+
 static void read_edges(const void *source, int x, int y, int count, uint16_t *levels, uint16_t *below)
 {
     const ErMethod *method = ((const ErDetector *)source)->method;
@@ -38,6 +56,9 @@ void er_prepare_map(const ErDetector *detector)
                      .grades = method->grades ? method->grades(&stages) : (ErGrades){0},
                      .source = detector,
                      .read = read_edges,
+                     .read_pixels = read_pixels,
+                     .read_strengths = read_strengths,
+                     .tone = tone,
                      .read_colours = read_colours,
                      .locate = locate};
     er_map_prepare(detector->map, &edges, (float)detector->options.path_tolerance);

@@ -6,12 +6,18 @@
 #include <string.h>
 
 /* Where a chain passes a vertex. */
-typedef struct {
+typedef struct ErPass {
     int index; /* among the chain's points */
     /* Of all the passes at a vertex, one says where it lies: the stroke that runs through, if there is one. */
     bool decides;
+    float moved;    /* the fractional index that smoothing gives it, from the corner before it */
     float position; /* along the curve */
 } Pass;
+
+typedef struct ErKeptLine {
+    uint32_t first_point;
+    bool exact;
+} KeptLine;
 
 typedef struct ErFitter {
     ErPoint whole[ER_CURVE_ROOM], part[ER_CURVE_ROOM], spare[3][ER_CURVE_ROOM];
@@ -20,11 +26,14 @@ typedef struct ErFitter {
     ErAnchor anchors[ER_MOST_STEPS + 1];
     int reached[ER_MOST_STEPS + 1];
     Pass passes[ER_MOST_STEPS + 1];
+    ErCpu cpu;
 } Workspace;
 
 typedef struct {
     const ErArcs *arcs;
+    const ErSmoothLines *lines;
     ErCurves *curves;
+    ErCpu cpu;
 } Fitting;
 
 static ErPoint position_of(const ErGraph *graph, int place)
@@ -61,7 +70,7 @@ static ErPolyline gather(const ErGraph *graph, const ErChain *chain, ErPoint ori
         line.kinds[i] = node->through && !node->crossing && !node->minor ? ER_PIN : ER_PLAIN;
         if (er_is_vertex(node)) {
             links |= i < line.last ? 1U << walker.direction : 0;
-            *pass++ = (Pass){i, links >> er_lowest_bit(node->through ? node->through : node->links) & 1, 0};
+            *pass++ = (Pass){i, links >> er_lowest_bit(node->through ? node->through : node->links) & 1, 0, 0};
         }
         line.blur += walker.node->blur;
     }
@@ -76,20 +85,6 @@ static ErPolyline gather(const ErGraph *graph, const ErChain *chain, ErPoint ori
     return line;
 }
 
-/* Copies the points from one corner to the next; with no corners, the whole ring. */
-static ErPolyline cut_part(const ErPolyline *line, int from, int most, Workspace *space)
-{
-    ErPolyline part = {space->part + ER_CURVE_MARGIN,  space->part_kinds, -1, line->blur,
-                       line->kinds[from] != ER_CORNER, line->exact};
-    do {
-        int index = from + ++part.last;
-        index -= index > line->last ? line->last : 0;
-        part.points[part.last] = line->points[index];
-        part.kinds[part.last] = line->kinds[index];
-    } while (part.last == 0 || (part.last < most && part.kinds[part.last] != ER_CORNER));
-    return part;
-}
-
 /* A ring begins where it needs an anchor anyway. */
 static int best_start(const ErPolyline *line)
 {
@@ -98,6 +93,76 @@ static int best_start(const ErPolyline *line)
         if (line->kinds[i] > line->kinds[start])
             start = i;
     return start;
+}
+
+/* A walk along a line from corner to corner, and over the passes between them. It begins where the curve does. */
+typedef struct {
+    const ErPolyline *line;
+    Pass *passes;
+    int arcs; /* there is one more pass than these */
+    int start, first_pass;
+    int done, passed;
+    ErPolyline part; /* a copy of the points from one corner to the next; with no corners, the whole ring */
+} Walk;
+
+static Walk walk_along(const ErPolyline *line, int arcs, Workspace *space)
+{
+    Walk walk = {line, space->passes, arcs, best_start(line),
+                 .part = {space->part + ER_CURVE_MARGIN, space->part_kinds, .blur = line->blur, .exact = line->exact}};
+    while (walk.first_pass < arcs && walk.passes[walk.first_pass].index < walk.start)
+        walk.first_pass++;
+    return walk;
+}
+
+static int index_in_line(const Walk *walk, int index_in_part)
+{
+    int index = walk->start + walk->done + index_in_part;
+    return index > walk->line->last ? index - walk->line->last : index;
+}
+
+static bool next_part(Walk *walk)
+{
+    const ErPolyline *line = walk->line;
+    ErPolyline *part = &walk->part;
+    walk->done += part->last;
+    int last = -1, most = line->last - walk->done;
+    while (most > 0 && (last <= 0 || (last < most && part->kinds[last] != ER_CORNER))) {
+        int index = index_in_line(walk, ++last);
+        part->points[last] = line->points[index];
+        part->kinds[last] = line->kinds[index];
+    }
+    part->last = last;
+    part->ring = part->kinds[0] != ER_CORNER;
+    return most > 0;
+}
+
+static int index_in_part(const Walk *walk, const Pass *pass)
+{
+    return (pass->index - walk->start + walk->line->last) % walk->line->last - walk->done;
+}
+
+/* NULL after the part's last. */
+static Pass *next_pass(Walk *walk)
+{
+    if (walk->passed == walk->arcs)
+        return NULL;
+    Pass *pass = &walk->passes[(walk->first_pass + walk->passed) % walk->arcs];
+    bool in_part = index_in_part(walk, pass) < walk->part.last;
+    walk->passed += in_part;
+    return in_part ? pass : NULL;
+}
+
+/* All of the work that no tolerance changes. */
+static void smooth_line(ErPolyline *line, int arcs, Workspace *space)
+{
+    er_polyline_find_corners(line, space->part, space->numbers);
+    for (Walk walk = walk_along(line, arcs, space); next_part(&walk);) {
+        er_polyline_smooth(&walk.part, space->spare, space->numbers, space->moved);
+        for (int i = 0; i <= walk.part.last; i++)
+            line->points[index_in_line(&walk, i)] = walk.part.points[i];
+        for (Pass *pass; (pass = next_pass(&walk));)
+            pass->moved = space->moved[index_in_part(&walk, pass)];
+    }
 }
 
 static ErPoint inside(const ErGrid *grid, ErPoint at)
@@ -127,53 +192,113 @@ static float position_on(const ErPolyline *part, float index, const ErAnchor *an
     return (float)*segment + ER_MIN(t, 1);
 }
 
-/* Also sets the positions of the passes, of which there is one more than `arcs`. */
-static ErFitted fit_line(ErPolyline line, int arcs, float tolerance, Workspace *space)
+/* Also sets the positions of the passes. */
+static ErFitted fit_line(const ErPolyline *line, int arcs, float tolerance, Workspace *space)
 {
-    er_polyline_find_corners(&line, space->part, space->numbers);
-
-    /* A ring's curve begins at `start`, so it meets the passes before that last. */
-    int start = best_start(&line), segments = 0, first_pass = 0, passed = 0;
-    while (first_pass < arcs && space->passes[first_pass].index < start)
-        first_pass++;
+    const ErFitKernels *kernels = ER_PICK_KERNELS(space->cpu, er_fit_kernels);
     ErAnchor *anchors = space->anchors;
-    for (int done = 0; done < line.last;) {
-        ErPolyline part = cut_part(&line, (start + done) % line.last, line.last - done, space);
-        er_polyline_smooth(&part, space->spare, space->numbers, space->moved);
-        if (done == 0)
-            anchors[0] = (ErAnchor){part.points[0], part.points[0], part.points[0]};
+    int segments = 0;
+    Walk walk = walk_along(line, arcs, space);
+    while (next_part(&walk)) {
+        const ErPolyline *part = &walk.part;
+        if (walk.done == 0)
+            anchors[0] = (ErAnchor){part->points[0], part->points[0], part->points[0]};
         space->reached[0] = 0;
-        int added = er_polyline_fit(&part, tolerance, space->numbers, anchors + segments + 1, space->reached + 1);
-        for (int segment = 0; passed < arcs; passed++) {
-            Pass *pass = &space->passes[(first_pass + passed) % arcs];
-            int index = (pass->index - start + line.last) % line.last - done;
-            if (index >= part.last)
-                break;
+        int added = kernels->fit(part, tolerance, space->numbers, anchors + segments + 1, space->reached + 1);
+        int segment = 0;
+        for (Pass *pass; (pass = next_pass(&walk));)
             pass->position =
-                (float)segments + position_on(&part, space->moved[index], anchors + segments, space->reached, &segment);
-        }
+                (float)segments + position_on(part, pass->moved, anchors + segments, space->reached, &segment);
         segments += added;
-        done += part.last;
     }
-    for (int i = first_pass; i < arcs && first_pass > 0; i++)
+    /* A ring's curve meets the passes before its start last. */
+    for (int i = walk.first_pass; i < arcs && walk.first_pass > 0; i++)
         space->passes[i].position += (float)segments;
     space->passes[arcs].position = space->passes[0].position + (float)segments;
-    return (ErFitted){anchors, segments, start};
+    return (ErFitted){anchors, segments, walk.start};
+}
+
+static ErPolyline smooth_chain(const ErGraph *graph, const ErChain *chain, Workspace *space)
+{
+    ErPolyline line = gather(graph, chain, position_of(graph, chain->place), space);
+    smooth_line(&line, chain->arc_count, space);
+    return line;
+}
+
+static ErStatus smooth_batch(void *data, int batch, void *scratch)
+{
+    const Fitting *fitting = data;
+    const ErChains *chains = &fitting->arcs->chains;
+    const ErSmoothLines *lines = fitting->lines;
+    Workspace *space = scratch;
+    for (uint32_t i = chains->batch_starts[batch]; i < chains->batch_starts[batch + 1]; i++) {
+        const ErChain *chain = &chains->items[i];
+        ErPolyline line = smooth_chain(&fitting->arcs->graph, chain, space);
+        KeptLine *kept = &lines->of_chain[i];
+        kept->exact = line.exact;
+        memcpy(lines->points + kept->first_point, line.points, (line.last + 1) * sizeof *line.points);
+        memcpy(lines->kinds + kept->first_point, line.kinds, line.last + 1);
+        memcpy(lines->passes + chain->first_arc + i, space->passes, (chain->arc_count + 1) * sizeof(Pass));
+    }
+    return ER_OK;
+}
+
+ErStatus er_smooth_lines(const ErArcs *arcs, ErJob *job, double share, ErSmoothLines *lines)
+{
+    const ErChains *chains = &arcs->chains;
+    size_t points = 0, passes = arcs->count + chains->count;
+    for (size_t i = 0; i < chains->count; i++)
+        points += chains->items[i].steps + 1;
+    *lines = (ErSmoothLines){0};
+    if (points * (sizeof(ErPoint) + 1) + passes * sizeof(Pass) + chains->count * sizeof(KeptLine) >
+        ER_MOST_SMOOTH_BYTES)
+        return ER_OK;
+    *lines = (ErSmoothLines){er_allocate(chains->count, sizeof(KeptLine)), er_allocate(points, sizeof(ErPoint)),
+                             er_allocate(points, 1), er_allocate(passes, sizeof(Pass))};
+    if (!lines->of_chain || !lines->points || !lines->kinds || !lines->passes)
+        return ER_NO_MEMORY;
+    for (uint32_t i = 0, first = 0; i < chains->count; first += chains->items[i++].steps + 1)
+        lines->of_chain[i].first_point = first;
+    return er_parallel(job, share, chains->batch_count, sizeof(Workspace), smooth_batch,
+                       &(Fitting){arcs, .lines = lines});
+}
+
+void er_clear_smooth_lines(ErSmoothLines *lines)
+{
+    free(lines->of_chain);
+    free(lines->points);
+    free(lines->kinds);
+    free(lines->passes);
+}
+
+static ErPolyline recall_chain(const ErSmoothLines *lines, const ErChain *chain, uint32_t index, Workspace *space)
+{
+    KeptLine kept = lines->of_chain[index];
+    memcpy(space->passes, lines->passes + chain->first_arc + index, (chain->arc_count + 1) * sizeof(Pass));
+    return (ErPolyline){lines->points + kept.first_point, lines->kinds + kept.first_point, chain->steps,
+                        .ring = chain->ring, .exact = kept.exact};
 }
 
 /* Gives the number of segments. */
-static int fit_chain(const ErGraph *graph, const ErChain *chain, float tolerance, Workspace *space)
+static int fit_chain(const Fitting *fitting, uint32_t index, Workspace *space)
 {
+    const ErGraph *graph = &fitting->arcs->graph;
+    const ErChain *chain = &fitting->arcs->chains.items[index];
+    ErPolyline line =
+        fitting->lines->points ? recall_chain(fitting->lines, chain, index, space) : smooth_chain(graph, chain, space);
+    int segments = fit_line(&line, chain->arc_count, fitting->curves->tolerance, space).segments;
     ErPoint origin = position_of(graph, chain->place);
-    int segments = fit_line(gather(graph, chain, origin, space), chain->arc_count, tolerance, space).segments;
     for (ErAnchor *anchor = space->anchors; anchor <= space->anchors + segments; anchor++)
         place_anchor(&graph->grid, origin, anchor);
     return segments;
 }
 
-ErFitter *er_fitter_new(void)
+ErFitter *er_fitter_new(ErCpu cpu)
 {
-    return er_allocate(1, sizeof(ErFitter));
+    ErFitter *fitter = er_allocate(1, sizeof *fitter);
+    if (fitter)
+        fitter->cpu = cpu;
+    return fitter;
 }
 
 ErFitterInput er_fitter_input(ErFitter *fitter)
@@ -188,7 +313,8 @@ ErFitted er_fit_points(ErFitter *fitter, int last, bool ring, int blur, float to
     if (!ring)
         line.kinds[0] = line.kinds[last] = ER_CORNER;
     fitter->passes[0] = (Pass){0};
-    return fit_line(line, 0, tolerance, fitter);
+    smooth_line(&line, 0, fitter);
+    return fit_line(&line, 0, tolerance, fitter);
 }
 
 static ErPoint point_at(const ErAnchor *anchors, int segments, float position)
@@ -200,6 +326,19 @@ static ErPoint point_at(const ErAnchor *anchors, int segments, float position)
         return anchors[index].at;
     ErCubic cubic = er_cubic_of(er_segment(&anchors[index], &anchors[index + 1]));
     return er_cubic_at(&cubic, position - (float)index);
+}
+
+ErPoint er_point_on_arc(const ErArcs *arcs, const ErCurves *curves, uint32_t arc, float share, ErPoint *heading)
+{
+    const ErCurve *curve = &curves->of_chain[arcs->items[arc].chain];
+    const float *ends = curves->of_arc[arc].ends;
+    float position = ends[0] + share * (ends[1] - ends[0]), t = position - (float)(int)position;
+    const ErAnchor *anchors = curve->anchors + (int)position % curve->segments;
+    ErCubic cubic = er_cubic_of(er_segment(anchors, anchors + 1));
+    ErPoint velocity = er_cubic_velocity(&cubic, t);
+    if (heading)
+        *heading = er_times(velocity, 1 / (er_length(velocity) + 1e-6f));
+    return er_cubic_at(&cubic, t);
 }
 
 static void place_arcs(const Fitting *fitting, const ErChain *chain, int segments, Workspace *space)
@@ -224,9 +363,10 @@ static ErStatus fit_batch(void *data, int batch, void *scratch)
     const ErChains *chains = &fitting->arcs->chains;
     ErCurves *curves = fitting->curves;
     Workspace *space = scratch;
+    space->cpu = fitting->cpu;
     size_t count = 0, capacity = 0;
     for (uint32_t i = chains->batch_starts[batch]; i < chains->batch_starts[batch + 1]; i++) {
-        int segments = fit_chain(&fitting->arcs->graph, &chains->items[i], curves->tolerance, space);
+        int segments = fit_chain(fitting, i, space);
         place_arcs(fitting, &chains->items[i], segments, space);
         ErAnchor *block = er_grow(curves->blocks[batch], count + segments + 1, &capacity, sizeof *block);
         if (!block)
@@ -244,7 +384,8 @@ static ErStatus fit_batch(void *data, int batch, void *scratch)
     return ER_OK;
 }
 
-ErStatus er_fit_curves(const ErArcs *arcs, float tolerance, ErJob *job, double share, ErCurves *curves)
+ErStatus er_fit_curves(const ErArcs *arcs, const ErSmoothLines *lines, float tolerance, ErJob *job, double share,
+                       ErCurves *curves)
 {
     *curves = (ErCurves){tolerance,
                          er_allocate(arcs->chains.count, sizeof *curves->of_chain),
@@ -254,7 +395,8 @@ ErStatus er_fit_curves(const ErArcs *arcs, float tolerance, ErJob *job, double s
                          arcs->chains.batch_count};
     if (!curves->of_chain || !curves->of_arc || !curves->vertices || !curves->blocks)
         return ER_NO_MEMORY;
-    return er_parallel(job, share, curves->block_count, sizeof(Workspace), fit_batch, &(Fitting){arcs, curves});
+    return er_parallel(job, share, curves->block_count, sizeof(Workspace), fit_batch,
+                       &(Fitting){arcs, lines, curves, job->cpu});
 }
 
 void er_clear_curves(ErCurves *curves)

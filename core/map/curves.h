@@ -26,9 +26,26 @@ typedef struct {
     int block_count;
 } ErCurves;
 
-/* Clear the curves even if this fails. */
-ErStatus er_fit_curves(const ErArcs *arcs, float tolerance, ErJob *job, double share, ErCurves *curves);
+enum { ER_MOST_SMOOTH_BYTES = 12 << 20 };
+
+/* The chains as smooth lines with their corners, from which curves of any tolerance are soon fitted. All is NULL if
+ * they would take more than those bytes, and then each fitting smooths them anew. */
+typedef struct {
+    struct ErKeptLine *of_chain;
+    ErPoint *points;
+    uint8_t *kinds;
+    struct ErPass *passes;
+} ErSmoothLines;
+
+/* Clear the lines and the curves even if these fail. */
+ErStatus er_smooth_lines(const ErArcs *arcs, ErJob *job, double share, ErSmoothLines *lines);
+ErStatus er_fit_curves(const ErArcs *arcs, const ErSmoothLines *lines, float tolerance, ErJob *job, double share,
+                       ErCurves *curves);
+void er_clear_smooth_lines(ErSmoothLines *lines);
 void er_clear_curves(ErCurves *curves);
+
+/* A share of the way along an arc's curve, below 1. `heading`, unless it is NULL, gets the way on as a unit vector. */
+ErPoint er_point_on_arc(const ErArcs *arcs, const ErCurves *curves, uint32_t arc, float share, ErPoint *heading);
 
 /* The same fitting, for a line of one's own: up to ER_MOST_STEPS + 1 points about 1 apart. It goes back through free().
  */
@@ -46,7 +63,7 @@ typedef struct {
     int start; /* the point at which a ring's curve begins */
 } ErFitted;
 
-ErFitter *er_fitter_new(void);
+ErFitter *er_fitter_new(ErCpu cpu);
 ErFitterInput er_fitter_input(ErFitter *fitter);
 /* `blur` is the number of points over which a corner is rounded. */
 ErFitted er_fit_points(ErFitter *fitter, int last, bool ring, int blur, float tolerance);

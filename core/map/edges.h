@@ -24,6 +24,11 @@ typedef struct {
     /* Without strengths, the edges are the probabilities of half of 65535 or more. This reads those of the pixels, or
      * of the cracks to their right and below them. */
     void (*read)(const void *source, int x, int y, int count, uint16_t *levels, uint16_t *below);
+    /* The probabilities as pixels show them, whether or not the edges are on cracks. */
+    void (*read_pixels)(const void *source, int x, int y, int count, uint16_t *levels);
+    /* With strengths: the one that each pixel shows, and the probabilities that such strengths now stand for. */
+    void (*read_strengths)(const void *source, int x, int y, int count, uint8_t *strengths);
+    void (*tone)(const void *source, const uint8_t *strengths, int count, uint16_t *levels);
     /* As er_picture_on_paper(), for the regions' totals. */
     void (*read_colours)(const void *source, int x, int y, int count, uint16_t *const rows[4]);
     /* Sets each node's shift and blur. */

@@ -2,7 +2,17 @@
 
 #include <stdlib.h>
 
-typedef enum { ARCS, CURVES, PATH_CURVES, TREE, TOTALS, NOTES, PART_COUNT = NOTES + ER_NOTE_ON_PICTURE + 1 } Part;
+typedef enum {
+    ARCS,
+    LINES,
+    CURVES,
+    PATH_CURVES,
+    TREE,
+    TOTALS,
+    SPOTS,
+    NOTES,
+    PART_COUNT = NOTES + ER_NOTE_ON_PICTURE + 1
+} Part;
 
 struct ErMap {
     ErEdges edges;
@@ -10,14 +20,23 @@ struct ErMap {
     _Atomic(void *) parts[PART_COUNT];
 };
 
+typedef struct {
+    int count;
+    _Atomic(ErSpots *) spots[];
+} Bands;
+
 static void free_part(Part part, void *made)
 {
     if (made && part == ARCS)
         er_clear_arcs(made);
+    else if (made && part == LINES)
+        er_clear_smooth_lines(made);
     else if (made && part == TREE)
         er_clear_tree(made);
     else if (made && (part == CURVES || part == PATH_CURVES))
         er_clear_curves(made);
+    for (int i = 0; made && part == SPOTS && i < ((Bands *)made)->count; i++)
+        free(((Bands *)made)->spots[i]);
     free(made);
 }
 
@@ -81,9 +100,15 @@ ErStatus er_map_curves(ErMap *map, bool for_paths, ErJob *job, double share, con
     Part part = tolerance == ER_USUAL_TOLERANCE ? CURVES : PATH_CURVES;
     const ErArcs *arcs;
     ErStatus status = er_map_arcs(map, job, share / 2, &arcs);
+    if (status == ER_OK && !map->parts[LINES]) {
+        ErSmoothLines *made = er_allocate(1, sizeof *made);
+        status = keep_part(map, LINES, made, made ? er_smooth_lines(arcs, job, share / 4, made) : ER_NO_MEMORY);
+    }
     if (status == ER_OK && !map->parts[part]) {
         ErCurves *made = er_allocate(1, sizeof *made);
-        status = keep_part(map, part, made, made ? er_fit_curves(arcs, tolerance, job, share / 2, made) : ER_NO_MEMORY);
+        status =
+            keep_part(map, part, made,
+                      made ? er_fit_curves(arcs, map->parts[LINES], tolerance, job, share / 4, made) : ER_NO_MEMORY);
     }
     *curves = map->parts[part];
     return status;
@@ -113,6 +138,28 @@ ErStatus er_map_totals(ErMap *map, ErJob *job, double share, const ErTotal **tot
     }
     *totals = map->parts[TOTALS];
     return status;
+}
+
+const ErSpots *er_map_spots(ErMap *map, int y)
+{
+    if (map->edges.grades.strengths && !map->parts[SPOTS]) {
+        int count = map->edges.picture->height / ER_BAND_ROWS + 1;
+        Bands *made = er_allocate_zeroed(1, sizeof *made + count * sizeof *made->spots);
+        if (made)
+            made->count = count;
+        keep_part(map, SPOTS, made, ER_OK);
+    }
+    Bands *bands = map->parts[SPOTS];
+    if (!bands)
+        return NULL;
+    _Atomic(ErSpots *) *kept = &bands->spots[y / ER_BAND_ROWS];
+    if (!*kept) {
+        ErSpots *made = er_list_spots(&map->edges, y / ER_BAND_ROWS), *none = NULL;
+        if (!atomic_compare_exchange_strong(kept, &none, made))
+            free(made);
+    }
+    const ErSpots *spots = *kept;
+    return spots && !spots->crowded ? spots : NULL;
 }
 
 const void *er_map_note(ErMap *map, ErNote note)

@@ -6,6 +6,7 @@
 #define ER_MAP_H
 
 #include "curves.h"
+#include "spots.h"
 #include "tree.h"
 
 typedef struct ErMap ErMap;
@@ -29,6 +30,9 @@ ErStatus er_map_curves(ErMap *map, bool for_paths, ErJob *job, double share, con
 ErStatus er_map_tree(ErMap *map, ErJob *job, double share, const ErRegionTree **tree);
 /* One for each of the tree's regions. */
 ErStatus er_map_totals(ErMap *map, ErJob *job, double share, const ErTotal **totals);
+/* Those of the band that holds a row, made on the calling thread. NULL if the edges have no strengths, the band is
+ * crowded or there is no memory. */
+const ErSpots *er_map_spots(ErMap *map, int y);
 
 /* A result may leave a block of memory with the map. It lasts as long as what it is a note on. */
 typedef enum { ER_NOTE_ON_ARCS, ER_NOTE_ON_EVIDENCE, ER_NOTE_ON_PICTURE } ErNote;

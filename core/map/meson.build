@@ -5,7 +5,6 @@ core_sources += files(
   'corners.c',
   'curves.c',
   'cut.c',
-  'fit.c',
   'graph.c',
   'junctions.c',
   'locate.c',
@@ -13,10 +12,11 @@ core_sources += files(
   'marks.c',
   'regions.c',
   'smooth.c',
+  'spots.c',
   'straights.c',
   'totals.c',
   'tree.c',
   'walls.c',
 )
 
-kernel_sources += files('locate-kernels.c')
+kernel_sources += files('fit-kernels.c', 'locate-kernels.c')

@@ -3,6 +3,7 @@
 #define ER_POLYLINE_H
 
 #include "base/bezier.h"
+#include "base/kernels.h"
 #include "graph.h"
 
 /* A pin is a junction, which the curve passes through exactly and without a kink. */
@@ -39,9 +40,14 @@ void er_polyline_find_straights(const ErPolyline *line, const float *turns, ErPo
 /* Smooths a line that has no corners, and keeps its ends and pins. Its points slide along it, and `moved` gets the
  * fractional index at which each one's place now is. `spare` is room for three more lines. */
 void er_polyline_smooth(const ErPolyline *line, ErPoint (*spare)[ER_CURVE_ROOM], float *numbers, float *moved);
-/* Appends the anchors after the line's first point, sets the handle of the one before them, and gives their
- * number. `reached` gets the index of each one's point. The line is smooth. `distances` is room to work in. */
-int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors, int *reached);
+
+typedef struct {
+    /* Appends the anchors after the line's first point, sets the handle of the one before them, and gives their
+     * number. `reached` gets the index of each one's point. The line is smooth. `distances` is room to work in. */
+    int (*fit)(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors, int *reached);
+} ErFitKernels;
+
+ER_DECLARE_KERNELS(ErFitKernels, er_fit_kernels);
 
 typedef struct {
     ErPoint centre;
@@ -50,7 +56,7 @@ typedef struct {
 } ErCircle;
 
 ErCircle er_fit_circle(const ErPoint *points, int count);
-/* As er_polyline_fit() for a line that follows a circle, and else 0. It may move a ring's first anchor onto that. */
+/* As `fit` for a line that follows a circle, and else 0. It may move a ring's first anchor onto that. */
 int er_polyline_fit_circle(const ErPolyline *line, float tolerance, ErAnchor *anchors, int *reached);
 
 #endif

@@ -60,8 +60,10 @@ typedef struct {
     void (*read_cracks)(const ErStages *stages, int x, int y, int count, uint16_t *right, uint16_t *below);
     /* The colours that regions are to take, as by er_picture_on_paper(); NULL for the picture's own. */
     void (*read_colours)(const ErStages *stages, int x, int y, int count, uint16_t *const rows[4]);
-    /* For a method on cracks whose sensitivity only chooses among its edges; else NULL. */
+    /* For a method on cracks whose sensitivity only chooses among its edges; else all three are NULL. See ErEdges. */
     ErGrades (*grades)(const ErStages *stages);
+    void (*read_strengths)(const ErStages *stages, int x, int y, int count, uint8_t *out);
+    void (*tone)(const ErStages *stages, const uint8_t *strengths, int count, uint16_t *out);
     /* Sets each node's shift and blur. Without this, they come from the step in the picture's colour there. */
     ErStatus (*locate)(const ErStages *stages, ErJob *job, double share, ErGraph *graph);
     /* The network's log-odds of things' outlines, if the method has them anyway. */

@@ -37,17 +37,10 @@ ErStatus er_start_drawing(const ErDetector *detector, const ErPoint *points, siz
         ErStatus status = er_colour_regions(drawing, job);
         return status == ER_OK ? er_drop_regions(drawing, job) : status;
     }
-    if (drawing->result == ER_LINES || !(point_count || er_chosen_mask(detector)))
-        return er_draw_lines(drawing, job);
-    return er_draw_matte(drawing, points, point_count, job);
-}
-
-static ErStatus start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
-                              ErDrawing **made)
-{
-    ErStatus status = er_start_drawing(detector, points, point_count, job, made);
-    bool offset = status == ER_OK && (*made)->result == ER_SELECTION && detector->options.offset;
-    return offset ? er_offset_selection(made, detector->options.offset, 0, job) : status;
+    bool of_lines = drawing->result == ER_LINES || !(point_count || er_chosen_mask(detector));
+    ErStatus status = of_lines ? er_draw_lines(drawing, job) : er_draw_matte(drawing, points, point_count, job);
+    bool offset = drawing->result == ER_SELECTION && detector->options.offset;
+    return status == ER_OK && offset ? er_offset_selection(drawing, job) : status;
 }
 
 static ErStatus kept_if_whole(ErStatus status, ErDrawing **drawing)
@@ -66,7 +59,7 @@ ErStatus er_drawing_new(const ErDetector *detector, const ErPoint *points, size_
         return ER_INVALID;
     *drawing = NULL;
     ErJob job = er_job_start(control);
-    return kept_if_whole(start_drawing(detector, points, point_count, &job, drawing), drawing);
+    return kept_if_whole(er_start_drawing(detector, points, point_count, &job, drawing), drawing);
 }
 
 ErStatus er_drawing_of_paths(const ErPaths *paths, int width, int height, const ErControl *control, ErDrawing **drawing)
@@ -101,7 +94,7 @@ void er_drawing_free(ErDrawing *drawing)
 {
     if (!drawing)
         return;
-    er_drawing_free(drawing->before_offset);
+    er_bitmap_free(&drawing->hairlines);
     er_clear_track(&drawing->track);
     free(drawing->solids.depths.levels);
     er_regions_free(&drawing->regions);
@@ -155,6 +148,8 @@ ErStatus er_read_view(const ErDrawing *drawing, double zoom, ErRect area, int ch
         return er_read_probability_view(drawing->detector, zoom, area, out, stride);
     if (!out || !er_lies_in_view(area, zoom, drawing->width, drawing->height) || stride < (size_t)area.width * channels)
         return ER_INVALID;
+    if (drawing->dilated)
+        return er_read_dilated(drawing, &(ErReading){zoom, area, channels, out, stride});
     if (drawing->matte)
         return er_read_matte(drawing, &(ErReading){zoom, area, channels, out, stride}, ER_U8);
     if (area.width > 0)
@@ -204,7 +199,7 @@ ErStatus er_draw(const ErDetector *detector, const ErPoint *points, size_t point
     job.scale = 0.9;
     Copy copy = {.tiling = er_tiling(detector->image.width, detector->image.height, 8192, 64), .stride = stride};
     copy.out = out;
-    ErStatus status = start_drawing(detector, points, point_count, &job, &copy.drawing);
+    ErStatus status = er_start_drawing(detector, points, point_count, &job, &copy.drawing);
     job.scale = 1 - job.done;
     if (status == ER_OK && copy.drawing->matte)
         status = er_matte_finish(copy.drawing->matte, &job, 0);

@@ -29,13 +29,20 @@ struct ErDrawing {
     ErRegions regions; /* two runs that touch may be in the same one */
     ErColour *region_colours;
 
-    ErColour *region_paints;  /* the same with opacity, off the paper; NULL if the regions have no alpha */
-    ErDrawing *before_offset; /* of a selection that has one; it knows the regions */
+    ErColour *region_paints; /* the same with opacity, off the paper; NULL if the regions have no alpha */
+
+    const ErBitmap *dilated; /* of a selection, if it is read as this grown by `radius`, or shrunk */
+    int radius;
+    ErBitmap hairlines;
 
     ErMatte *matte;      /* of a cut-out, or of a selection by points or paint */
     ErMask leaky_things; /* if it is made: the picked parts of the region `ground`, which count as one more region */
     uint32_t ground;
 };
+
+/* The work of er_drawing_new(). Free the drawing even if this fails. */
+ErStatus er_start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
+                          ErDrawing **made);
 
 /* These three fill a zeroed drawing. */
 ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job);

@@ -161,7 +161,6 @@ ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job)
 
 int64_t er_region_under(const ErDrawing *drawing, ErPoint point)
 {
-    drawing = drawing && drawing->before_offset ? drawing->before_offset : drawing;
     if (!drawing || !drawing->region_colours ||
         !(point.x >= 0 && point.y >= 0 && point.x < (float)drawing->width && point.y < (float)drawing->height))
         return -1;

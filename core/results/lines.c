@@ -2,6 +2,7 @@
 #include "cutout/outline.h"
 #include "draw.h"
 #include "memory.h"
+#include "offset.h"
 #include "paths.h"
 
 enum { ON_TRANSPARENCY, ON_PAPER };
@@ -32,7 +33,10 @@ ErStatus er_draw_lines(ErDrawing *drawing, ErJob *job)
         ErStatus status = er_afford_lines(drawing->detector, job);
         return status == ER_OK ? er_draw_art(drawing->detector, job, &drawing->track, &drawing->solids) : status;
     }
-    Inking inking = {.track = &drawing->track, .width = (float)options->line_width};
+    Inking inking = {.track = &drawing->track,
+                     .width = drawing->result == ER_SELECTION ? er_selecting_pen(options) : (float)options->line_width};
+    if (inking.width <= 0)
+        return er_file_track(&drawing->track, drawing->width, drawing->height, job);
     ErStatus status = er_cut_lines(drawing->detector, false, job, 1, &inking.cut, &inking.curves);
     if (status == ER_OK)
         status = er_pen_outline(drawing->detector, inking.curves, inking.width, job, &inking.cut, inking.track);

@@ -67,13 +67,12 @@ ErStatus er_afford_lines(const ErDetector *detector, ErJob *job)
     return afford_lines_and(0, detector, job);
 }
 
-ErStatus er_afford_shapes(const ErDrawing *drawing, const ErArcs *arcs, ErJob *job)
+ErStatus er_afford_shapes(const ErDrawing *drawing, const ErRegions *regions, const ErArcs *arcs, ErJob *job)
 {
     const ErDetector *detector = drawing->detector;
-    const ErRegions *regions = &drawing->regions;
     uint64_t price = price_of(arcs, SHAPES) + (uint64_t)regions->count * REGION_BYTES +
                      (uint64_t)regions->starts.ranks[regions->grid.words] * RUN_BYTES;
-    bool made_from_arcs = detector->method->grades || (drawing->before_offset && !drawing->before_offset->matte);
+    bool made_from_arcs = detector->method->grades || (drawing->result == ER_SELECTION && !drawing->matte);
     return made_from_arcs ? afford_lines_and(price, detector, job) : afford(detector, price);
 }
 
@@ -103,6 +102,9 @@ uint64_t er_memory_needed(int width, int height, const ErSettings *settings)
     bytes += passing_bytes(width, height, method, &options) + result_bytes(width, height, method, &options);
     if (method->corrector || options.result == ER_CUT_OUT)
         bytes += er_chooser_bytes(width, height, method, &options);
+    /* Filled shapes have a map of their own. */
+    if (options.result != ER_PROBABILITY)
+        bytes += 2 * (uint64_t)ER_MOST_SMOOTH_BYTES;
     if (options.result == ER_CUT_OUT)
         bytes += er_matte_bytes(width, height);
     return bytes + margin_bytes(width, height, &options);

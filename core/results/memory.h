@@ -8,6 +8,6 @@
 /* For lines or paths along the detector's arcs. */
 ErStatus er_afford_lines(const ErDetector *detector, ErJob *job);
 /* For filled shapes between the arcs that go round a drawing's colours. */
-ErStatus er_afford_shapes(const ErDrawing *drawing, const ErArcs *arcs, ErJob *job);
+ErStatus er_afford_shapes(const ErDrawing *drawing, const ErRegions *regions, const ErArcs *arcs, ErJob *job);
 
 #endif

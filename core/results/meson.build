@@ -22,12 +22,13 @@ core_sources += files(
   'order.c',
   'paths.c',
   'pen.c',
+  'probability.c',
   'reduce.c',
   'shapes.c',
   'svg.c',
   'vectors.c',
 )
 
-kernel_sources += files('cutout/matting-kernels.c', 'pen-kernels.c', 'reduce-kernels.c')
+kernel_sources += files('cutout/matting-kernels.c', 'dilate-kernels.c', 'pen-kernels.c', 'reduce-kernels.c')
 
 subdir('art')

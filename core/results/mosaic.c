@@ -129,7 +129,7 @@ ErStatus er_lay_mosaic(const ErPainting *painting, ErJob *job, double share, ErM
     const ErRegionTree *tree;
     ErStatus status = er_map_arcs(mosaic->map, job, 0.5 * share, &mosaic->arcs);
     if (status == ER_OK)
-        status = er_afford_shapes(painting->drawing, mosaic->arcs, job);
+        status = er_afford_shapes(painting->drawing, painting->regions, mosaic->arcs, job);
     if (status == ER_OK)
         status = er_map_curves(mosaic->map, true, job, 0.6 * share, &mosaic->curves);
     if (status == ER_OK)

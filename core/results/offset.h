@@ -1,16 +1,19 @@
-/* A selection with hard edges, grown or shrunk. */
+/* A selection, grown or shrunk. Lines take a wider or a narrower pen. Anything else becomes all that lies within the
+ * offset of it; or, if that is negative, further than that from the rest. Only what is read is worked out. */
 #ifndef ER_OFFSET_H
 #define ER_OFFSET_H
 
 #include "draw.h"
 
-/* A drawing as er_drawing_new() makes it, but with no offset. Free it even if this fails. */
-ErStatus er_start_drawing(const ErDetector *detector, const ErPoint *points, size_t point_count, ErJob *job,
-                          ErDrawing **made);
+/* The width of the pen that draws a selection of lines, which may be 0 or less. */
+float er_selecting_pen(const ErOptions *options);
+/* Completes a selection that has its track or its matte. */
+ErStatus er_offset_selection(ErDrawing *selection, ErJob *job);
+/* For a selection with a `dilated` bitmap. At zoom 1 the area may go beyond the picture. */
+ErStatus er_read_dilated(const ErDrawing *selection, const ErReading *reading);
 
-/* Replaces a selection with the regions, black or white, in and around all that lies within `offset` pixels of it; or,
- * if that is negative, further than that from anything else. The new one has a margin on every side of the picture.
- * Free it even if this fails. */
-ErStatus er_offset_selection(ErDrawing **selection, int offset, int margin, ErJob *job);
+/* The regions in and around a selection, white and black, with a margin on every side of the picture. Start from zeros,
+ * and free both even if this fails. */
+ErStatus er_label_selection(const ErDrawing *selection, int margin, ErJob *job, ErRegions *regions, ErColour **colours);
 
 #endif

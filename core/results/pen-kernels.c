@@ -1,5 +1,7 @@
 #include "pen.h"
 
+#include <string.h>
+
 enum { LANES = ER_COVER_LANES };
 
 /* A piece of the track, in the cover's pixels. */
@@ -11,6 +13,12 @@ typedef struct {
 /* Each pixel keeps the most that any piece covers of it, so their order does not matter. */
 ER_INLINE void cover_lanes(const Piece *piece, float scale, int x, int y, uint8_t *restrict out)
 {
+    /* Most of a wide line's pixels are full already. */
+    uint64_t halves[2];
+    _Static_assert(sizeof halves == LANES, "the halves hold the lanes");
+    memcpy(halves, out, LANES);
+    if ((halves[0] & halves[1]) == UINT64_MAX)
+        return;
     int32_t levels[LANES];
 #pragma omp simd
     for (int i = 0; i < LANES; i++) {
@@ -34,8 +42,10 @@ ER_INLINE void draw_piece(Piece piece, ErCover *cover)
     ErPoint from = piece.from, chord = piece.chord;
     float reach = (ER_MAX(piece.width + ER_MAX(piece.widening, 0), 1) + 1) / 2;
     float left = from.x + ER_MIN(chord.x, 0) - reach, right = from.x + ER_MAX(chord.x, 0) + reach;
-    int top = ER_MAX((int)(from.y + ER_MIN(chord.y, 0) - reach + 0.5f), area.y);
-    int bottom = ER_MIN((int)(from.y + ER_MAX(chord.y, 0) + reach + 0.5f), area.y + area.height);
+    /* Rounding is done within the area, as casts go the wrong way below 0. */
+    float first_row = (float)area.y - 0.5f, first_column = (float)area.x - 0.5f;
+    int top = ER_MAX((int)(from.y + ER_MIN(chord.y, 0) - reach - first_row), 0);
+    int bottom = ER_MIN((int)(from.y + ER_MAX(chord.y, 0) + reach - first_row), area.height);
     if (top >= bottom || right < (float)area.x || left > (float)(area.x + area.width))
         return;
     /* In each row, only the pixels in the band along the piece need a look. */
@@ -43,10 +53,10 @@ ER_INLINE void draw_piece(Piece piece, ErCover *cover)
     float slope = level ? 0 : chord.x / chord.y, half_band = level ? right - left : reach * sqrtf(1 + slope * slope);
     float scale = 1 / (er_dot(chord, chord) + 1e-12f);
     for (int y = top; y < bottom; y++) {
-        float middle = from.x + ((float)y + 0.5f - from.y) * slope;
-        int end = ER_MIN((int)(ER_MIN(middle + half_band, right) + 0.5f), area.x + area.width);
-        for (int x = ER_MAX((int)(ER_MAX(middle - half_band, left) + 0.5f), area.x); x < end; x += LANES)
-            cover_lanes(&piece, scale, x, y, &cover->rows[y - area.y][x - area.x]);
+        float middle = from.x + ((float)(area.y + y) + 0.5f - from.y) * slope;
+        int end = ER_MIN((int)(ER_MIN(middle + half_band, right) - first_column), area.width);
+        for (int x = ER_MAX((int)(ER_MAX(middle - half_band, left) - first_column), 0); x < end; x += LANES)
+            cover_lanes(&piece, scale, area.x + x, area.y + y, &cover->rows[y][x]);
     }
 }
 
@@ -74,10 +84,24 @@ ER_INLINE void scatter_piece(Piece piece, ErCover *cover)
     }
 }
 
+/* Whether a reduced view could not tell the pieces on either side of a dab from one straight piece. */
+ER_INLINE bool lies_between(const ErDab *from, const ErDab *dab, const ErDab *to, const ErCover *cover)
+{
+    const float unseen = 0.06f; /* pixels of the view */
+    ErPoint chord = er_minus(to->at, from->at);
+    float aside = er_cross(chord, er_minus(dab->at, from->at)) * cover->zoom;
+    return aside * aside < unseen * unseen * er_dot(chord, chord) && er_dot(chord, er_minus(to->at, dab->at)) > 0 &&
+           fabsf(to->width - from->width) * cover->scale < unseen;
+}
+
 static void draw(const ErDab *dabs, const uint32_t *pieces, uint32_t count, ErCover *cover)
 {
     for (uint32_t i = 0; i < count; i++) {
         const ErDab *to = &dabs[pieces[i]], *from = to - 1;
+        for (; cover->zoom < 1 && i + 1 < count && pieces[i + 1] == pieces[i] + 1 &&
+               lies_between(from, to, to + 1, cover);
+             i++)
+            to++;
         Piece piece = {er_times(from->at, cover->zoom), er_times(er_minus(to->at, from->at), cover->zoom),
                        from->width * cover->scale + cover->extra, (to->width - from->width) * cover->scale};
         if (cover->zoom < 1 && piece.width <= 1)

@@ -130,8 +130,10 @@ bool er_draw_track(const ErTrack *track, ErCpu cpu, ErCover *cover)
         if (!near)
             memset(cover->rows, 0, area.height * sizeof *cover->rows);
         near = true;
-        ER_PICK_KERNELS(cpu, er_pen_kernels)
-            ->draw(track->dabs, track->pieces + ends[left], ends[right + 1] - ends[left], cover);
+        for (const uint32_t *cell = ends + left; cell <= ends + right; cell++)
+            if (cell[1] > cell[0])
+                ER_PICK_KERNELS(cpu, er_pen_kernels)
+                    ->draw(track->dabs, track->pieces + cell[0], cell[1] - cell[0], cover);
     }
     return near;
 }

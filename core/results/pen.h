@@ -46,6 +46,7 @@ typedef struct {
 bool er_draw_track(const ErTrack *track, ErCpu cpu, ErCover *cover);
 
 typedef struct {
+    /* Takes the pieces of one cell. */
     void (*draw)(const ErDab *dabs, const uint32_t *pieces, uint32_t count, ErCover *cover);
 } ErPenKernels;
 

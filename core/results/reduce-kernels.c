@@ -2,10 +2,8 @@
 
 static void add_light(const uint16_t *restrict levels, uint16_t weight, int count, uint16_t *restrict sums)
 {
-    for (int i = 0; i < count; i++) {
-        uint16_t light = (uint16_t)((uint32_t)levels[i] * levels[i] >> 16);
-        sums[i] = (uint16_t)(sums[i] + ((uint32_t)light * weight >> 16));
-    }
+    for (int i = 0; i < count; i++)
+        sums[i] += er_weighted_light(levels[i], weight);
 }
 
 static void mean_levels(const uint16_t *restrict light, const int *restrict columns, int count, uint8_t *restrict out)

@@ -13,8 +13,13 @@ static inline bool er_lies_in_view(ErRect area, double zoom, int width, int heig
 }
 
 /* Light is taken as the square of a level, which is close to sRGB's curve. */
+static inline uint16_t er_weighted_light(uint16_t level, uint16_t weight_of_65536)
+{
+    uint16_t light = (uint16_t)((uint32_t)level * level >> 16);
+    return (uint16_t)((uint32_t)light * weight_of_65536 >> 16);
+}
+
 typedef struct {
-    /* The weight is of 65536. */
     void (*add_light)(const uint16_t *levels, uint16_t weight, int count, uint16_t *sums);
     /* Levels of 255 from the light between each two of `count` + 1 columns, in 256ths of a pixel. */
     void (*mean_levels)(const uint16_t *light, const int *columns, int count, uint8_t *out);

@@ -40,11 +40,12 @@ static ErStatus trace_strokes(const ErDetector *detector, ErJob *job, ErShapeBui
 }
 
 /* In the middle of a stroke there is no step by which to place a border. */
-static ErPainting painting_of(const ErDetector *detector, const ErDrawing *drawing, const ErColour *paints)
+static ErPainting painting_of(const ErDrawing *drawing, const ErRegions *regions, const ErColour *paints)
 {
+    const ErDetector *detector = drawing->detector;
     const ErEdges *edges = er_map_edges(detector->map);
     return (ErPainting){drawing,
-                        &drawing->regions,
+                        regions,
                         paints,
                         detector->method->along_strokes ? NULL : edges,
                         (float)detector->options.path_tolerance,
@@ -60,7 +61,7 @@ static ErStatus trace_drawing(const ErDrawing *drawing, ErJob *job, ErShapeBuild
         paints[region] = (drawing->region_paints ? drawing->region_paints : drawing->region_colours)[region];
         paints[region].samples[3] = drawing->region_paints ? paints[region].samples[3] : 255;
     }
-    ErPainting painting = painting_of(drawing->detector, drawing, paints);
+    ErPainting painting = painting_of(drawing, &drawing->regions, paints);
     job->scale = 1 - job->done;
     ErStatus status = er_trace_shapes(&painting, job, 1, builder);
     free(paints);
@@ -97,19 +98,25 @@ static ErStatus trace_silhouette(const ErDetector *detector, const ErPoint *poin
 {
     int offset = detector->options.offset, margin = offset > 0 ? offset + 2 : 0;
     ErDrawing *drawing = NULL;
+    ErRegions regions = {0};
+    ErColour *colours = NULL;
     ErStatus status = er_start_drawing(detector, points, point_count, job, &drawing);
+    /* Even with no offset, the outline is the hard mask's. */
+    if (status == ER_OK && !offset)
+        status = er_offset_selection(drawing, job);
     if (status == ER_OK)
-        status = er_offset_selection(&drawing, offset, margin, job);
+        status = er_label_selection(drawing, margin, job, &regions, &colours);
     if (status == ER_OK) {
-        ErPainting painting = painting_of(detector, drawing, drawing->region_colours);
-        bool of_lines = !drawing->before_offset->matte;
-        painting.located = offset || of_lines ? NULL : painting.located;
+        ErPainting painting = painting_of(drawing, &regions, colours);
+        painting.located = drawing->matte && !offset ? painting.located : NULL;
         job->scale = 1 - job->done;
         status = er_trace_shapes(&painting, job, 0.9, builder);
     }
     if (status == ER_OK)
-        status = er_order_strokes(&builder->strokes.paths, drawing->width, drawing->height, job, 0.1);
+        status = er_order_strokes(&builder->strokes.paths, regions.grid.width, regions.grid.height, job, 0.1);
     er_drawing_free(drawing);
+    er_regions_free(&regions);
+    free(colours);
     if (status != ER_OK)
         return status;
     move_out_of_margin(&builder->strokes.paths, margin, page);

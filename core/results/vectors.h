@@ -18,7 +18,7 @@ ErStatus er_end_shape(ErShapeBuilder *builder, ErRole role, ErColour paint);
 /* Regions, each in one colour with its opacity. Those that are clear have all zeros. */
 typedef struct {
     const ErDrawing *drawing;
-    const ErRegions *regions; /* the drawing's */
+    const ErRegions *regions; /* the drawing's own, or those of its silhouette */
     const ErColour *paints;
     const ErEdges *located; /* whose `locate` places their borders; NULL leaves those on the cracks */
     float tolerance;

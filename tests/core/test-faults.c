@@ -94,6 +94,12 @@ static void fail_everywhere(ErStatus fault)
             REQUIRE(er_set(&settings, "result", result) == ER_OK);
             fail_each_in_turn(&images[result != ER_PROBABILITY], &settings, fault);
         }
+    /* The second is past the widest pen. */
+    for (int offset = -1; offset <= 30; offset += 31) {
+        ErSettings settings = er_default_settings();
+        REQUIRE(er_set(&settings, "result", ER_SELECTION) == ER_OK && er_set(&settings, "offset", offset) == ER_OK);
+        fail_each_in_turn(&images[1], &settings, fault);
+    }
     for (int round = 0; round < 30; round++) {
         ErSettings settings = random_settings(round % 10, &random);
         REQUIRE(er_set(&settings, "iterations", 3) == ER_OK);

@@ -187,6 +187,49 @@ static void a_view_looks_like_the_reduced_result(void)
     traced_free(&traced);
 }
 
+/* Few edges are read from the map's spots, which must follow the sensitivity and the paint. */
+static void a_view_of_few_edges_follows_each_change(void)
+{
+    Canvas canvas = canvas_new(WIDTH, HEIGHT, 1, 100), hints = canvas_new(WIDTH, HEIGHT, 4, 0);
+    canvas_paint(&canvas, shape_disc, (double[]){26, 30, 18}, 220);
+    canvas_paint(&canvas, shape_disc, (double[]){70, 40, 18}, 106);
+    Traced traced = traced_by("contours", canvas);
+    for (int s = 0; s < ER_COUNT(SENSITIVITIES); s++) {
+        traced_set(&traced, "sensitivity", SENSITIVITIES[s]);
+        check_view(&traced, ER_PROBABILITY, 0, true, 0.3);
+        CHECK(er_map_spots(traced.detector->map, 30));
+    }
+    static const uint8_t paints[][4] = {{255, 255, 255, 255}, {0, 255, 0, 255}};
+    for (int paint = 0; paint < ER_COUNT(paints); paint++) {
+        for (int i = 0; i < 100; i++)
+            memcpy(canvas_at(&hints, (paint ? 65 : 3) + i % 10, 30 + i / 10), paints[paint], 4);
+        ErImage image = canvas_image(&hints);
+        REQUIRE(er_set_hints(traced.detector, &image) == ER_OK);
+        check_view(&traced, ER_PROBABILITY, 0, true, 0.3);
+    }
+    canvas_free(&hints);
+    traced_free(&traced);
+}
+
+static void a_new_tolerance_gives_the_paths_of_a_new_detector(void)
+{
+    static const double tolerances[] = {2, 0.1, 0.4};
+    Traced kept = faint_and_strong(&(Random){5});
+    size_t before = traced_paths(&kept, NULL)->anchor_count;
+    for (int i = 0; i < ER_COUNT(tolerances); i++) {
+        Traced fresh = faint_and_strong(&(Random){5});
+        traced_set(&fresh, "path-tolerance", tolerances[i]);
+        traced_set(&kept, "path-tolerance", tolerances[i]);
+        const ErPaths *wanted = traced_paths(&fresh, NULL), *paths = traced_paths(&kept, NULL);
+        REQUIRE(paths->anchor_count == wanted->anchor_count && paths->anchor_count != before);
+        for (size_t k = 0; k < paths->anchor_count; k++)
+            CHECK(er_same_point(paths->anchors[k].after, wanted->anchors[k].after));
+        before = paths->anchor_count;
+        traced_free(&fresh);
+    }
+    traced_free(&kept);
+}
+
 static void clipping_keeps_what_is_in_the_mask(void)
 {
     Canvas canvas = canvas_new(120, 60, 1, 70), mask = canvas_new(120, 60, 1, 0);
@@ -217,6 +260,8 @@ int main(void)
     RUN(paths_follow_the_shown_cracks_and_no_others);
     RUN(a_new_cut_keeps_the_map);
     RUN(a_view_looks_like_the_reduced_result);
+    RUN(a_view_of_few_edges_follows_each_change);
+    RUN(a_new_tolerance_gives_the_paths_of_a_new_detector);
     RUN(clipping_keeps_what_is_in_the_mask);
     return check_summary();
 }

@@ -5,16 +5,35 @@
 #include "methods/contours/colours.h"
 #include "methods/contours/evidence.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { WALL_HINTS = 1 << ER_HINT_LINE | 1 << ER_HINT_NO_LINE };
 
+enum { KEPT_ENCLOSURES = 16 };
+
+/* The thing that a patch is part of. */
+typedef struct ErEnclosure {
+    uint32_t patch;
+    bool enclosed;
+    bool chosen[]; /* for each patch */
+} Enclosure;
+
+static void forget_patches(ErChooser *chooser)
+{
+    er_clear_patches(&chooser->patches);
+    for (int i = 0; chooser->enclosures && i < KEPT_ENCLOSURES; i++)
+        free(chooser->enclosures[i]);
+    free((void *)chooser->enclosures);
+    chooser->enclosures = NULL;
+}
+
 void er_chooser_clear(ErChooser *chooser)
 {
     free(chooser->outlines.rows);
     free(chooser->colours.planes);
-    er_clear_patches(&chooser->patches);
+    forget_patches(chooser);
     er_mask_clear(&chooser->mask);
     *chooser = (ErChooser){0};
 }
@@ -22,7 +41,7 @@ void er_chooser_clear(ErChooser *chooser)
 void er_chooser_forget(ErChooser *chooser, unsigned changed)
 {
     if (changed & WALL_HINTS)
-        er_clear_patches(&chooser->patches);
+        forget_patches(chooser);
     if (changed & (WALL_HINTS | ER_CUTTING_HINTS))
         er_mask_clear(&chooser->mask);
 }
@@ -189,9 +208,12 @@ static ErStatus prepare(ErChooser *chooser, const ErMethod *method, const ErStag
         er_chooser_clear(chooser);
         return status;
     }
-    status = chooser->patches.count ? ER_OK : find_patches(chooser, stages->hints, job);
+    if (chooser->enclosures)
+        return ER_OK;
+    chooser->enclosures = er_allocate_zeroed(KEPT_ENCLOSURES, sizeof *chooser->enclosures);
+    status = chooser->enclosures ? find_patches(chooser, stages->hints, job) : ER_NO_MEMORY;
     if (status != ER_OK)
-        er_clear_patches(&chooser->patches);
+        forget_patches(chooser);
     return status;
 }
 
@@ -209,20 +231,41 @@ ErStatus er_chooser_update(ErChooser *chooser, const ErMethod *method, const ErS
     return status;
 }
 
+static ErStatus find_enclosure(const ErPatches *patches, uint32_t patch, ErJob *job, Enclosure **made)
+{
+    float *paint = er_allocate_zeroed(patches->count, sizeof *paint);
+    Enclosure *thing = *made = er_allocate(1, sizeof *thing + patches->count * sizeof(bool));
+    ErStatus status = paint && thing ? ER_OK : ER_NO_MEMORY;
+    if (status == ER_OK) {
+        paint[thing->patch = patch] = 1;
+        status = er_choose_patches(patches, paint, job, thing->chosen);
+    }
+    if (status == ER_OK)
+        thing->enclosed = er_share_of_border(patches, thing->chosen) == 0 && er_is_enclosed(patches, thing->chosen);
+    free(paint);
+    return status;
+}
+
 ErStatus er_add_enclosed_thing(const ErChooser *chooser, const ErPicture *picture, int x, int y, ErJob *job,
                                ErMask *mask)
 {
     const ErPatches *patches = &chooser->patches;
-    Tally tally = {patches, picture, .paint = er_allocate_zeroed(patches->count, sizeof *tally.paint)};
-    bool *chosen = er_allocate(patches->count, sizeof *chosen);
-    ErStatus status = tally.paint && chosen ? ER_OK : ER_NO_MEMORY;
-    if (status == ER_OK) {
-        count_paint(&tally, x, y, 1, true);
-        status = er_choose_patches(patches, tally.paint, job, chosen);
+    uint32_t patch = patches->of_pixel[(size_t)reduced(y, patches->height, picture->height) * patches->width +
+                                       reduced(x, patches->width, picture->width)];
+    int slot = 0;
+    Enclosure *thing = NULL, *made = NULL, *none = NULL;
+    while (slot < KEPT_ENCLOSURES && (thing = chooser->enclosures[slot]) && thing->patch != patch)
+        slot++;
+    ErStatus status = ER_OK;
+    if (!thing || thing->patch != patch) {
+        status = find_enclosure(patches, patch, job, &made);
+        thing = made;
+        if (status == ER_OK && slot < KEPT_ENCLOSURES &&
+            atomic_compare_exchange_strong(&chooser->enclosures[slot], &none, made))
+            made = NULL;
     }
-    if (status == ER_OK && er_share_of_border(patches, chosen) == 0 && er_is_enclosed(patches, chosen))
-        status = add_patches(chooser, chosen, false, false, job, mask);
-    free(tally.paint);
-    free(chosen);
+    if (status == ER_OK && thing->enclosed)
+        status = add_patches(chooser, thing->chosen, false, false, job, mask);
+    free(made);
     return status;
 }

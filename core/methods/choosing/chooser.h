@@ -11,6 +11,7 @@ typedef struct {
     ErCracks outlines; /* the network's, on the overview */
     ErColours colours; /* likewise */
     ErPatches patches;
+    _Atomic(struct ErEnclosure *) *enclosures; /* the first few answers of er_add_enclosed_thing() on these patches */
     ErMask mask;
     bool chooses;    /* the mask is in force */
     bool encloses;   /* er_add_enclosed_thing() may be called */

@@ -9,19 +9,6 @@ int er_outline_reach(const ErMask *mask)
     return (int)(1.5 + 1.5 * er_overview_step(mask->grid.width, mask->grid.height, ER_AUTOMATIC));
 }
 
-ErPoint er_point_on_arc(const ErArcs *arcs, const ErCurves *curves, uint32_t arc, float share, ErPoint *heading)
-{
-    const ErCurve *curve = &curves->of_chain[arcs->items[arc].chain];
-    const float *ends = curves->of_arc[arc].ends;
-    float position = ends[0] + share * (ends[1] - ends[0]), t = position - (float)(int)position;
-    const ErAnchor *anchors = curve->anchors + (int)position % curve->segments;
-    ErCubic cubic = er_cubic_of(er_segment(anchors, anchors + 1));
-    ErPoint velocity = er_cubic_velocity(&cubic, t);
-    if (heading)
-        *heading = er_times(velocity, 1 / (er_length(velocity) + 1e-6f));
-    return er_cubic_at(&cubic, t);
-}
-
 static bool holds_point(const ErMask *mask, ErPoint point)
 {
     return er_mask_holds(mask, (int)point.x, (int)point.y);
@@ -64,22 +51,22 @@ ErStatus er_drop_arcs(const ErMask *mask, const ErCurves *curves, ErJob *job, Er
     return status;
 }
 
-static ErSides sides_near(const ErMask *mask, int x, int y, int count, int reach)
+ErSides er_sides_near(const ErMask *mask, ErRect area)
 {
-    int left = ER_MAX(x - reach, 0), right = ER_MIN(x + count + reach, mask->grid.width);
-    int top = ER_MAX(y - reach, 0), bottom = ER_MIN(y + 1 + reach, mask->grid.height);
-    return er_mask_sides(mask, (ErRect){left, top, right - left, bottom - top});
+    if (!mask)
+        return ER_ALL_INSIDE;
+    ErRect whole = {0, 0, mask->grid.width, mask->grid.height};
+    return er_mask_sides(mask, er_overlap(er_with_margin(area, er_outline_reach(mask) / 2 + 1), whole));
 }
 
 void er_drop_levels(const ErMask *mask, int x, int y, int count, uint16_t *levels)
 {
-    int reach = mask ? er_outline_reach(mask) / 2 + 1 : 0;
-    ErSides sides = mask ? sides_near(mask, x, y, count, reach) : ER_ALL_INSIDE;
+    ErSides sides = er_sides_near(mask, (ErRect){x, y, count, 1});
     if (sides == ER_ALL_OUTSIDE)
         memset(levels, 0, count * sizeof *levels);
     for (int i = 0; sides == ER_BOTH_SIDES && i < count; i++)
         if (levels[i]) {
-            ErSides near = sides_near(mask, x + i, y, 1, reach);
+            ErSides near = count == 1 ? sides : er_sides_near(mask, (ErRect){x + i, y, 1, 1});
             levels[i] = near == ER_ALL_INSIDE || (near == ER_BOTH_SIDES && !mask->drops_outline) ? levels[i] : 0;
         }
 }

@@ -7,17 +7,17 @@
 
 /* In pixels: how far an edge may lie from the mask's outline and still be the same. */
 int er_outline_reach(const ErMask *mask);
-/* A share of the way along an arc's curve, below 1. `heading`, unless it is NULL, gets the way on as a unit vector. */
-ErPoint er_point_on_arc(const ErArcs *arcs, const ErCurves *curves, uint32_t arc, float share, ErPoint *heading);
 
 typedef enum { ER_LIES_OUTSIDE, ER_LIES_INSIDE, ER_ON_OUTLINE } ErLie;
 
 ErLie er_arc_lie(const ErMask *mask, const ErArcs *arcs, const ErCurves *curves, uint32_t arc);
 
-/* In these two, a NULL mask drops nothing. */
+/* In these three, a NULL mask drops nothing. */
 
 /* Hides the arcs outside the mask. */
 ErStatus er_drop_arcs(const ErMask *mask, const ErCurves *curves, ErJob *job, ErCut *cut);
+/* Whether the edges in an area are all kept or all dropped. */
+ErSides er_sides_near(const ErMask *mask, ErRect area);
 /* Clears the probabilities of part of a row, where they are not in the mask or on its outline. */
 void er_drop_levels(const ErMask *mask, int x, int y, int count, uint16_t *levels);
 

@@ -52,10 +52,15 @@ static void tone(const ErStages *stages, const uint8_t *strengths, int count, ui
     ER_PICK_KERNELS(stages->picture->cpu, er_strength_kernels)->tone(strengths, middle, count, out);
 }
 
+static void read_strengths(const ErStages *stages, int x, int y, int count, uint8_t *out)
+{
+    er_show_cracks(stages->edges, stages->picture->cpu, x, y, count, out);
+}
+
 static void read_pixels(const ErStages *stages, int x, int y, int count, uint16_t *out)
 {
     uint8_t shown[ER_READ_SPAN];
-    er_show_cracks(stages->edges, stages->picture->cpu, x, y, count, shown);
+    read_strengths(stages, x, y, count, shown);
     tone(stages, shown, count, out);
 }
 
@@ -91,6 +96,8 @@ const ErMethod er_contours_method = {
     .read_pixels = read_pixels,
     .read_cracks = read_cracks,
     .grades = grades,
+    .read_strengths = read_strengths,
+    .tone = tone,
     .outlines = outlines,
     .line_odds = line_odds,
     .corrector = &er_contours_corrector,

@@ -115,7 +115,7 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
     if (status == ER_OK)
         status = er_pen_outline(detector, sketch.curves, sketch.width, job, &cut, track);
     if (status == ER_OK && options->calm > 0) {
-        sketch.fitter = er_fitter_new();
+        sketch.fitter = er_fitter_new(job->cpu);
         status = sketch.fitter ? ER_OK : ER_NO_MEMORY;
     }
     if (status == ER_OK)

@@ -189,7 +189,7 @@ static bool is_straight(const ErPolyline *line, float tolerance)
     return length > 0 && (furthest <= tolerance || fabsf(sum) < 0.5f * tolerance * (float)line->last);
 }
 
-int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors, int *reached)
+static int fit(const ErPolyline *line, float tolerance, float *distances, ErAnchor *anchors, int *reached)
 {
     const ErPoint *points = line->points;
     if (!line->ring && is_straight(line, tolerance)) {
@@ -223,3 +223,5 @@ int er_polyline_fit(const ErPolyline *line, float tolerance, float *distances, E
     }
     return count;
 }
+
+const ErFitKernels ER_KERNELS(er_fit_kernels) = {fit};
