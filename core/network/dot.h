@@ -12,18 +12,18 @@
 #include <string.h>
 
 /* A step takes ER_DOT_FOURS vectors of weights, and takes ER_DOT_ZERO off each byte first. ER_DOT_CELLS cells by
- * ER_DOT_ABREAST vectors of sums keep the registers full. */
+ * ER_DOT_ABREAST vectors of sums keep the registers full. A cell's bytes are loaded once for ER_DOT_TAPS windows. */
 #if defined(__AVX512VNNI__)
 #include <immintrin.h>
-enum { ER_DOT_BYTES = 64, ER_DOT_FOURS = 1, ER_DOT_CELLS = 12, ER_DOT_ABREAST = 1, ER_DOT_ZERO = 0 };
+enum { ER_DOT_BYTES = 64, ER_DOT_FOURS = 1, ER_DOT_CELLS = 14, ER_DOT_ABREAST = 1, ER_DOT_TAPS = 3, ER_DOT_ZERO = 0 };
 #elif defined(__AVX2__)
 #include <immintrin.h>
-enum { ER_DOT_BYTES = 32, ER_DOT_FOURS = 4, ER_DOT_CELLS = 8, ER_DOT_ABREAST = 1, ER_DOT_ZERO = 0 };
+enum { ER_DOT_BYTES = 32, ER_DOT_FOURS = 4, ER_DOT_CELLS = 8, ER_DOT_ABREAST = 1, ER_DOT_TAPS = 1, ER_DOT_ZERO = 0 };
 #elif defined(__ARM_FEATURE_DOTPROD)
 #include <arm_neon.h>
-enum { ER_DOT_BYTES = 16, ER_DOT_FOURS = 4, ER_DOT_CELLS = 4, ER_DOT_ABREAST = 4, ER_DOT_ZERO = 128 };
+enum { ER_DOT_BYTES = 16, ER_DOT_FOURS = 4, ER_DOT_CELLS = 4, ER_DOT_ABREAST = 4, ER_DOT_TAPS = 1, ER_DOT_ZERO = 128 };
 #else
-enum { ER_DOT_BYTES = 16, ER_DOT_FOURS = 4, ER_DOT_CELLS = 4, ER_DOT_ABREAST = 4, ER_DOT_ZERO = 0 };
+enum { ER_DOT_BYTES = 16, ER_DOT_FOURS = 4, ER_DOT_CELLS = 4, ER_DOT_ABREAST = 4, ER_DOT_TAPS = 1, ER_DOT_ZERO = 0 };
 #endif
 
 typedef int32_t ErLanes __attribute__((vector_size(ER_DOT_BYTES)));

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { CELLS = ER_DOT_CELLS, FOURS = ER_DOT_FOURS, ABREAST = ER_DOT_ABREAST };
+enum { CELLS = ER_DOT_CELLS, FOURS = ER_DOT_FOURS, ABREAST = ER_DOT_ABREAST, TAPS = ER_DOT_TAPS };
 enum { BLOCK = ER_OUTPUT_BLOCK, LANES = ER_DOT_BYTES / 4 };
 
 /* Some of a block's outputs, from `first` on, for CELLS cells in a row. The three cells of a window's row lie together
@@ -13,18 +13,23 @@ ER_INLINE void sum_abreast(const uint8_t *corner, size_t stride, int inputs, con
 {
     ErLanes sums[CELLS][ABREAST] = {0};
 #pragma GCC unroll 1
-    for (int row = 0; row < 3; row++, corner += stride) {
+    for (int row = 0; row < 3; row++, corner += stride, weights += 3 * inputs * BLOCK) {
 #pragma GCC unroll 1
-        for (int i = 0; i < 3 * inputs; i += 4 * FOURS, weights += 4 * FOURS * BLOCK)
+        for (int i = 0; i < 3 / TAPS * inputs; i += 4 * FOURS)
 #pragma GCC unroll 4
             for (int v = 0; v < ABREAST; v++) {
-                ErLanes lanes[FOURS];
+                ErLanes lanes[TAPS][FOURS];
 #pragma GCC unroll 4
-                for (int four = 0; four < FOURS; four++)
-                    memcpy(&lanes[four], weights + 4 * (four * BLOCK + first + v * LANES), ER_DOT_BYTES);
-#pragma GCC unroll 16
-                for (int cell = 0; cell < CELLS; cell++)
-                    sums[cell][v] = er_add_dot(sums[cell][v], corner + cell * inputs + i, lanes);
+                for (int k = 0; k < TAPS * FOURS; k++)
+                    memcpy(&lanes[k / FOURS][k % FOURS],
+                           weights + (k / FOURS * inputs + i + k % FOURS * 4) * BLOCK + 4 * (first + v * LANES),
+                           ER_DOT_BYTES);
+#pragma GCC unroll 64
+                for (int k = 0; k < (CELLS + TAPS - 1) * TAPS; k++) {
+                    int read = k / TAPS, tap = k % TAPS, cell = read - tap;
+                    if (cell >= 0 && cell < CELLS)
+                        sums[cell][v] = er_add_dot(sums[cell][v], corner + read * inputs + i, lanes[tap]);
+                }
             }
     }
 #pragma GCC unroll 64
@@ -63,14 +68,21 @@ ER_INLINE Activation activation_of(const ErLayer *layer, int first, int inputs)
     return activation;
 }
 
-ER_INLINE void activate(const Activation *restrict activation, const int32_t *restrict sums, uint8_t *restrict out)
+/* A loop that did both steps would take its vectors' length from the few bytes of one cell. */
+ER_INLINE void activate(const Activation *restrict activation, int32_t sums[restrict CELLS][BLOCK],
+                        uint8_t out[restrict CELLS * BLOCK])
 {
+    int32_t levels[CELLS * BLOCK];
+#pragma GCC unroll 16
+    for (int cell = 0; cell < CELLS; cell++)
 #pragma omp simd simdlen(16)
-    for (int i = 0; i < BLOCK; i++) {
-        int32_t sum = sums[i] + activation->biases[i], limit = activation->limits[i];
-        sum = ER_MAX(sum, 0);
-        out[i] = (uint8_t)(ER_MIN(sum, limit) * activation->multipliers[i] >> ER_MULTIPLIER_BITS);
-    }
+        for (int i = 0; i < BLOCK; i++) {
+            int32_t sum = sums[cell][i] + activation->biases[i], limit = activation->limits[i];
+            sum = ER_MAX(sum, 0);
+            levels[cell * BLOCK + i] = ER_MIN(sum, limit) * activation->multipliers[i] >> ER_MULTIPLIER_BITS;
+        }
+    for (int i = 0; i < CELLS * BLOCK; i++)
+        out[i] = (uint8_t)levels[i];
 }
 
 /* Whether the windows of CELLS cells are the same as those before them, as in the flat parts of artwork. */
@@ -91,12 +103,17 @@ ER_INLINE void convolve_from(int inputs, const ErLayer *layer, const ErTensor *i
     int width = in->width, outputs = layer->outputs;
     for (int first = 0; first < outputs; first += BLOCK) {
         Activation activation = activation_of(layer, first, inputs);
-        int32_t sums[CELLS][BLOCK];
+        uint8_t bytes[CELLS * BLOCK];
         for (int x = 0; x < width; x += CELLS) {
-            if (x == 0 || !repeats(above + x * inputs, stride, inputs))
+            if (x == 0 || !repeats(above + x * inputs, stride, inputs)) {
+                int32_t sums[CELLS][BLOCK];
                 sum_windows(above + x * inputs, stride, inputs, layer->weights + 9 * inputs * first, sums);
-            for (int cell = 0; cell < ER_MIN(CELLS, width - x); cell++)
-                activate(&activation, sums[cell], row + (x + cell) * outputs + first);
+                activate(&activation, sums, bytes);
+            }
+#pragma GCC unroll 16
+            for (int cell = 0; cell < CELLS; cell++)
+                if (x + cell < width)
+                    memcpy(row + (x + cell) * outputs + first, bytes + cell * BLOCK, BLOCK);
         }
     }
 }
@@ -111,6 +128,10 @@ static void convolve(const ErLayer *layer, const ErTensor *in, const ErTensor *o
         convolve_from(32, layer, in, out, y);
     else if (constant == 48)
         convolve_from(48, layer, in, out, y);
+    else if (constant == 64)
+        convolve_from(64, layer, in, out, y);
+    else if (constant == 96)
+        convolve_from(96, layer, in, out, y);
     else
         convolve_from(layer->inputs, layer, in, out, y);
 }

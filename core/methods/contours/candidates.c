@@ -2,17 +2,16 @@
  * it along every ridge. Pruning those back to the crests leaves lines one crack wide, which never lose a junction. */
 #include "candidates.h"
 
-#include <string.h>
-
-enum { STRIDE = ER_CANDIDATE_STRIDE, MARGIN = 2, TILE_WIDTH = 256, TILE_HEIGHT = 64 };
-enum { PLANE = STRIDE * (TILE_HEIGHT + 2 * MARGIN), PIXELS_BETWEEN_REPORTS = 1 << 20 };
+enum { STRIDE = ER_CANDIDATE_STRIDE, MARGIN = 2, TILE_WIDTH = ER_CANDIDATE_STRETCH, TILE_HEIGHT = 64 };
+enum { PLANE = STRIDE * (TILE_HEIGHT + 2 * MARGIN), SPAN = ER_CANDIDATE_SPAN, CORNERS_BETWEEN_REPORTS = 1 << 20 };
+enum { NIPPING_PASSES = 12 };
 
 typedef struct {
     const ErCracks *odds;
     ErCandidateRule rule;
-    const ErCandidates *candidates;
+    ErCandidates *candidates;
     ErTiling tiling;
-    ErCpu cpu;
+    const ErCandidateKernels *kernels;
 } Search;
 
 static void read_plane(const Search *search, ErRect tile, bool below, int16_t *restrict plane)
@@ -38,97 +37,95 @@ static ErStatus find_links(void *data, int index, void *scratch)
     read_plane(search, tile, false, right);
     read_plane(search, tile, true, below);
     for (int y = 0; y < tile.height; y++)
-        ER_PICK_KERNELS(search->cpu, er_candidate_kernels)
-            ->find_links(right + y * STRIDE, below + y * STRIDE, tile.width, search->rule,
-                         search->candidates->corners + (size_t)(tile.y + y) * search->tiling.width + tile.x);
+        search->kernels->find_links(right + y * STRIDE, below + y * STRIDE, tile.width, search->rule,
+                                    search->candidates->corners + (size_t)(tile.y + y) * search->tiling.width + tile.x);
     return ER_OK;
 }
 
-/* A link west or north is the neighbour's link east or south. */
-static void mirror_links(uint8_t *restrict row, const uint8_t *restrict above, int count)
+/* A link west or north is the neighbour's link east or south. No link leaves the end of a row. */
+static void mirror_links(const Search *search, int first, int end)
 {
-    uint8_t copy[TILE_WIDTH];
-    for (int x = 1; x < count; x += TILE_WIDTH) {
-        int length = ER_MIN(TILE_WIDTH, count - x);
-        memcpy(copy, row + x - 1, length);
-        for (int i = 0; i < length; i++)
-            row[x + i] |= (copy[i] & ER_LINK) << 2;
+    const int steps[] = {1, search->tiling.width};
+    for (int heading = 0; heading < 2; heading++) {
+        int start = ER_MAX(first, steps[heading]);
+        if (start < end)
+            search->kernels->mirror_links(search->candidates->corners + start, end - start, steps[heading], heading);
     }
-    for (int x = 0; x < count && above; x++)
-        row[x] |= (above[x] & ER_LINK << 1) << 2;
 }
 
-/* One link, and no crest. */
-static bool is_bare_end(uint8_t links)
+static void prune(const Search *search, int first, int end)
 {
-    return (links == 1) | (links == 2) | (links == 4) | (links == 8);
-}
-
-static void prune_row(const ErCandidates *shared, int y)
-{
-    const ErCandidates candidates = *shared;
-    ErRect area = candidates.area;
-    uint8_t bare[TILE_WIDTH];
-    for (int left = area.x; left <= area.x + area.width; left += TILE_WIDTH) {
-        const uint8_t *row = er_links_at(&candidates, (ErCorner){left, y});
-        int count = ER_MIN(TILE_WIDTH, area.x + area.width + 1 - left);
-        for (int x = 0; x < count; x++)
-            bare[x] = is_bare_end(row[x]);
-        for (int x = -1; (x = er_next_linked(bare, x + 1, count)) < count;) {
-            ErCorner corner = {left + x, y};
-            for (uint8_t links = row[x]; is_bare_end(links) && !er_on_border(area, corner);
-                 links = *er_links_at(&candidates, corner))
-                corner = er_unlink(&candidates, corner, er_first_heading(links));
+    uint8_t *corners = search->candidates->corners, bare[SPAN];
+    int width = search->tiling.width;
+    const int steps[ER_HEADINGS] = {1, width, -1, -width};
+    /* Most twigs are short, and go sooner all together than one by one. */
+    for (int pass = 0; pass < NIPPING_PASSES; pass++) {
+        int heading = pass % ER_HEADINGS, step = steps[heading], start = ER_MAX(first, -step);
+        int stop = ER_MIN(end, width * search->tiling.height - step);
+        if (start < stop)
+            search->kernels->nip_ends(corners + start, stop - start, step, heading);
+    }
+    search->kernels->mark_bare_ends(corners + first, end - first, bare);
+    for (int i = -1; (i = er_next_linked(bare, i + 1, end - first)) < end - first;)
+        for (uint8_t *corner = corners + first + i, links = *corner; er_is_bare_end(links); *corner = links) {
+            int heading = er_first_heading(links);
+            *corner = 0;
+            corner += steps[heading];
+            links = *corner & ~(ER_LINK << (heading ^ 2));
         }
-    }
 }
 
-static void count_links(const uint8_t *corners, int count, ErCandidates *candidates, int64_t *links)
+static void count_links(const Search *search, int first, int end)
 {
-    uint16_t all = 0, linked = 0, passed = 0;
-    for (int i = 0; i < count; i++) {
-        uint8_t pairs = (uint8_t)((corners[i] & 5) + (corners[i] >> 1 & 5)),
-                own = (uint8_t)((pairs & 3) + (pairs >> 2));
-        all = (uint16_t)(all + own);
-        linked = (uint16_t)(linked + (own > 0));
-        passed = (uint16_t)(passed + (own == 2));
-    }
-    *links += all;
-    candidates->vertices += linked - passed;
-    candidates->ends += all - 2 * passed;
+    search->kernels->count_links(search->candidates->corners + first, end - first, search->candidates);
 }
 
-static ErStatus take_census(ErCandidates *candidates, ErJob *job)
+static ErStatus for_each_span(const Search *search, void (*step)(const Search *, int, int), ErJob *job)
 {
-    enum { STRETCH = 1 << 13 };
-    int count = (candidates->area.width + 1) * (candidates->area.height + 1);
-    int64_t links = 0;
+    int count = search->tiling.width * search->tiling.height;
     ErStatus status = ER_OK;
-    for (int i = 0; status == ER_OK && i < count; i += STRETCH) {
-        count_links(candidates->corners + i, ER_MIN(STRETCH, count - i), candidates, &links);
-        status = i % PIXELS_BETWEEN_REPORTS ? ER_OK : er_job_advance(job, 0);
+    for (int first = 0; status == ER_OK && first < count; first += SPAN) {
+        step(search, first, ER_MIN(first + SPAN, count));
+        status = first % CORNERS_BETWEEN_REPORTS ? ER_OK : er_job_advance(job, 0);
     }
-    candidates->cracks = links / 2;
     return status;
+}
+
+/* A line that reaches the border may go on beyond it, so it is not pruned from there. A corner on the border has only
+ * the link that leads inwards, and so can be marked, and unmarked, by the crest of the opposite one. */
+static void toggle_border(const Search *search)
+{
+    int width = search->tiling.width, height = search->tiling.height;
+    uint8_t *top = search->candidates->corners, *bottom = top + (size_t)(height - 1) * width;
+    for (int x = 0; x < width; x++) {
+        top[x] ^= ER_CREST << 3;
+        bottom[x] ^= ER_CREST << 1;
+    }
+    for (uint8_t *left = top; left <= bottom; left += width) {
+        left[0] ^= ER_CREST << 2;
+        left[width - 1] ^= ER_CREST;
+    }
 }
 
 ErStatus er_find_candidates(const ErCracks *odds, ErRect area, ErCandidateRule rule, ErJob *job, double share,
                             ErCandidates *candidates)
 {
-    int width = area.width + 1, height = area.height + 1, rows = PIXELS_BETWEEN_REPORTS / width + 1;
+    int width = area.width + 1, height = area.height + 1;
     *candidates = (ErCandidates){area, .corners = er_allocate(height, width)};
     if (!candidates->corners)
         return ER_NO_MEMORY;
-    Search search = {odds, rule, candidates, er_tiling(width, height, TILE_WIDTH, TILE_HEIGHT), job->cpu};
+    Search search = {odds, rule, candidates, er_tiling(width, height, TILE_WIDTH, TILE_HEIGHT),
+                     ER_PICK_KERNELS(job->cpu, er_candidate_kernels)};
     ErStatus status = er_parallel(job, share, search.tiling.count, sizeof(int16_t[2][PLANE]), find_links, &search);
-    for (int y = 0; status == ER_OK && y < height; y++) {
-        uint8_t *row = candidates->corners + (size_t)y * width;
-        mirror_links(row, y ? row - width : NULL, width);
-        status = y % rows ? ER_OK : er_job_advance(job, 0);
-    }
-    for (int y = 0; status == ER_OK && y < height; y++) {
-        prune_row(candidates, area.y + y);
-        status = y % rows ? ER_OK : er_job_advance(job, 0);
-    }
-    return status == ER_OK ? take_census(candidates, job) : status;
+    if (status == ER_OK)
+        status = for_each_span(&search, mirror_links, job);
+    if (status != ER_OK)
+        return status;
+    toggle_border(&search);
+    status = for_each_span(&search, prune, job);
+    toggle_border(&search);
+    if (status == ER_OK)
+        status = for_each_span(&search, count_links, job);
+    candidates->cracks = candidates->links / 2;
+    return status;
 }

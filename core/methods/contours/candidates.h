@@ -17,7 +17,7 @@ enum { ER_LINK = 1 + ER_CREST };
 typedef struct {
     ErRect area;
     uint8_t *corners;
-    int64_t cracks;
+    int64_t cracks, links;  /* a crack is a link at both its corners */
     int64_t vertices, ends; /* the corners where lines end or meet, and their links */
 } ErCandidates;
 
@@ -84,11 +84,27 @@ ErStatus er_find_candidates(const ErCracks *odds, ErRect area, ErCandidateRule r
                             ErCandidates *candidates);
 
 /* No pixel drains through the border of the area, as nothing is that high. */
-enum { ER_BORDER_ODDS = 256, ER_CANDIDATE_STRIDE = 272 };
+enum { ER_BORDER_ODDS = 256, ER_CANDIDATE_STRETCH = 256, ER_CANDIDATE_STRIDE = ER_CANDIDATE_STRETCH + 16 };
+
+/* The last four kernels take this many corners at most, which may run on from row to row. */
+enum { ER_CANDIDATE_SPAN = 4096 };
+
+/* One link, and no crest. */
+static inline bool er_is_bare_end(uint8_t links)
+{
+    return (links == 1) | (links == 2) | (links == 4) | (links == 8);
+}
 
 typedef struct {
     /* The links east and south of the top left corners of a row of pixels, from planes of their cracks' log-odds. */
     void (*find_links)(const int16_t *right, const int16_t *below, int count, ErCandidateRule rule, uint8_t *links);
+    /* Where the corner `step` before has a link with this heading, adds the link back to it. */
+    void (*mirror_links)(uint8_t *corners, int count, int step, int heading);
+    /* Removes the link of each bare end that has this heading, and so leads to the corner `step` on. */
+    void (*nip_ends)(uint8_t *corners, int count, int step, int heading);
+    void (*mark_bare_ends)(const uint8_t *corners, int count, uint8_t *bare);
+    /* Adds to the links, vertices and ends. */
+    void (*count_links)(const uint8_t *corners, int count, ErCandidates *candidates);
 } ErCandidateKernels;
 
 ER_DECLARE_KERNELS(ErCandidateKernels, er_candidate_kernels);
