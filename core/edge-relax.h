@@ -276,6 +276,8 @@ typedef struct {
     double line_width;
 } ErVectors;
 
+/* Whether the result is paths that are sorted into pens by their own ink. */
+bool er_uses_pens(const ErSettings *settings);
 /* The settings' result, which must be paths, regions or a selection. The points are as for er_drawing_new(). */
 ErStatus er_trace_vectors(const ErDetector *detector, const ErPoint *points, size_t point_count,
                           const ErControl *control, ErVectors *vectors);

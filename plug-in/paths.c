@@ -59,7 +59,6 @@ static gboolean draft_colours(GArray *drafts, const Subject *subject, GError **e
     g_auto(ErVectors) vectors = {0};
     if (!succeeded(er_trace_vectors(subject->detector, NULL, 0, NULL, &vectors), error))
         return FALSE;
-    ErImage mask = {subject->selection, subject->image.width, subject->image.height, 1, ER_U8, subject->image.width};
     for (size_t first = 0, end = 0; first < vectors.shape_count; first = end) {
         const ErShape *shape = &vectors.shapes[first];
         size_t count = 0;
@@ -69,7 +68,7 @@ static gboolean draft_colours(GArray *drafts, const Subject *subject, GError **e
         if (shape->role == ER_SEAM)
             continue;
         g_auto(ErPaths) paths = copy_strokes(&vectors.paths, shape->first, count);
-        if (subject->selection && !succeeded(er_clip_paths(&paths, &mask), error))
+        if (!succeeded(subject_clip_paths(subject, &paths), error))
             return FALSE;
         if (paths.stroke_count > 0)
             add_draft(drafts, subject, &paths, (int)shape->colour);
@@ -85,9 +84,7 @@ GArray *draft_paths(const Outcome *outcome, const ErSettings *settings, GError *
 {
     g_autoptr(GArray) drafts = g_array_new(FALSE, FALSE, sizeof(Draft));
     g_array_set_clear_func(drafts, clear_draft);
-    gboolean pens = er_get(settings, "ink-colours") != 0 &&
-                    er_parameter_applies(er_parameter(er_find_parameter("ink-colours")), settings);
-    if ((pens || outcome->result == ER_REGIONS) && !draft_colours(drafts, outcome->subject, error))
+    if ((er_uses_pens(settings) || outcome->result == ER_REGIONS) && !draft_colours(drafts, outcome->subject, error))
         return NULL;
     if (drafts->len == 0 && outcome->result == ER_PATHS) {
         g_auto(ErPaths) paths = copy_strokes(&outcome->paths, 0, outcome->paths.stroke_count);

@@ -5,11 +5,10 @@
 
 ErStatus backdrop_make(Backdrop *backdrop, const Subject *subject)
 {
-    const ErImage *image = &subject->image;
-    ErStatus status = sheet_make(&backdrop->original, image);
-    if (status == ER_OK && subject->selection)
-        status = sheet_make(&backdrop->selection,
-                            &(ErImage){subject->selection, image->width, image->height, 1, ER_U8, image->width});
+    ErImage selection = subject_selection(subject);
+    ErStatus status = sheet_make(&backdrop->original, &subject->image);
+    if (status == ER_OK && selection.pixels)
+        status = sheet_make(&backdrop->selection, &selection);
     backdrop->subject = status == ER_OK ? subject : NULL;
     return status;
 }

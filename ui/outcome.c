@@ -17,10 +17,8 @@ static bool report_phase(void *user, double fraction)
 static ErStatus trace(Outcome *outcome, const ErControl *control)
 {
     const Subject *subject = outcome->subject;
-    ErImage selection = {subject->selection,  subject->image.width, subject->image.height, 1, ER_U8,
-                         subject->image.width};
     ErStatus status = er_trace_paths(subject->detector, control, &outcome->paths);
-    return status == ER_OK && subject->selection ? er_clip_paths(&outcome->paths, &selection) : status;
+    return status == ER_OK ? subject_clip_paths(subject, &outcome->paths) : status;
 }
 
 static ErStatus draw(Outcome *outcome, const GArray *points, const ErControl *control)

@@ -52,3 +52,14 @@ gboolean subject_holds(const Subject *subject, double x, double y)
 {
     return x >= 0 && y >= 0 && x < subject->image.width && y < subject->image.height;
 }
+
+ErImage subject_selection(const Subject *subject)
+{
+    return (ErImage){subject->selection, subject->image.width, subject->image.height, 1, ER_U8, subject->image.width};
+}
+
+ErStatus subject_clip_paths(const Subject *subject, ErPaths *paths)
+{
+    ErImage selection = subject_selection(subject);
+    return selection.pixels ? er_clip_paths(paths, &selection) : ER_OK;
+}

@@ -25,6 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 
 gboolean subjects_equal(const Subject *a, const Subject *b);
 gboolean subject_holds(const Subject *subject, double x, double y);
+/* Its pixels are NULL if there is no selection. */
+ErImage subject_selection(const Subject *subject);
+/* Keeps the parts of the paths that are in the selection, if there is one. */
+ErStatus subject_clip_paths(const Subject *subject, ErPaths *paths);
 
 /* The codes of this domain are those of ErStatus. */
 GQuark relax_error_quark(void);

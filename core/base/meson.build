@@ -2,6 +2,7 @@ core_sources += files(
   'bezier.c',
   'bitmap.c',
   'blur.c',
+  'chamfer.c',
   'hints-picture.c',
   'hints.c',
   'job.c',

@@ -6,6 +6,7 @@
 
 typedef struct {
     const ErMarks *marks;
+    const ErBitmap *by_corners; /* pixels that also connect to each other diagonally; may be NULL */
     ErBitmap frame;
     ErRegions *regions;
 } Labelling;
@@ -18,6 +19,18 @@ static ErStatus find_starts(void *data, int first, int end)
             (er_bits_at(&labelling->marks->right, place - 1) | er_bits_at(&labelling->frame, place - 1)) &
             ~er_bits_at(&labelling->frame, place);
     return ER_OK;
+}
+
+static void join_corners(const Labelling *labelling, int place)
+{
+    const ErRegions *regions = labelling->regions;
+    int stride = regions->grid.stride;
+    uint64_t ends = er_bits_at(labelling->by_corners, place) & ~er_bits_at(labelling->by_corners, place + stride);
+    for (int step = stride - 1; ends && step <= stride + 1; step += 2)
+        for (uint64_t bits = ends & er_bits_at(labelling->by_corners, place + step); bits; bits &= bits - 1) {
+            int upper = place + er_lowest_bit(bits);
+            er_unite(regions->of_run, er_run_at(regions, upper), er_run_at(regions, upper + step));
+        }
 }
 
 static ErStatus join_rows(void *data, int first, int end)
@@ -35,6 +48,8 @@ static ErStatus join_rows(void *data, int first, int end)
             int upper = place + er_lowest_bit(bits);
             er_unite(regions->of_run, er_run_at(regions, upper), er_run_at(regions, upper + stride));
         }
+        if (labelling->by_corners)
+            join_corners(labelling, place);
     }
     return ER_OK;
 }
@@ -63,15 +78,21 @@ static ErStatus label(Labelling *labelling, ErJob *job, double share)
     return status == ER_OK ? er_sweep_in_order(job, 0, grid, number_regions, regions) : status;
 }
 
-ErStatus er_regions_label(const ErMarks *marks, ErJob *job, double share, ErRegions *regions)
+static ErStatus label_between(const ErMarks *marks, const ErBitmap *by_corners, ErJob *job, double share,
+                              ErRegions *regions)
 {
-    Labelling labelling = {.marks = marks, .regions = regions};
+    Labelling labelling = {marks, by_corners, .regions = regions};
     *regions = (ErRegions){.grid = marks->grid};
     ErStatus status = er_bitmap_frame(&regions->grid, &labelling.frame);
     if (status == ER_OK)
         status = label(&labelling, job, share);
     er_bitmap_free(&labelling.frame);
     return status;
+}
+
+ErStatus er_regions_label(const ErMarks *marks, ErJob *job, double share, ErRegions *regions)
+{
+    return label_between(marks, NULL, job, share, regions);
 }
 
 typedef struct {
@@ -130,7 +151,8 @@ static ErStatus outline(void *data, int first, int end)
     return ER_OK;
 }
 
-ErStatus er_label_areas(const ErGrid *grid, const ErBitmap *bitmap, ErJob *job, double share, ErRegions *regions)
+static ErStatus label_areas(const ErGrid *grid, const ErBitmap *bitmap, bool by_corners, ErJob *job, double share,
+                            ErRegions *regions)
 {
     Outlining outlining = {bitmap, {.grid = *grid, .on_cracks = true}};
     *regions = (ErRegions){0};
@@ -140,7 +162,17 @@ ErStatus er_label_areas(const ErGrid *grid, const ErBitmap *bitmap, ErJob *job, 
     if (status == ER_OK)
         status = er_sweep(job, 0, grid, outline, &outlining);
     if (status == ER_OK)
-        status = er_regions_label(&outlining.outlines, job, share, regions);
+        status = label_between(&outlining.outlines, by_corners ? bitmap : NULL, job, share, regions);
     er_marks_free(&outlining.outlines);
     return status;
+}
+
+ErStatus er_label_areas(const ErGrid *grid, const ErBitmap *bitmap, ErJob *job, double share, ErRegions *regions)
+{
+    return label_areas(grid, bitmap, false, job, share, regions);
+}
+
+ErStatus er_label_blobs(const ErGrid *grid, const ErBitmap *bitmap, ErJob *job, double share, ErRegions *regions)
+{
+    return label_areas(grid, bitmap, true, job, share, regions);
 }

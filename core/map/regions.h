@@ -13,10 +13,12 @@ typedef struct {
     uint32_t count;
 } ErRegions;
 
-/* Free the regions even if these two fail. The first takes the marks' cracks. */
+/* Free the regions even if these fail. The first takes the marks' cracks. */
 ErStatus er_regions_label(const ErMarks *marks, ErJob *job, double share, ErRegions *regions);
 /* The same for the areas of a bitmap, both set and clear. Pixels connect by their sides. */
 ErStatus er_label_areas(const ErGrid *grid, const ErBitmap *bitmap, ErJob *job, double share, ErRegions *regions);
+/* The same, but set pixels connect by their corners too. */
+ErStatus er_label_blobs(const ErGrid *grid, const ErBitmap *bitmap, ErJob *job, double share, ErRegions *regions);
 /* A copy in which each region takes the number that `numbers` has for it, of `count` in all. */
 ErStatus er_regions_renumber(const ErRegions *regions, const uint32_t *numbers, uint32_t count, ErJob *job,
                              ErRegions *copy);

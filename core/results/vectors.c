@@ -26,10 +26,15 @@ static ErColour line_paint(const ErDetector *detector)
     return (ErColour){{(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour, 255}};
 }
 
+bool er_uses_pens(const ErSettings *settings)
+{
+    return settings && er_get(settings, "ink-colours") != 0 &&
+           er_parameter_applies(er_parameter(er_find_parameter("ink-colours")), settings);
+}
+
 static ErStatus trace_strokes(const ErDetector *detector, ErJob *job, ErShapeBuilder *builder)
 {
-    bool pens = detector->options.ink_colours &&
-                er_parameter_applies(er_parameter(er_find_parameter("ink-colours")), &detector->settings);
+    bool pens = er_uses_pens(&detector->settings);
     ErPaths all = {0};
     ErStatus status = er_trace_strokes(detector, job, pens ? &all : &builder->strokes.paths);
     if (status == ER_OK)

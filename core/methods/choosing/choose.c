@@ -51,7 +51,7 @@ static void count_votes_by_part(const Choice *choice)
     const ErPatches *patches = choice->patches;
     for (int i = 0; i < patches->count; i++)
         choice->parts[i] = 0;
-    for (const ErLink *link = patches->links; link < patches->links + patches->link_count; link += 2)
+    for (const ErPatchLink *link = patches->links; link < patches->links + patches->link_count; link += 2)
         if (choice->chosen[link[0].to] == choice->chosen[link[1].to] && !(link->painted && choice->chosen[link->to]))
             er_unite(choice->parts, link[0].to, link[1].to);
     for (int i = 0; i < patches->count; i++)
@@ -170,7 +170,7 @@ static ErStatus cut_across_gaps(const Choice *choice)
                 area += patches->items[i].area;
                 open += patches->items[i].border;
             }
-        for (const ErLink *link = patches->links; link < patches->links + patches->link_count; link += 2)
+        for (const ErPatchLink *link = patches->links; link < patches->links + patches->link_count; link += 2)
             if ((choice->values[link[0].to] > level) != (choice->values[link[1].to] > level))
                 open += link->length * er_logistic(FAINTEST_OUTLINE - link->odds);
         if (area > 1e-6f && open / sqrtf(area) < least) {
@@ -232,7 +232,7 @@ bool er_is_enclosed(const ErPatches *patches, const bool *chosen)
     float all = 0, outlined = 0;
     for (int i = 0; i < patches->count; i++)
         all += chosen[i] ? patches->items[i].border : 0;
-    for (const ErLink *link = patches->links; link < patches->links + patches->link_count; link += 2)
+    for (const ErPatchLink *link = patches->links; link < patches->links + patches->link_count; link += 2)
         if (chosen[link[0].to] != chosen[link[1].to]) {
             all += link->length;
             outlined += link->odds > FAINTEST_OUTLINE ? link->length : 0;

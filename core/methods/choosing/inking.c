@@ -1,12 +1,12 @@
 #include "inking.h"
 
-#include "base/bitmap.h"
+#include "base/chamfer.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* Steps through ink from the thing's paper. A step across is 2, and a diagonal one 3. */
-enum { NO_INK = UINT8_MAX, UNREACHED = UINT8_MAX - 1, STEP = 2, LONGEST = UNREACHED - 4 };
+enum { NO_INK = ER_BARRIER, UNREACHED = ER_FURTHEST, STEP = 2, LONGEST = UNREACHED - 4 };
 
 /* Paper is the commonest tone, and ink what differs from that by a quarter as much as the strongest ink does. */
 static void mark_ink(const ErColours *colours, int width, int height, uint8_t *steps)
@@ -38,21 +38,6 @@ static float mean_width(const uint8_t *steps, int width, size_t count)
     return 2.5f * (float)area / (float)cracks;
 }
 
-/* One of a chamfer distance's two passes: down the picture, or up. */
-static void pass_through_ink(int width, int height, int way, uint8_t *steps)
-{
-    for (int row = 0; row < height; row++)
-        for (int column = 0; column < width; column++) {
-            int x = way > 0 ? column : width - 1 - column, y = way > 0 ? row : height - 1 - row;
-            uint8_t *own = &steps[(size_t)y * width + x];
-            for (int direction = ER_WEST; direction < ER_DIRECTIONS && *own != NO_INK && *own; direction++) {
-                int near_x = x + way * er_step_x(direction), near_y = y + way * er_step_y(direction);
-                if (near_x >= 0 && near_x < width && near_y >= 0 && near_y < height)
-                    *own = (uint8_t)ER_MIN(*own, steps[(size_t)near_y * width + near_x] + STEP + direction % 2);
-            }
-        }
-}
-
 ErStatus er_take_in_strokes(const ErColours *colours, int width, int height, uint8_t side, ErJob *job, uint8_t *cells)
 {
     size_t count = (size_t)width * height;
@@ -65,7 +50,7 @@ ErStatus er_take_in_strokes(const ErColours *colours, int width, int height, uin
         steps[i] = steps[i] == NO_INK && cells[i] == side ? 0 : steps[i];
     ErStatus status = ER_OK;
     for (int pass = 0; pass < 3 && status == ER_OK; pass++) {
-        pass_through_ink(width, height, pass % 2 ? -1 : 1, steps);
+        er_chamfer_pass((ErChamfer){steps, width, height, STEP, STEP + 1}, pass % 2 ? -1 : 1);
         status = er_job_advance(job, 0);
     }
     for (size_t i = 0; i < count; i++)

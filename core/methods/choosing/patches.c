@@ -115,7 +115,7 @@ static void add_crack(ErPatches *patches, int a, int b, int odds)
         link = patches->link_count;
         for (int way = 0; way < 2; way++) {
             ErPatch *from = &patches->items[way ? b : a];
-            patches->links[patches->link_count] = (ErLink){.to = way ? a : b, .next = from->first_link};
+            patches->links[patches->link_count] = (ErPatchLink){.to = way ? a : b, .next = from->first_link};
             from->first_link = patches->link_count++;
         }
     }
@@ -159,7 +159,7 @@ static void turn_sums_into_means(ErPatches *patches)
         patch->area /= pixels;
         patch->border /= side;
     }
-    for (ErLink *link = patches->links; link < patches->links + patches->link_count; link += 2) {
+    for (ErPatchLink *link = patches->links; link < patches->links + patches->link_count; link += 2) {
         const ErPatch *a = &patches->items[link[0].to], *b = &patches->items[link[1].to];
         link[0].painted = link[1].painted = 16 * link->odds / link->length > ER_HIGHEST_UNPAINTED - ER_EVEN_ODDS;
         link[0].odds = link[1].odds =

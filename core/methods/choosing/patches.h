@@ -27,13 +27,13 @@ typedef struct {
     float odds;     /* the log-odds that an outline runs along it */
     float distance; /* between their centres */
     bool painted;   /* a painted line runs along it */
-} ErLink;
+} ErPatchLink;
 
 typedef struct {
     int width, height;
     uint32_t *of_pixel;
     ErPatch *items;
-    ErLink *links;
+    ErPatchLink *links;
     int count, link_count;
 } ErPatches;
 

@@ -1,8 +1,10 @@
 #include "spread.h"
 
 #include "base/arithmetic.h"
+#include "base/conjugate-gradients.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The patches whose cost has fallen since their neighbours were last told. */
 typedef struct {
@@ -27,7 +29,7 @@ static int dequeue(Queue *queue)
     return patch;
 }
 
-static float cost_beyond(const ErLink *link, ErPathCost kind, float cost)
+static float cost_beyond(const ErPatchLink *link, ErPathCost kind, float cost)
 {
     float outline = er_logistic(link->odds + 0.25f);
     return kind == ER_HIGHEST_OUTLINE ? ER_MAX(cost, outline) : cost + outline + 0.44f * link->distance;
@@ -60,69 +62,66 @@ ErStatus er_spread_costs(const ErPatches *patches, ErPathCost kind, ErJob *job, 
     return status;
 }
 
-/* A linear system, and the vectors of its conjugate gradients. */
+/* A linear system, with unknowns that stay 0 after the patches' to fill the last chunk. */
 typedef struct {
     const ErPatches *patches;
-    float *ties; /* for each pair of links */
-    float *diagonal, *residual, *direction, *product;
+    int size;
+    float *diagonal, *ties; /* the second for each pair of links */
 } System;
 
-static void multiply(const System *system, const float *values)
+static void multiply(const System *system, const float *values, float *product)
 {
-    const ErLink *links = system->patches->links;
-    for (int i = 0; i < system->patches->count; i++)
-        system->product[i] = system->diagonal[i] * values[i];
+    const ErPatchLink *links = system->patches->links;
+    for (int i = 0; i < system->size; i++)
+        product[i] = system->diagonal[i] * values[i];
     for (int i = 0; i < system->patches->link_count; i += 2) {
-        system->product[links[i].to] -= system->ties[i / 2] * values[links[i + 1].to];
-        system->product[links[i + 1].to] -= system->ties[i / 2] * values[links[i].to];
+        product[links[i].to] -= system->ties[i / 2] * values[links[i + 1].to];
+        product[links[i + 1].to] -= system->ties[i / 2] * values[links[i].to];
     }
 }
 
-static void set_up(const System *system, const ErPull *pulls, const float *values)
+static void multiply_direction(const ErSolver *solver, void *system)
+{
+    multiply(system, solver->direction, solver->product);
+}
+
+static void set_up(const System *system, const ErPull *pulls, const ErSolver *solver)
 {
     const ErPatches *patches = system->patches;
-    for (int i = 0; i < patches->count; i++)
-        system->diagonal[i] = pulls[i].weight;
+    for (int i = 0; i < system->size; i++)
+        system->diagonal[i] = i < patches->count ? pulls[i].weight : 1;
     for (int i = 0; i < patches->link_count; i++) {
-        const ErLink *link = &patches->links[i];
+        const ErPatchLink *link = &patches->links[i];
         float open = er_logistic(-link->odds - 2.3f);
         system->ties[i / 2] = link->length / (link->distance + 0.01f) * (open * open * open + 1e-4f);
         system->diagonal[link->to] += system->ties[i / 2];
     }
-    multiply(system, values);
+    multiply(system, solver->values, solver->product);
     for (int i = 0; i < patches->count; i++)
-        system->residual[i] = pulls[i].up - system->product[i];
+        solver->residual[i] = pulls[i].up - solver->product[i];
 }
 
 ErStatus er_spread_values(const ErPatches *patches, const ErPull *pulls, ErJob *job, float *values)
 {
     enum { MOST_STEPS = 80 };
-    size_t count = patches->count;
-    float *block = er_allocate_zeroed(4 * count + patches->link_count / 2, sizeof *block), last_error = 1;
-    if (!block)
-        return ER_NO_MEMORY;
-    System system = {patches, block + 4 * count, block, block + count, block + 2 * count, block + 3 * count};
-    set_up(&system, pulls, values);
-    ErStatus status = ER_OK;
-    for (int step = 0; step < MOST_STEPS && status == ER_OK; step++) {
-        float error = 0, curvature = 0;
-        for (size_t i = 0; i < count; i++)
-            error += system.residual[i] * system.residual[i] / system.diagonal[i];
-        if (error < 1e-6f)
-            break;
-        for (size_t i = 0; i < count; i++)
-            system.direction[i] = system.residual[i] / system.diagonal[i] + error / last_error * system.direction[i];
-        multiply(&system, system.direction);
-        for (size_t i = 0; i < count; i++)
-            curvature += system.direction[i] * system.product[i];
-        for (size_t i = 0; i < count; i++) {
-            values[i] += error / curvature * system.direction[i];
-            system.residual[i] -= error / curvature * system.product[i];
-        }
-        last_error = error;
-        status = er_job_advance(job, 0);
+    size_t size = er_round_up(patches->count, ER_CHUNK);
+    float *block = er_allocate_zeroed(5 * size + patches->link_count / 2, sizeof *block);
+    int *starts = er_allocate(size / ER_CHUNK, sizeof *starts);
+    ErStatus status = block && starts ? ER_OK : ER_NO_MEMORY;
+    if (status == ER_OK) {
+        System system = {patches, (int)size, block + 4 * size, block + 5 * size};
+        ErSolver solver = {starts, 0, block, block + size, system.diagonal, block + 2 * size, block + 3 * size, 0};
+        for (int start = 0; start < system.size; start += ER_CHUNK)
+            starts[solver.count++] = start;
+        memcpy(solver.values, values, patches->count * sizeof *values);
+        set_up(&system, pulls, &solver);
+        for (int step = 0; step < MOST_STEPS && status == ER_OK && er_solver_step(&solver, multiply_direction, &system);
+             step++)
+            status = er_job_advance(job, 0);
+        memcpy(values, solver.values, patches->count * sizeof *values);
     }
     free(block);
+    free(starts);
     return status;
 }
 

@@ -17,7 +17,7 @@ enum { LEAST_SEALED_AREA = 300 };
 
 typedef enum { SEAL, KEEP_ONLY_OUTLINES, DROP_SMALL } Purpose;
 
-/* The faces are the leaves of a merge tree, which is read afterwards, so no path is shortened. The smaller of two
+/* The faces are the leaves of a dendrogram, which is read afterwards, so no path is shortened. The smaller of two
  * regions joins the larger, which keeps it shallow. */
 typedef struct {
     ErFace whole; /* with all that have joined it */

@@ -1,4 +1,5 @@
-/* The regions between a graph's arcs, joined across their weakest borders first. */
+/* Agglomerative clustering of the regions between a graph's arcs. Borders are rated anew as regions grow, so this finds
+ * the strengths; the map's merge tree only orders strengths that are settled. */
 #ifndef ER_CONTOURS_CLOSING_H
 #define ER_CONTOURS_CLOSING_H
 

@@ -5,6 +5,7 @@
 #include "evidence.h"
 #include "methods/correction/correction.h"
 #include "methods/correction/forest.h"
+#include "spurs.h"
 #include "texture.h"
 
 #include <stdlib.h>
@@ -50,22 +51,15 @@ static ErStatus sort_crack(const ErLinePlane *plane, ErSite pixel, bool below, v
                            : status;
 }
 
-/* Where a line under yellow stops in the open, it falls to the strength of what goes on, all the way back. */
-static void trim_loose_end(const ErLinePlane *plane, ErSite corner)
+static bool is_under_yellow(const void *plane, ErCorner corner, int heading)
 {
-    while (!er_site_on_border(plane, corner)) {
-        int way = 0, strongest = 0, second = 0;
-        for (int direction = 0; direction < ER_DIRECTIONS; direction += 2) {
-            int strength = *strength_of(plane, corner, direction);
-            second = ER_MAX(second, ER_MIN(strongest, strength));
-            way = strength > strongest ? direction : way;
-            strongest = ER_MAX(strongest, strength);
-        }
-        if (strongest == second || hint_over(plane, corner, way) != ER_HINT_MORE)
-            return;
-        *strength_of(plane, corner, way) = (uint8_t)second;
-        corner = er_site_towards(corner, way);
-    }
+    return hint_over(plane, (ErSite){corner.x, corner.y}, 2 * heading) == ER_HINT_MORE;
+}
+
+static void trim_under_yellow(const ErLinePlane *plane, ErSite corner)
+{
+    er_trim_spur(&(ErCracks){plane->width, plane->height, plane->strengths}, (ErCorner){corner.x, corner.y},
+                 is_under_yellow, plane);
 }
 
 /* With `closed`, a line that the rim of the paint would leave open gains nothing. */
@@ -77,8 +71,8 @@ static ErStatus add_detail(const ErLinePlane *plane, const ErLinks *links, bool 
             (uint8_t)ER_MIN(items[i].strength + MORE_STRENGTH, UINT8_MAX);
     ErStatus status = ER_OK;
     for (uint32_t i = 0; closed && status == ER_OK && i < links->count; i++) {
-        trim_loose_end(plane, items[i].site);
-        trim_loose_end(plane, er_site_towards(items[i].site, items[i].direction));
+        trim_under_yellow(plane, items[i].site);
+        trim_under_yellow(plane, er_site_towards(items[i].site, items[i].direction));
         status = er_job_poll(job, i);
     }
     for (size_t i = 0; closed && i < links->count; i++) {

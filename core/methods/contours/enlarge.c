@@ -1,6 +1,7 @@
 #include "enlarge.h"
 
 #include "placing.h"
+#include "spurs.h"
 #include "stops.h"
 
 #include <stdlib.h>
@@ -17,11 +18,6 @@ typedef struct {
 static bool same(ErCorner a, ErCorner b)
 {
     return a.x == b.x && a.y == b.y;
-}
-
-static bool is_inner(const ErCracks *cracks, ErCorner corner)
-{
-    return corner.x > 0 && corner.y > 0 && corner.x < cracks->width && corner.y < cracks->height;
 }
 
 /* A pen that holds back its latest corners, so that a step which it retraces is never drawn. */
@@ -112,25 +108,6 @@ static void draw_arc(const Enlarging *enlarging, const ErContourArc *arc)
             reach_border(enlarging, arc->first + end * arc->cracks, arc->strength);
 }
 
-/* Two arcs may leave a vertex by the same cracks, which would show as a spur. It falls to the strength of what goes on.
- */
-static void trim_spur(const ErCracks *strengths, ErCorner corner)
-{
-    while (is_inner(strengths, corner)) {
-        int heading = 0, strongest = 0, second = 0;
-        for (int other = 0; other < ER_HEADINGS; other++) {
-            int strength = *er_crack_between(strengths, corner, er_corner_towards(corner, other));
-            second = ER_MAX(second, ER_MIN(strongest, strength));
-            heading = strength > strongest ? other : heading;
-            strongest = ER_MAX(strongest, strength);
-        }
-        if (strongest == second)
-            return;
-        *er_crack_between(strengths, corner, er_corner_towards(corner, heading)) = (uint8_t)second;
-        corner = er_corner_towards(corner, heading);
-    }
-}
-
 static ErStatus draw(const Enlarging *enlarging, bool closed, ErJob *job)
 {
     const ErContourGraph *graph = enlarging->graph;
@@ -140,10 +117,11 @@ static ErStatus draw(const Enlarging *enlarging, bool closed, ErJob *job)
             draw_arc(enlarging, &graph->arcs[i]);
         status = i % ARCS_BETWEEN_REPORTS ? ER_OK : er_job_advance(job, 0);
     }
+    /* Two arcs may leave a vertex by the same cracks, which would show as a spur. */
     for (int i = 0; status == ER_OK && closed && i < graph->arc_count; status = er_job_poll(job, i++)) {
         const ErContourArc *arc = &graph->arcs[i];
         for (int end = 0; end < 2 && arc->strength >= ER_FAINTEST; end++)
-            trim_spur(enlarging->strengths, enlarging->stops[arc->first + end * arc->cracks].corner);
+            er_trim_spur(enlarging->strengths, enlarging->stops[arc->first + end * arc->cracks].corner, NULL, NULL);
     }
     return status;
 }

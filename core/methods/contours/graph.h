@@ -1,5 +1,8 @@
-/* The candidates as a graph. A contour runs from one end or junction to the next, and is cut into short arcs, so that
- * a line can stop wherever its evidence does. */
+/* The candidates as a graph, on which relaxation decides their strengths. A contour runs from one end or junction to
+ * the next, and is cut into short arcs, so that a line can stop wherever its evidence does.
+ *
+ * It covers an overview or a tile, and lasts until it is drawn into the cracks. Hints then edit those, and the map
+ * links what is left at the picture's own size. */
 #ifndef ER_CONTOURS_GRAPH_H
 #define ER_CONTOURS_GRAPH_H
 

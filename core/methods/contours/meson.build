@@ -13,6 +13,7 @@ core_sources += files(
   'placing.c',
   'relax.c',
   'sight.c',
+  'spurs.c',
   'stops.c',
   'texture.c',
   'tracing.c',

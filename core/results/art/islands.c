@@ -1,46 +1,17 @@
 #include "islands.h"
 
-#include "base/union-find.h"
+#include "map/regions.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* `flags` has one more than the row's width, which is 0. */
-static ErStatus add_runs(const uint8_t *flags, int width, int y, ErIslands *islands)
+static void mark_below(const ErBytes *plane, int threshold, const ErGrid *grid, ErBitmap *below)
 {
-    for (const uint8_t *start = flags, *end; (start = memchr(start, 1, flags + width - start)); start = end) {
-        end = memchr(start, 0, flags + width + 1 - start);
-        ErIslandRun *runs = er_grow(islands->runs, islands->run_count, &islands->run_room, sizeof *runs);
-        if (!runs)
-            return ER_NO_MEMORY;
-        islands->runs = runs;
-        runs[islands->run_count++] = (ErIslandRun){y, (int32_t)(start - flags), (int32_t)(end - flags), 0};
-    }
-    return ER_OK;
-}
-
-static ErStatus find_runs(const ErBytes *plane, uint8_t threshold, ErIslands *islands)
-{
-    uint8_t *flags = er_allocate_zeroed(plane->width + 1, 1);
-    ErStatus status = flags ? ER_OK : ER_NO_MEMORY;
-    for (int y = 0, width = plane->width; y < plane->height && status == ER_OK; y++) {
-        const uint8_t *row = plane->levels + (size_t)y * width;
-        for (int x = 0; x < width; x++)
-            flags[x] = row[x] < threshold;
-        status = add_runs(flags, width, y, islands);
-    }
-    free(flags);
-    return status;
-}
-
-/* Runs that touch at a corner are joined too. */
-static void join_runs(const ErIslandRun *runs, uint32_t count, ErSetLink *links)
-{
-    for (uint32_t i = 0, above = 0; i < count; i++) {
-        while (runs[above].y < runs[i].y - 1 || (runs[above].y < runs[i].y && runs[above].end < runs[i].left))
-            above++;
-        for (uint32_t other = above; runs[other].y < runs[i].y && runs[other].left <= runs[i].end; other++)
-            er_unite(links, i, other);
+    for (ErSpan span = {0}; er_next_span(grid, 64 * grid->words, &span);) {
+        const uint8_t *levels = plane->levels + (size_t)span.y * plane->width + span.x;
+        uint8_t flags[ER_READ_SPAN];
+        for (int i = 0, count = span.count; i < count; i++)
+            flags[i] = levels[i] < (uint8_t)threshold;
+        er_bitmap_mark_bytes(below, span.place, span.count, flags, 1);
     }
 }
 
@@ -55,23 +26,43 @@ static void add_to_island(const ErIslandRun *run, uint32_t index, ErIsland *isla
     island->end_run = index + 1;
 }
 
+/* The regions are the islands and the seas between them. */
+static ErStatus list_islands(const ErRegions *regions, const ErBitmap *below, ErIslands *islands)
+{
+    const ErGrid *grid = &regions->grid;
+    uint32_t *numbers = er_allocate_zeroed(regions->count, sizeof *numbers); /* from 1 */
+    islands->runs = er_allocate((regions->starts.ranks[grid->words] + grid->height) / 2, sizeof *islands->runs);
+    for (int y = 0; y < grid->height && numbers && islands->runs; y++) {
+        int row = er_place(grid, 0, y), end = row + grid->width;
+        for (int place = row, stop; (place = er_next_bit(below, place, end)) < end; place = stop) {
+            uint32_t *number = &numbers[er_region_at(regions, place)];
+            *number = *number ? *number : ++islands->count;
+            stop = er_next_bit(&regions->starts, place + 1, end);
+            islands->runs[islands->run_count++] = (ErIslandRun){y, place - row, stop - row, *number - 1};
+        }
+    }
+    islands->items = numbers && islands->runs ? er_allocate_zeroed(islands->count, sizeof *islands->items) : NULL;
+    for (uint32_t i = 0; i < islands->run_count && islands->items; i++)
+        add_to_island(&islands->runs[i], i, &islands->items[islands->runs[i].island]);
+    free(numbers);
+    return islands->items ? ER_OK : ER_NO_MEMORY;
+}
+
 ErStatus er_find_islands(const ErBytes *plane, int threshold, ErIslands *islands)
 {
-    if (find_runs(plane, (uint8_t)threshold, islands) != ER_OK)
+    ErGrid grid = er_grid(plane->width, plane->height);
+    ErBitmap below;
+    if (er_bitmap_new(&grid, &below) != ER_OK)
         return ER_NO_MEMORY;
-    ErSetLink *links = er_allocate_zeroed(islands->run_count, sizeof *links);
-    if (!links)
-        return ER_NO_MEMORY;
-    uint32_t count = (uint32_t)islands->run_count;
-    join_runs(islands->runs, count, links);
-    er_number_sets(links, 0, count, &islands->count);
-    islands->items = er_allocate_zeroed(islands->count, sizeof *islands->items);
-    for (uint32_t i = 0; i < count && islands->items; i++) {
-        islands->runs[i].island = links[i];
-        add_to_island(&islands->runs[i], i, &islands->items[islands->runs[i].island]);
-    }
-    free((void *)links);
-    return islands->items ? ER_OK : ER_NO_MEMORY;
+    mark_below(plane, threshold, &grid, &below);
+    ErJob alone = er_job_within_task(ER_BASELINE);
+    ErRegions regions;
+    ErStatus status = er_label_blobs(&grid, &below, &alone, 0, &regions);
+    if (status == ER_OK)
+        status = list_islands(&regions, &below, islands);
+    er_regions_free(&regions);
+    er_bitmap_free(&below);
+    return status;
 }
 
 void er_clear_islands(ErIslands *islands)

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     ErIslandRun *runs;
     ErIsland *items;
-    size_t run_count, run_room;
+    size_t run_count;
     uint32_t count;
 } ErIslands;
 

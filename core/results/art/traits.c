@@ -25,14 +25,11 @@ static float outline_at(const Measuring *measuring, ErPoint at)
     return ER_CLAMP((float)(best - ER_EVEN_ODDS + 56) / 56, 0, 1);
 }
 
-static void add_sample(const Measuring *measuring, const ErCurve *curve, float position, ErTraits *sums)
+static void add_sample(const Measuring *measuring, uint32_t arc, float share, ErTraits *sums)
 {
     const ErStudy *study = measuring->study;
-    int index = (int)position;
-    const ErAnchor *anchors = curve->anchors + index % curve->segments;
-    ErCubic cubic = er_cubic_of(er_segment(anchors, anchors + 1));
-    ErPoint at = er_cubic_at(&cubic, position - (float)index);
-    ErPoint along = er_unit(er_cubic_velocity(&cubic, position - (float)index)), normal = {along.y, -along.x};
+    ErPoint along, at = er_point_on_arc(measuring->arcs, measuring->curves, arc, share, &along),
+                   normal = {along.y, -along.x};
     at = (ErPoint){ER_MAX(at.x, 0), ER_MAX(at.y, 0)};
     ErPoint small = {at.x * study->zoom.x, at.y * study->zoom.y};
     sums->of[ER_OUTLINE] += measuring->outlines ? outline_at(measuring, at) : 0.6f;
@@ -51,12 +48,10 @@ static ErStatus measure_arcs(void *data, int first, int end)
     const Measuring *measuring = data;
     for (int index = first; index < end; index++) {
         const ErArc *arc = &measuring->arcs->items[index];
-        const float *ends = measuring->curves->of_arc[index].ends;
         int samples = 1 + (int)((float)arc->length * measuring->study->zoom.x / 4);
         ErTraits sums = {0};
         for (int i = 0; i < samples; i++)
-            add_sample(measuring, &measuring->curves->of_chain[arc->chain],
-                       ends[0] + (ends[1] - ends[0]) * ((float)i + 0.5f) / (float)samples, &sums);
+            add_sample(measuring, index, ((float)i + 0.5f) / (float)samples, &sums);
         for (int trait = 0; trait < ER_TRAIT_COUNT; trait++)
             measuring->traits[index].of[trait] = sums.of[trait] / (float)samples;
     }

@@ -1,6 +1,7 @@
 #include "cells.h"
 
 #include "base/arithmetic.h"
+#include "base/chamfer.h"
 
 enum { SIDE = ER_WINDOW_SIDE };
 
@@ -35,24 +36,19 @@ static void read_row_of_cells(ErCells *cells, int row)
     }
 }
 
-/* A chamfer distance, in a pass down and a pass up. */
+/* Each side's cells measure their way to the other side. */
 static void measure_depths(ErCells *cells)
 {
-    static const int across[] = {-1, -1, 0, 1}, down[] = {0, -1, -1, -1};
+    enum { STEP = 5, DIAGONAL_STEP = 7 };
+    uint8_t distances[2][ER_WINDOW];
+    for (int cell = 0; cell < ER_WINDOW; cell++) {
+        distances[ER_THING][cell] = cells->covers[cell] > 0.5f ? ER_FURTHEST : 0;
+        distances[ER_GROUND][cell] = ER_FURTHEST - distances[ER_THING][cell];
+    }
+    for (int pass = 0; pass < 4; pass++)
+        er_chamfer_pass((ErChamfer){distances[pass / 2], SIDE, SIDE, STEP, DIAGONAL_STEP}, pass % 2 ? -1 : 1);
     for (int cell = 0; cell < ER_WINDOW; cell++)
-        cells->depths[cell] = SIDE;
-    for (int way = 1; way >= -1; way -= 2)
-        for (int i = 0; i < ER_WINDOW; i++) {
-            int cell = way > 0 ? i : ER_WINDOW - 1 - i;
-            for (int n = 0; n < 4; n++) {
-                int x = cell % SIDE + way * across[n], y = cell / SIDE + way * down[n], other = y * SIDE + x;
-                if (x < 0 || x >= SIDE || y < 0 || y >= SIDE)
-                    continue;
-                bool same_side = (cells->covers[other] > 0.5f) == (cells->covers[cell] > 0.5f);
-                float depth = (same_side ? cells->depths[other] : 0) + (n % 2 ? 1.4f : 1);
-                cells->depths[cell] = ER_MIN(cells->depths[cell], depth);
-            }
-        }
+        cells->depths[cell] = (float)(distances[ER_THING][cell] + distances[ER_GROUND][cell]) / STEP;
 }
 
 /* Fills a side's colours in from the cells that are wholly on it, with weights that halve from each cell to the next.

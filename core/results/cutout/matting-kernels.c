@@ -1,12 +1,12 @@
 #include "matting.h"
 
 #include "base/arithmetic.h"
+#include "base/conjugate-gradients.h"
 
 #include <string.h>
 
-/* Work goes by chunks of a row, and only by those near unknown pixels. Sums keep a lane for each place in a chunk, so
- * their order is the same for every width of vector. */
-enum { SIDE = ER_WINDOW_SIDE, CHUNK = 16, CHUNKS = ER_WINDOW / CHUNK, NEIGHBOURS = 9 };
+/* Work goes by chunks of a row, and only by those near unknown pixels. */
+enum { SIDE = ER_WINDOW_SIDE, CHUNK = ER_CHUNK, CHUNKS = ER_WINDOW / CHUNK, NEIGHBOURS = 9 };
 
 /* Each neighbourhood has three made-up samples too, one of each colour and this far from the mean, so that colours
  * which differ by less say nothing about alpha. */
@@ -154,57 +154,27 @@ static void start_chunk(ErMatting *matting, int start)
     }
 }
 
-static float total(const float lanes[CHUNK])
+static void multiply_direction(const ErSolver *solver, void *matting)
 {
-    float sum = 0;
-    for (int i = 0; i < CHUNK; i++)
-        sum += lanes[i];
-    return sum;
+    for (const int *start = solver->starts; start < solver->starts + solver->count; start++)
+        multiply(matting, *start, solver->direction, solver->product + *start);
 }
 
 static void solve(ErMatting *matting, int steps)
 {
-    float *alpha = er_plane(&matting->alpha), *diagonal = er_plane(&matting->diagonal);
-    float *residual = er_plane(&matting->residual), *direction = er_plane(&matting->direction);
-    float *product = er_plane(&matting->product), last_error = 1;
-    int starts[CHUNKS], count = 0;
+    int starts[CHUNKS];
+    ErSolver solver = {starts,
+                       .values = er_plane(&matting->alpha),
+                       .residual = er_plane(&matting->residual),
+                       .diagonal = er_plane(&matting->diagonal),
+                       .direction = er_plane(&matting->direction),
+                       .product = er_plane(&matting->product)};
     for (int start = 0; start < ER_WINDOW; start += CHUNK)
         if (any_unknown(er_plane(&matting->unknown) + start, CHUNK))
-            start_chunk(matting, starts[count++] = start);
-    memset(direction, 0, sizeof(float[ER_WINDOW]));
-
-    for (int step = 0; step < steps; step++) {
-        float errors[CHUNK] = {0}, curvatures[CHUNK] = {0};
-        for (const int *start = starts; start < starts + count; start++)
-#pragma omp simd
-            for (int i = 0; i < CHUNK; i++) {
-                product[*start + i] = residual[*start + i] / diagonal[*start + i];
-                errors[i] += residual[*start + i] * product[*start + i];
-            }
-        float error = total(errors), kept = error / last_error;
-        if (error < 1e-6f)
-            break;
-        for (const int *start = starts; start < starts + count; start++)
-#pragma omp simd
-            for (int i = 0; i < CHUNK; i++)
-                direction[*start + i] = product[*start + i] + kept * direction[*start + i];
-        for (const int *start = starts; start < starts + count; start++) {
-            multiply(matting, *start, direction, product + *start);
-#pragma omp simd
-            for (int i = 0; i < CHUNK; i++)
-                curvatures[i] += direction[*start + i] * product[*start + i];
-        }
-        if (!(total(curvatures) > 0))
-            break;
-        float length = error / total(curvatures);
-        for (const int *start = starts; start < starts + count; start++)
-#pragma omp simd
-            for (int i = 0; i < CHUNK; i++) {
-                alpha[*start + i] += length * direction[*start + i];
-                residual[*start + i] -= length * product[*start + i];
-            }
-        last_error = error;
-    }
+            start_chunk(matting, starts[solver.count++] = start);
+    memset(solver.direction, 0, sizeof(float[ER_WINDOW]));
+    while (steps > 0 && er_solver_step(&solver, multiply_direction, matting))
+        steps--;
 }
 
 static void matte(ErMatting *matting, int steps, float firmness)
