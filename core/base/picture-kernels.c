@@ -228,4 +228,68 @@ static void sum_rows(const ErPicture *picture, ErRect area, float *sums, float *
     }
 }
 
-const ErPictureKernels ER_KERNELS(er_picture_kernels) = {widen_range, colour, on_paper, sum_rows};
+/* Red is the lowest byte. */
+ER_INLINE uint32_t four_bytes(const uint8_t *bytes)
+{
+    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* The left or right one of two pixels as RGBA, without reading past them. */
+ER_INLINE uint32_t one_of_pair(const uint8_t *pair, int channels, bool right)
+{
+    const uint32_t opaque = 0xFF000000;
+    if (channels == 1)
+        return pair[right] * 0x010101U | opaque;
+    if (channels == 3)
+        return (right ? four_bytes(pair + 2) >> 8 : four_bytes(pair)) | opaque;
+    return four_bytes(pair + 4 * right);
+}
+
+/* For bytes. Gives false unless they are all opaque. */
+ER_INLINE bool bytes_at_corners(const ErImage *image, int channels, ErCornerColours *restrict corners)
+{
+    uint32_t reds_and_blues[ER_MOST_CORNERS], greens[ER_MOST_CORNERS], all = UINT32_MAX;
+    int count = corners->count;
+    for (int i = 0; i < count; i++) {
+        const uint8_t *top = (const uint8_t *)image->pixels + (corners->y[i] - 1) * image->stride +
+                             (size_t)(corners->x[i] - 1) * channels;
+        reds_and_blues[i] = greens[i] = 0;
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; k++) {
+            uint32_t pixel = one_of_pair(top + k / 2 * image->stride, channels, k % 2);
+            reds_and_blues[i] += pixel & 0xFF00FF;
+            greens[i] += pixel & 0xFF00;
+            all &= pixel;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        int32_t sums[] = {(int32_t)(reds_and_blues[i] & 0xFFFF), (int32_t)(greens[i] >> 8),
+                          (int32_t)(reds_and_blues[i] >> 16)};
+        float mean[3];
+        er_colour_of_sum((float[]){(float)(257 * sums[0]), (float)(257 * sums[1]), (float)(257 * sums[2])}, 3, 4, mean);
+        for (int c = 0; c < 3; c++)
+            corners->colours[c][i] = mean[c];
+    }
+    return all >> 24 == 255;
+}
+
+static void at_corners(const ErPicture *picture, ErCornerColours *corners)
+{
+    const ErImage *image = &picture->image;
+    int channels = image->channels;
+    if (image->depth == ER_U8 && (channels == 1   ? bytes_at_corners(image, 1, corners)
+                                  : channels == 3 ? bytes_at_corners(image, 3, corners)
+                                                  : channels == 4 && bytes_at_corners(image, 4, corners)))
+        return;
+    for (int i = 0; i < corners->count; i++) {
+        float sums[8] = {0}, ramps[8], mean[3];
+        sum_rows(picture, (ErRect){corners->x[i] - 1, corners->y[i] - 1, 2, 2}, sums, ramps);
+        for (int c = 0; c < channels; c++)
+            sums[c] += sums[c + channels];
+        er_colour_of_sum(sums, channels, 4, mean);
+        for (int c = 0; c < 3; c++)
+            corners->colours[c][i] = mean[c];
+    }
+}
+
+const ErPictureKernels ER_KERNELS(er_picture_kernels) = {widen_range, colour, on_paper, sum_rows, at_corners};

@@ -220,21 +220,7 @@ void er_picture_sum_rows(const ErPicture *picture, ErRect area, float *sums, flo
     kernels(picture)->sum_rows(picture, area, sums, ramps);
 }
 
-void er_colour_at_corner(const ErPicture *picture, int x, int y, float colour[3])
+void er_colours_at_corners(const ErPicture *picture, ErCornerColours *corners)
 {
-    const ErImage *image = &picture->image;
-    int channels = image->channels;
-    const uint8_t *top = (const uint8_t *)image->pixels + (y - 1) * image->stride + (size_t)(x - 1) * channels;
-    const uint8_t *bottom = top + image->stride;
-    float sums[8] = {0}, ramps[8];
-    /* Most pictures are opaque bytes of colour, and this is called for single pixels. */
-    if (image->depth == ER_U8 && channels >= 3 && (channels == 3 || (top[3] & top[7] & bottom[3] & bottom[7]) == 255)) {
-        for (int c = 0; c < 3; c++)
-            sums[c] = (float)(257 * (top[c] + top[c + channels] + bottom[c] + bottom[c + channels]));
-    } else {
-        er_picture_sum_rows(picture, (ErRect){x - 1, y - 1, 2, 2}, sums, ramps);
-        for (int c = 0; c < channels; c++)
-            sums[c] += sums[c + channels];
-    }
-    er_colour_of_sum(sums, channels, 4, colour);
+    kernels(picture)->at_corners(picture, corners);
 }

@@ -63,8 +63,17 @@ static inline void er_colour_of_sum(const float *sum, int channels, float weight
     colour[2] = (red - above_green) * unit;
 }
 
-/* The mean colour of the four pixels around a corner that is not on the border. */
-void er_colour_at_corner(const ErPicture *picture, int x, int y, float colour[3]);
+enum { ER_MOST_CORNERS = 256 };
+
+/* Corners that are not on the border, and the mean colour of the four pixels around each. */
+typedef struct {
+    int count;
+    int32_t x[ER_MOST_CORNERS], y[ER_MOST_CORNERS];
+    float colours[3][ER_MOST_CORNERS];
+} ErCornerColours;
+
+/* Fills in the colours. Read together, they wait for memory together. */
+void er_colours_at_corners(const ErPicture *picture, ErCornerColours *corners);
 
 /* Fills the ends of a row from the pixels that were read into [first, end). */
 void er_repeat_border(float *row, int first, int end, int count);
@@ -80,6 +89,7 @@ typedef struct {
     void (*colour)(const ErPicture *picture, int x, int y, int count, float *luma, float *blue, float *red);
     void (*on_paper)(const ErPicture *picture, int x, int y, int count, uint16_t *const rows[4]);
     void (*sum_rows)(const ErPicture *picture, ErRect area, float *sums, float *ramps);
+    void (*at_corners)(const ErPicture *picture, ErCornerColours *corners);
 } ErPictureKernels;
 
 ER_DECLARE_KERNELS(ErPictureKernels, er_picture_kernels);

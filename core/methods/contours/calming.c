@@ -45,17 +45,22 @@ void er_smooth_doubt(const ErCracks *odds, ErRect tile)
     }
 }
 
-void er_doubt_near_print(const ErCracks *odds, const ErCracks *print_nearby, ErRect tile)
+static void doubt_row(const uint8_t *restrict nearby, int count, uint8_t *restrict row)
 {
     enum { LIKELY = 128, RAMP = 32, MOST = 20 };
-    for (int y = 2 * tile.y; y < 2 * (tile.y + tile.height); y++) {
-        uint8_t *row = er_crack_row(odds, y / 2, y % 2) + tile.x;
-        const uint8_t *nearby = er_crack_row(print_nearby, y / 2, false) + tile.x;
-        for (int x = 0; x < tile.width; x++) {
-            int own = row[x], doubt = ER_CLAMP(SURE - own, 0, RAMP), print = ER_CLAMP(nearby[x] - LIKELY, 0, RAMP);
-            row[x] = (uint8_t)ER_MAX(own - MOST * doubt * print / (RAMP * RAMP), 0);
-        }
+    for (int x = 0; x < count; x++) {
+        int16_t doubt = (int16_t)(SURE - row[x]), print = (int16_t)(nearby[x] - LIKELY);
+        doubt = ER_CLAMP(doubt, 0, RAMP), print = ER_CLAMP(print, 0, RAMP);
+        int16_t lowered = (int16_t)(row[x] - (uint16_t)(MOST * doubt * print) / (RAMP * RAMP));
+        row[x] = (uint8_t)ER_MAX(lowered, 0);
     }
+}
+
+void er_doubt_near_print(const ErCracks *odds, const ErCracks *print_nearby, ErRect tile)
+{
+    for (int y = 2 * tile.y; y < 2 * (tile.y + tile.height); y++)
+        doubt_row(er_crack_row(print_nearby, y / 2, false) + tile.x, tile.width,
+                  er_crack_row(odds, y / 2, y % 2) + tile.x);
 }
 
 static void move_an_eighth(const uint8_t *restrict from, int count, uint8_t *restrict row)

@@ -49,15 +49,6 @@ static inline int er_link_count(unsigned links)
     return (int)(0x4332322132212110U >> 4 * (links & ER_LINKS) & 15);
 }
 
-/* Removes a link from both its corners, and gives the far one. */
-static inline ErCorner er_unlink(const ErCandidates *candidates, ErCorner corner, int heading)
-{
-    ErCorner far = er_corner_towards(corner, heading);
-    *er_links_at(candidates, corner) &= ~(ER_LINK << heading);
-    *er_links_at(candidates, far) &= ~(ER_LINK << (heading ^ 2));
-    return far;
-}
-
 /* The first of a row's corners from `x` on that has a link, or `count` if none has. Most have none. */
 static inline int er_next_linked(const uint8_t *row, int x, int count)
 {

@@ -30,8 +30,8 @@ typedef struct {
 /* The crack between two neighbouring corners, which must not run along the border. */
 static inline uint8_t *er_crack_between(const ErCracks *cracks, ErCorner a, ErCorner b)
 {
-    return a.x == b.x ? er_crack_row(cracks, ER_MIN(a.y, b.y), false) + a.x - 1
-                      : er_crack_row(cracks, a.y - 1, true) + ER_MIN(a.x, b.x);
+    /* Its lower or right end is the far corner of the pixel that owns it. A branch here could not be foreseen. */
+    return er_crack_row(cracks, ER_MAX(a.y, b.y) - 1, a.y == b.y) + ER_MAX(a.x, b.x) - 1;
 }
 
 static inline ErRect er_all_cracks(const ErCracks *cracks)

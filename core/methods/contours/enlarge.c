@@ -4,9 +4,10 @@
 #include "spurs.h"
 #include "stops.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { ARCS_BETWEEN_REPORTS = 512, MOST_HELD = 32 };
+enum { TASK_ARCS = 512, MOST_HELD = 32 };
 
 typedef struct {
     const ErContourGraph *graph;
@@ -28,13 +29,21 @@ typedef struct {
     ErCorner held[MOST_HELD];
 } Pen;
 
+/* A crack keeps the strongest line that any thread draws through it. */
+static void raise_crack(uint8_t *crack, uint8_t strength)
+{
+    _Atomic uint8_t *shared = (_Atomic uint8_t *)crack;
+    uint8_t old = 0;
+    while (old < strength &&
+           !atomic_compare_exchange_weak_explicit(shared, &old, strength, memory_order_relaxed, memory_order_relaxed))
+        continue;
+}
+
 static void release(Pen *pen, int kept)
 {
     int steps = pen->count - kept;
-    for (int i = 0; i < steps; i++) {
-        uint8_t *crack = er_crack_between(pen->strengths, pen->held[i], pen->held[i + 1]);
-        *crack = ER_MAX(*crack, pen->strength);
-    }
+    for (int i = 0; i < steps; i++)
+        raise_crack(er_crack_between(pen->strengths, pen->held[i], pen->held[i + 1]), pen->strength);
     for (int i = 0; i < kept; i++)
         pen->held[i] = pen->held[steps + i];
     pen->count = kept;
@@ -42,6 +51,7 @@ static void release(Pen *pen, int kept)
 
 static void step_to(Pen *pen, ErCorner corner)
 {
+    __builtin_prefetch(er_crack_between(pen->strengths, pen->held[pen->count - 1], corner));
     if (pen->count == MOST_HELD)
         release(pen, MOST_HELD / 2);
     if (pen->count > 1 && same(pen->held[pen->count - 2], corner))
@@ -108,15 +118,19 @@ static void draw_arc(const Enlarging *enlarging, const ErContourArc *arc)
             reach_border(enlarging, arc->first + end * arc->cracks, arc->strength);
 }
 
-static ErStatus draw(const Enlarging *enlarging, bool closed, ErJob *job)
+static ErStatus draw_arcs(void *data, int first, int end)
+{
+    const Enlarging *enlarging = data;
+    for (const ErContourArc *arc = enlarging->graph->arcs + first; arc < enlarging->graph->arcs + end; arc++)
+        if (arc->strength >= ER_FAINTEST)
+            draw_arc(enlarging, arc);
+    return ER_OK;
+}
+
+static ErStatus draw(Enlarging *enlarging, bool closed, ErJob *job)
 {
     const ErContourGraph *graph = enlarging->graph;
-    ErStatus status = ER_OK;
-    for (int i = 0; status == ER_OK && i < graph->arc_count; i++) {
-        if (graph->arcs[i].strength >= ER_FAINTEST)
-            draw_arc(enlarging, &graph->arcs[i]);
-        status = i % ARCS_BETWEEN_REPORTS ? ER_OK : er_job_advance(job, 0);
-    }
+    ErStatus status = er_sweep_items(job, 0, graph->arc_count, TASK_ARCS, draw_arcs, enlarging);
     /* Two arcs may leave a vertex by the same cracks, which would show as a spur. */
     for (int i = 0; status == ER_OK && closed && i < graph->arc_count; status = er_job_poll(job, i++)) {
         const ErContourArc *arc = &graph->arcs[i];

@@ -2,7 +2,9 @@
 
 #include "map/regions.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Colours are added up as whole numbers, which vectorises and leaves the order free. */
 enum { COLOUR_UNIT = 1 << 16 };
@@ -50,18 +52,30 @@ static void read_colours(const Measuring *measuring, const ErSpan *span, float c
         return;
     }
     double step = (double)picture->width / graph->width;
-    for (int i = 0; i < span->count; i++) {
-        float colour[3];
-        int x = (int)((left + i + 0.5) * step);
-        er_colour_at_corner(picture, ER_MAX(x, 1), ER_MAX(y, 1), colour);
+    ErCornerColours centres;
+    for (int first = 0; first < span->count; first += ER_MOST_CORNERS) {
+        centres.count = ER_MIN(ER_MOST_CORNERS, span->count - first);
+        for (int i = 0; i < centres.count; i++) {
+            int x = (int)((left + first + i + 0.5) * step);
+            centres.x[i] = ER_MAX(x, 1);
+            centres.y[i] = ER_MAX(y, 1);
+        }
+        er_colours_at_corners(picture, &centres);
         for (int c = 0; c < 3; c++)
-            colours[c][i] = colour[c];
+            memcpy(colours[c] + first, centres.colours[c], centres.count * sizeof(float));
     }
 }
 
-static ErStatus measure_faces(void *data, int first, int end)
+static void add_atomically(double *sum, double more)
 {
-    const Measuring *measuring = data;
+    _Atomic double *shared = (_Atomic double *)sum;
+    double old = atomic_load_explicit(shared, memory_order_relaxed);
+    while (!atomic_compare_exchange_weak_explicit(shared, &old, old + more, memory_order_relaxed, memory_order_relaxed))
+        continue;
+}
+
+ER_INLINE void measure(const Measuring *measuring, int first, int end, bool beside_others)
+{
     const ErRegions *regions = measuring->regions;
     float colours[3][ER_READ_SPAN];
     for (ErSpan span = {.place = first}; er_next_span(&regions->grid, end, &span);) {
@@ -74,11 +88,28 @@ static ErStatus measure_faces(void *data, int first, int end)
             for (int i = from; i < to; i++)
                 for (int c = 0; c < 3; c++)
                     sums[c] += (int32_t)(colours[c][i] * COLOUR_UNIT);
-            face->area += to - from;
-            for (int c = 0; c < 3; c++)
-                face->colour[c] += sums[c] * (1.0 / COLOUR_UNIT);
+            if (beside_others) {
+                atomic_fetch_add_explicit((_Atomic int32_t *)&face->area, to - from, memory_order_relaxed);
+                for (int c = 0; c < 3; c++)
+                    add_atomically(&face->colour[c], sums[c] * (1.0 / COLOUR_UNIT));
+            } else {
+                face->area += to - from;
+                for (int c = 0; c < 3; c++)
+                    face->colour[c] += sums[c] * (1.0 / COLOUR_UNIT);
+            }
         }
     }
+}
+
+static ErStatus measure_alone(void *measuring, int first, int end)
+{
+    measure(measuring, first, end, false);
+    return ER_OK;
+}
+
+static ErStatus measure_together(void *measuring, int first, int end)
+{
+    measure(measuring, first, end, true);
     return ER_OK;
 }
 
@@ -94,8 +125,8 @@ ErStatus er_find_faces(const ErContourGraph *graph, const ErPicture *picture, Er
     }
     /* A lone face is compared with none. */
     if (status == ER_OK && faces->count > 1)
-        status = er_sweep_in_order(job, 0, &regions.grid, measure_faces,
-                                   &(Measuring){graph, picture, &regions, faces->faces});
+        status = er_sweep(job, 0, &regions.grid, job->threads > 1 ? measure_together : measure_alone,
+                          &(Measuring){graph, picture, &regions, faces->faces});
     for (int i = 0, place; status == ER_OK && i < graph->arc_count; status = er_job_poll(job, i++)) {
         int across = place_of_crack(graph, &regions.grid, graph->arcs[i].first, &place) ? 1 : regions.grid.stride;
         faces->sides[i][0] = (int32_t)er_region_at(&regions, place);

@@ -4,13 +4,16 @@
 
 enum { CORNERS_BETWEEN_REPORTS = 1 << 18 };
 
+/* What a crest adds to a running sum. It is more than the odds of an arc can. */
+enum { CREST_UNIT = 1 << 12 };
+
 typedef struct {
     const ErCandidates *candidates;
     const ErCracks *odds;
     ErContourGraph *graph;
     ErArcRule rule;
     int *row_starts; /* the ends and junctions come first, in reading order */
-    uint8_t *crests; /* whether the crack that leads to each corner is one */
+    uint16_t *sums;  /* for each corner, a running sum of the odds and crests that lead to it */
 } Linking;
 
 /* Gives its number. */
@@ -36,12 +39,8 @@ static int find_vertex(const Linking *linking, ErCorner corner)
 /* A slanting line has a crest on only half its cracks. */
 static uint8_t mean_odds(const Linking *linking, int first, int cracks)
 {
-    const ErCorner *corners = linking->graph->corners;
-    int sum = 0, crests = 0;
-    for (int i = first; i < first + cracks; i++) {
-        sum += *er_crack_between(linking->odds, corners[i], corners[i + 1]);
-        crests += linking->crests[i + 1];
-    }
+    uint16_t both = (uint16_t)(linking->sums[first + cracks] - linking->sums[first]);
+    int sum = both % CREST_UNIT, crests = both / CREST_UNIT;
     sum -= linking->rule.off_crest * ER_MAX(cracks - 2 * crests, 0);
     return (uint8_t)(ER_MAX(sum + cracks / 2, 0) / cracks);
 }
@@ -84,25 +83,31 @@ static bool is_passed_through(unsigned links)
 static void follow(const Linking *linking, int from)
 {
     ErContourGraph *graph = linking->graph;
-    ErCandidates candidates = *linking->candidates;
-    ErCorner start = graph->vertices[from].corner, corner = start, *corners = graph->corners;
-    uint8_t *crests = linking->crests;
-    int first = graph->corner_count, count = first, heading = 0;
-    int first_heading = er_first_heading(*er_links_at(&candidates, start));
-    corners[count++] = corner;
-    for (bool going = true; going; corners[count++] = corner) {
-        unsigned links = *er_links_at(&candidates, corner);
-        heading = er_first_heading(links);
-        crests[count] = links >> (4 + heading) & 1;
+    ErCorner corner = graph->vertices[from].corner, *corners = graph->corners;
+    uint8_t *start = er_links_at(linking->candidates, corner), *links = start;
+    const ptrdiff_t steps[ER_HEADINGS] = {1, graph->area.width + 1, -1, -graph->area.width - 1};
+    const ErCracks odds = *linking->odds;
+    uint16_t *sums = linking->sums, sum = 0;
+    int first = graph->corner_count, count = first, first_heading = er_first_heading(*start), heading;
+    unsigned onward = *start;
+    *start &= ~(ER_LINK << first_heading);
+    corners[count] = corner;
+    sums[count++] = 0;
+    for (bool going = true; going; count++) {
+        heading = er_first_heading(onward);
         ErCorner next = er_corner_towards(corner, heading);
-        going = is_passed_through(*er_links_at(&candidates, next)) && !(next.x == start.x && next.y == start.y);
-        corner = er_unlink(&candidates, corner, heading);
+        sum += *er_crack_between(&odds, corner, next) + (onward >> (4 + heading) & 1) * CREST_UNIT;
+        corners[count] = corner = next;
+        sums[count] = sum;
+        links += steps[heading];
+        going = is_passed_through(*links) & (links != start);
+        onward = *links & ~(ER_LINK << (heading ^ 2));
+        *links = 0;
     }
-    *er_links_at(&candidates, start) |= ER_CREST << first_heading;
-    *er_links_at(&candidates, corner) |= ER_CREST << (heading ^ 2);
+    *links = (uint8_t)(onward | ER_CREST << (heading ^ 2));
+    *start |= ER_CREST << first_heading;
     graph->corner_count = count;
-    bool is_loop = corner.x == start.x && corner.y == start.y;
-    add_contour(linking, first, from, is_loop ? from : find_vertex(linking, corner));
+    add_contour(linking, first, from, links == start ? from : find_vertex(linking, corner));
 }
 
 static void find_ends_and_junctions(const Linking *linking, int y)
@@ -158,8 +163,8 @@ ErGraphSize er_graph_size(const ErCandidates *candidates, ErArcRule rule)
 
 uint64_t er_graph_bytes(ErGraphSize size)
 {
-    return size.corners * (sizeof(ErCorner) + 1) + size.vertices * sizeof(ErVertex) + size.arcs * sizeof(ErContourArc) +
-           size.contours * sizeof(ErContour);
+    return size.corners * (sizeof(ErCorner) + sizeof(uint16_t)) + size.vertices * sizeof(ErVertex) +
+           size.arcs * sizeof(ErContourArc) + size.contours * sizeof(ErContour);
 }
 
 ErStatus er_link_contours(const ErCandidates *candidates, const ErCracks *odds, ErArcRule rule, ErJob *job,
@@ -174,10 +179,14 @@ ErStatus er_link_contours(const ErCandidates *candidates, const ErCracks *odds, 
                               .vertices = er_allocate(size.vertices, sizeof(ErVertex)),
                               .arcs = er_allocate(size.arcs, sizeof(ErContourArc)),
                               .contours = er_allocate(size.contours, sizeof(ErContour))};
-    Linking linking = {
-        candidates, odds, graph, rule, er_allocate_zeroed(area.height + 2, sizeof(int)), er_allocate(size.corners, 1)};
+    Linking linking = {candidates,
+                       odds,
+                       graph,
+                       rule,
+                       er_allocate_zeroed(area.height + 2, sizeof(int)),
+                       er_allocate(size.corners, sizeof(uint16_t))};
     bool allocated =
-        graph->corners && graph->vertices && graph->arcs && graph->contours && linking.row_starts && linking.crests;
+        graph->corners && graph->vertices && graph->arcs && graph->contours && linking.row_starts && linking.sums;
     int end = area.y + area.height + 1;
     ErStatus status =
         allocated ? for_each(&linking, find_ends_and_junctions, area.y, end, area.width, job) : ER_NO_MEMORY;
@@ -186,7 +195,7 @@ ErStatus er_link_contours(const ErCandidates *candidates, const ErCracks *odds, 
     if (status == ER_OK)
         status = for_each(&linking, follow_rings, area.y, end, area.width, job);
     free(linking.row_starts);
-    free(linking.crests);
+    free(linking.sums);
     return status == ER_OK ? er_job_advance(job, share) : status;
 }
 

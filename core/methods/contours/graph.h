@@ -40,7 +40,7 @@ typedef struct {
 } ErContourGraph;
 
 typedef struct {
-    int longest;   /* in cracks */
+    int longest;   /* in cracks; 15 at most */
     int off_crest; /* the log-odds lost by an arc that only crosses the slopes of other lines, and borrows their
                       evidence */
 } ErArcRule;

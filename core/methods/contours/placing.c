@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum { TASK_CONTOURS = 64, REACH = 6, SAMPLES = 2 * REACH + 1, SMOOTHING_REACH = 4 };
+enum { SAMPLE_ROOM = 16, SAMPLED_TOGETHER = ER_MOST_CORNERS / SAMPLE_ROOM };
 
 /* In the overview's pixels. */
 static const float SAMPLE_SPACING = 0.3f;
@@ -65,41 +66,75 @@ static void follow_crest(const Placing *placing, int first, int last)
     }
 }
 
-/* The mean colour of the four pixels around the corner that is nearest to a point. Gives that corner. */
-static ErPoint sample(const Placing *placing, ErPoint point, float colour[3])
+/* floorf() is a call on the oldest processors. */
+static int rounded(float value)
 {
-    ErPoint at = zoomed(placing, point);
-    int x = (int)floorf(at.x + 0.5f), y = (int)floorf(at.y + 0.5f);
-    const ErPicture *picture = placing->picture;
-    er_colour_at_corner(picture, ER_CLAMP(x, 1, picture->width - 1), ER_CLAMP(y, 1, picture->height - 1), colour);
-    return (ErPoint){(float)x / placing->zoom.x, (float)y / placing->zoom.y};
+    int towards_zero = (int)(value + 0.5f);
+    return towards_zero - ((float)towards_zero > value + 0.5f);
 }
 
-static float change_along(const float *direction, const float *from, const float *to)
+/* Adds the corners that are nearest to the samples across a point. `places` gets how far across it each lies. */
+static void add_samples(const Placing *placing, ErPoint point, ErPoint normal, ErCornerColours *restrict samples,
+                        float *restrict places)
 {
-    return direction[0] * (to[0] - from[0]) + direction[1] * (to[1] - from[1]) + direction[2] * (to[2] - from[2]);
-}
-
-/* Pulls to the steepest part of the step across a point. Its weight is near 1 for a clean step, and near 0 for a thin
- * line or a texture, whose changes cancel. */
-static Pull pull_at(const Placing *placing, ErPoint point, ErPoint normal)
-{
-    float colours[SAMPLES][3], places[SAMPLES], step[3];
-    for (int i = 0; i < SAMPLES; i++) {
-        ErPoint taken = sample(placing, er_along(point, normal, (float)(i - REACH) * SAMPLE_SPACING), colours[i]);
-        places[i] = er_dot(er_minus(taken, point), normal);
+    int32_t *xs = samples->x + samples->count, *ys = samples->y + samples->count;
+    int right = placing->picture->width - 1, bottom = placing->picture->height - 1;
+    ErPoint zoom = placing->zoom;
+    samples->count += SAMPLES;
+    /* A few more fill the vectors. */
+    for (int i = 0; i < SAMPLE_ROOM; i++) {
+        ErPoint at = er_along(point, normal, (float)(i - REACH) * SAMPLE_SPACING);
+        int x = rounded(at.x * zoom.x), y = rounded(at.y * zoom.y);
+        places[i] = er_dot(er_minus((ErPoint){(float)x / zoom.x, (float)y / zoom.y}, point), normal);
+        xs[i] = ER_CLAMP(x, 1, right);
+        ys[i] = ER_CLAMP(y, 1, bottom);
     }
+}
+
+static float change_along(const float direction[3], const ErCornerColours *samples, int from, int to)
+{
+    const float(*colours)[ER_MOST_CORNERS] = samples->colours;
+    return direction[0] * (colours[0][to] - colours[0][from]) + direction[1] * (colours[1][to] - colours[1][from]) +
+           direction[2] * (colours[2][to] - colours[2][from]);
+}
+
+/* Pulls to the steepest part of the step across a point, whose samples begin at `first`. Its weight is near 1 for a
+ * clean step, and near 0 for a thin line or a texture, whose changes cancel. */
+static Pull pull_of(const ErCornerColours *samples, int first, const float *places)
+{
+    int last = first + SAMPLES - 1;
+    float step[3], changes[SAMPLES - 1], weights[SAMPLES - 1];
     for (int c = 0; c < 3; c++)
-        step[c] = colours[SAMPLES - 1][c] - colours[0][c];
-    float whole = change_along(step, colours[0], colours[SAMPLES - 1]), travel = 1e-3f, total = 1e-30f, moment = 0;
-    for (int i = 1; i < SAMPLES; i++) {
-        float change = change_along(step, colours[i - 1], colours[i]), rise = ER_MAX(change, 0);
-        float weight = rise * rise * rise * (float)(i * (SAMPLES - i));
-        travel += fabsf(change);
-        total += weight;
-        moment += weight * (places[i - 1] + places[i]) / 2;
+        step[c] = samples->colours[c][last] - samples->colours[c][first];
+#pragma omp simd
+    for (int i = 0; i < SAMPLES - 1; i++) {
+        changes[i] = change_along(step, samples, first + i, first + i + 1);
+        float rise = ER_MAX(changes[i], 0);
+        weights[i] = rise * rise * rise * (float)((i + 1) * (SAMPLES - 1 - i));
+    }
+    float whole = change_along(step, samples, first, last), travel = 1e-3f, total = 1e-30f, moment = 0;
+    for (int i = 0; i < SAMPLES - 1; i++) {
+        travel += fabsf(changes[i]);
+        total += weights[i];
+        moment += weights[i] * (places[i] + places[i + 1]) / 2;
     }
     return (Pull){moment / total, whole / travel * whole / travel};
+}
+
+/* Of every other point. */
+static void find_pulls(const Placing *placing, int first, int last)
+{
+    for (int start = first; start <= last; start += 2 * SAMPLED_TOGETHER) {
+        int count = ER_MIN(SAMPLED_TOGETHER, (last - start) / 2 + 1);
+        float places[SAMPLED_TOGETHER][SAMPLE_ROOM];
+        ErCornerColours samples;
+        samples.count = 0;
+        for (int i = 0; i < count; i++)
+            add_samples(placing, placing->points[start + 2 * i], placing->normals[start + 2 * i], &samples, places[i]);
+        er_colours_at_corners(placing->picture, &samples);
+        for (int i = 0; i < count; i++)
+            placing->pulls[start + 2 * i] = pull_of(&samples, i * SAMPLES, places[i]);
+    }
 }
 
 static void snap_to_edge(const Placing *placing, int first, int last)
@@ -108,9 +143,9 @@ static void snap_to_edge(const Placing *placing, int first, int last)
     for (int i = first; i <= last; i++) {
         ErPoint tangent = er_unit(er_minus(points[ER_MIN(i + 2, last)], points[ER_MAX(i - 2, first)]));
         placing->normals[i] = (ErPoint){tangent.y, -tangent.x};
-        bool sampled = (i - first) % 2 == 0;
-        placing->pulls[i] = sampled ? pull_at(placing, points[i], placing->normals[i]) : (Pull){0};
+        placing->pulls[i] = (Pull){0};
     }
+    find_pulls(placing, first, last);
     for (int i = first; i <= last; i++) {
         float total = 0.6f, moment = 0;
         for (int j = ER_MAX(i - SMOOTHING_REACH, first); j <= ER_MIN(i + SMOOTHING_REACH, last); j++) {

@@ -110,9 +110,7 @@ ErStatus er_look_at_tile(const ErSight *sight, ErRect tile, const ErQuestion *qu
     if (sight->calmed)
         er_smooth_doubt(odds, tile);
     er_break_ties(odds, tile);
-    for (int y = tile.y; y < tile.y + tile.height; y++)
-        ER_PICK_KERNELS(job->cpu, er_step_kernels)
-            ->favour_steps(&colours, tile.x - area.x, y - area.y, tile.width, sight->sides,
-                           er_crack_row(odds, y, false) + tile.x, er_crack_row(odds, y, true) + tile.x);
+    ER_PICK_KERNELS(job->cpu, er_step_kernels)
+        ->favour_steps(&colours, (ErCorner){tile.x - area.x, tile.y - area.y}, sight->sides, tile, odds);
     return ER_OK;
 }

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-enum { REACH = 3, STRETCH = 256, ROW = STRETCH + 2 * REACH, STEP_BONUS = 40, FLAT_PENALTY = 32, CERTAIN_BONUS = 160 };
+enum { REACH = 3, STRETCH = 256, BAND = 24, ROW = STRETCH + 2 * REACH };
+enum { STEP_BONUS = 40, FLAT_PENALTY = 32, CERTAIN_BONUS = 160 };
 
 /* Less could be a band of a smooth gradient. */
 static const float LEAST_STEP = 3.5f / 255;
@@ -43,23 +44,32 @@ ER_INLINE void add_gains(const float *restrict tones, int count, bool sides, uin
     }
 }
 
-static void favour_steps(const ErColours *colours, int x, int y, int count, bool sides, uint8_t *right, uint8_t *below)
+/* One number stands for a colour. `part` is in the colours. */
+static void read_tones(const ErColours *colours, ErRect part, float *restrict tones)
 {
-    /* One number stands for a colour. */
-    float tones[2 * REACH * ROW];
-    for (int start = 0; start < count; start += STRETCH) {
-        int length = ER_MIN(STRETCH, count - start);
-        for (int row = 0; row < 2 * REACH; row++) {
-            const float *luma = er_colour_row(colours, 0, y + row + 1 - REACH) + x + start - REACH;
-            for (int i = 0; i < length + 2 * REACH; i++)
-                tones[row * ROW + i] =
-                    luma[i] + 0.53f * luma[colours->plane_stride + i] + 0.81f * luma[2 * colours->plane_stride + i];
+    for (int row = 0; row < part.height + 2 * REACH - 1; row++) {
+        const float *luma = er_colour_row(colours, 0, part.y + row + 1 - REACH) + part.x - REACH;
+        for (int i = 0; i < part.width + 2 * REACH; i++)
+            tones[row * ROW + i] =
+                luma[i] + 0.53f * luma[colours->plane_stride + i] + 0.81f * luma[2 * colours->plane_stride + i];
+    }
+}
+
+static void favour_steps(const ErColours *colours, ErCorner origin, bool sides, ErRect tile, const ErCracks *odds)
+{
+    float tones[(BAND + 2 * REACH - 1) * ROW];
+    ErTiling parts = er_tiling(tile.width, tile.height, STRETCH, BAND);
+    for (int index = 0; index < parts.count; index++) {
+        ErRect part = er_tile(&parts, index);
+        read_tones(colours, (ErRect){origin.x + part.x, origin.y + part.y, part.width, part.height}, tones);
+        for (int row = 0; row < part.height; row++) {
+            const float *first = tones + (row + REACH - 1) * ROW + REACH;
+            uint8_t *right = er_crack_row(odds, tile.y + part.y + row, false) + tile.x + part.x;
+            if (sides)
+                add_gains(first, part.width, true, right, right + odds->width);
+            else
+                add_gains(first, part.width, false, right, right + odds->width);
         }
-        const float *first = tones + (REACH - 1) * ROW + REACH;
-        if (sides)
-            add_gains(first, length, true, right + start, below + start);
-        else
-            add_gains(first, length, false, right + start, below + start);
     }
 }
 

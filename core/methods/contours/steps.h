@@ -3,13 +3,13 @@
 #ifndef ER_CONTOURS_STEPS_H
 #define ER_CONTOURS_STEPS_H
 
-#include "base/kernels.h"
+#include "cracks.h"
 #include "network/network.h"
 
 typedef struct {
-    /* Raises the cracks that are clean steps, in a row of pixels from (x, y). With `sides`, those of thin stripes too.
-     */
-    void (*favour_steps)(const ErColours *colours, int x, int y, int count, bool sides, uint8_t *right, uint8_t *below);
+    /* Raises the cracks of a tile that are clean steps. With `sides`, those of thin stripes too. The tile begins at
+     * `origin` in the colours. */
+    void (*favour_steps)(const ErColours *colours, ErCorner origin, bool sides, ErRect tile, const ErCracks *odds);
 } ErStepKernels;
 
 ER_DECLARE_KERNELS(ErStepKernels, er_step_kernels);
