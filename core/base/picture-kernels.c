@@ -250,9 +250,15 @@ ER_INLINE bool bytes_at_corners(const ErImage *image, int channels, ErCornerColo
 {
     uint32_t reds_and_blues[ER_MOST_CORNERS], greens[ER_MOST_CORNERS], all = UINT32_MAX;
     int count = corners->count;
+    const uint8_t *tops[ER_MOST_CORNERS];
     for (int i = 0; i < count; i++) {
-        const uint8_t *top = (const uint8_t *)image->pixels + (corners->y[i] - 1) * image->stride +
-                             (size_t)(corners->x[i] - 1) * channels;
+        tops[i] = (const uint8_t *)image->pixels + (corners->y[i] - 1) * image->stride +
+                  (size_t)(corners->x[i] - 1) * channels;
+        __builtin_prefetch(tops[i]);
+        __builtin_prefetch(tops[i] + image->stride);
+    }
+    for (int i = 0; i < count; i++) {
+        const uint8_t *top = tops[i];
         reds_and_blues[i] = greens[i] = 0;
 #pragma GCC unroll 4
         for (int k = 0; k < 4; k++) {
