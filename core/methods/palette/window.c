@@ -96,11 +96,11 @@ void er_read_window(const ErPicture *picture, ErRect tile, int grain, ErWindow *
 int er_run_in_window(const ErWindow *window, int index, int end)
 {
     int next = index + 1;
-    for (int block = 16; block > 0; block /= 16)
-        for (bool same = true; same && next + block <= end; next += same ? block : 0) {
-            same = memcmp(window->kinds + next - 1, window->kinds + next, block) == 0;
-            for (int c = 0; c < 4; c++)
-                same = same && memcmp(window->planes[c] + next - 1, window->planes[c] + next, block) == 0;
-        }
+    if (next < end && !er_repeats_in_window(window, next, 1))
+        return 1;
+    while (next + 16 <= end && er_repeats_in_window(window, next, 16))
+        next += 16;
+    while (next < end && er_repeats_in_window(window, next, 1))
+        next++;
     return next - index;
 }

@@ -4,6 +4,8 @@
 
 #include "palette.h"
 
+#include <string.h>
+
 enum {
     ER_WINDOW_WIDTH = 240,
     ER_WINDOW_HEIGHT = 112,
@@ -37,6 +39,15 @@ static inline ErTint er_tint_at(const ErWindow *window, int index)
 {
     return (ErTint){
         {window->planes[0][index], window->planes[1][index], window->planes[2][index], window->planes[3][index]}};
+}
+
+/* Whether these pixels all have the very colour and kind of the one before them. */
+ER_INLINE bool er_repeats_in_window(const ErWindow *window, int index, int count)
+{
+    bool same = memcmp(window->kinds + index - 1, window->kinds + index, count) == 0;
+    for (int c = 0; c < 4; c++)
+        same &= memcmp(window->planes[c] + index - 1, window->planes[c] + index, count) == 0;
+    return same;
 }
 
 /* How many pixels from one on, and before another, have its very colour and kind. */
