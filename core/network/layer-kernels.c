@@ -11,6 +11,9 @@ enum { BLOCK = ER_OUTPUT_BLOCK, LANES = ER_DOT_BYTES / 4 };
 ER_INLINE void sum_abreast(const uint8_t *corner, size_t stride, int inputs, const int8_t *weights, int first,
                            int32_t out[CELLS][BLOCK])
 {
+    /* A path that skips the inner loop would cost the sums their places in the registers. */
+    if (inputs < BLOCK)
+        __builtin_unreachable();
     ErLanes sums[CELLS][ABREAST] = {0};
 #pragma GCC unroll 1
     for (int row = 0; row < 3; row++, corner += stride, weights += 3 * inputs * BLOCK) {
