@@ -1,5 +1,8 @@
 #include "stops.h"
 
+#include <math.h>
+#include <string.h>
+
 enum { TASK_ARCS = 256, CROWD_MARGIN = 6 };
 
 /* An arc with these odds mends the gaps in the print that it runs along. A weaker one may be a blur of small letters.
@@ -31,13 +34,20 @@ static int links_at(const ErCracks *strengths, int x, int y)
            (level[-1] > 0) + (level[0] > 0);
 }
 
-/* The links of a row of corners, added up. It vectorises, so empty rows cost little. */
-static int links_along(const ErCracks *strengths, int left, int right, int y)
+/* Whether any of a row of corners may have a link. It goes by whole words, so empty rows cost little. */
+static bool may_have_links(const ErCracks *strengths, int left, int right, int y)
 {
-    int links = 0;
-    for (int x = left; x <= right; x++)
-        links += links_at(strengths, x, y);
-    return links;
+    const uint8_t *above = er_crack_row(strengths, y - 1, false) + left - 1;
+    int count = right + 2 - left;
+    if (count < (int)sizeof(uint64_t))
+        return true;
+    uint64_t any = 0, word;
+    for (int next = 0; next < count; next += sizeof word)
+        for (size_t row = 0; row < 3; row++) {
+            memcpy(&word, above + row * strengths->width + ER_MIN(next, count - (int)sizeof word), sizeof word);
+            any |= word;
+        }
+    return any;
 }
 
 /* The nearest print within reach. A loose end counts as nearer by `head_start`, in squared pixels. */
@@ -49,9 +59,12 @@ static ErStop nearest_print(const ErCracks *strengths, ErCorner own, int reach, 
     /* Rows go outwards from the point's own. */
     for (int turn = 0, dy = 0; dy * dy < nearest + head_start; dy = ++turn % 2 ? -dy + 1 : -dy) {
         int y = ER_CLAMP(own.y + dy, 1, strengths->height - 1);
-        if (!links_along(strengths, left, right, y))
+        /* Only corners within a circle can be nearer. */
+        int half_chord = (int)sqrtf((float)(nearest + head_start - dy * dy)) + 1;
+        int first = ER_MAX(own.x - half_chord, left), last = ER_MIN(own.x + half_chord, right);
+        if (!may_have_links(strengths, first, last, y))
             continue;
-        for (int x = left; x <= right; x++) {
+        for (int x = first; x <= last; x++) {
             int links = links_at(strengths, x, y);
             int distance = (x - own.x) * (x - own.x) + dy * dy - (links == 1) * head_start;
             if (links && distance < nearest) {
