@@ -45,7 +45,7 @@ command = executable(
     'save.c',
     'task.c',
   ),
-  c_args: ['-D_GNU_SOURCE', f'-DLIBDIR_IN_VIPS_PREFIX="@vips_libdir@"'],
+  c_args: ['-D_GNU_SOURCE', '-DLIBDIR_IN_VIPS_PREFIX="' + vips_libdir + '"'],
   link_with: self_description,
   dependencies: [common, file_libraries],
   install: true,
