@@ -18,6 +18,7 @@ from timing import JOBS, METHODS, RESULTS, Column, best_in_turns
 
 Box = tuple[int, int, int, int]
 QUIET = 0.15  # seconds without a change, after which the screen is at rest
+SLIDERS = {"Lines": ["Line width", "Shortest line"], "Paths": ["Path tolerance"], "Selection": ["Offset"]}
 BRUSHES = {
     "Lines": ["Line", "No line", "More detail", "Less detail"],
     "Regions": ["Line", "No line"],
@@ -153,9 +154,9 @@ def time_responses(desktop: Desktop, pixels: np.ndarray) -> dict[str, Column]:
             times["Pan"] += time_keys(["Right", "Down"])
             come_to_rest("0", "alt+n")
             times[f"Sensitivity, {result.lower()}"] = time_keys(["Prior", "Next"] * 3)
-            if result == "Lines":
-                dialog.find("spin button", "Line width").grab_focus()
-                times["Line width"] = time_keys(["Prior", "Next"] * 3)
+            for slider in SLIDERS.get(result, []):
+                dialog.find("spin button", slider).grab_focus()
+                times[slider] = time_keys(["Prior", "Next"] * 3)
 
         for result, brushes in BRUSHES.items():
             dialog.choose("Result", result)
