@@ -6,6 +6,10 @@
 
 #include <stdatomic.h>
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 enum { BRIEF_MICROSECONDS = 12000 };
 
 typedef struct {
@@ -101,6 +105,10 @@ static void run_request(gpointer request, gpointer data)
     Worker *worker = data;
     if (!worker->error)
         make_frame(worker, request, &worker->error);
+#ifdef _OPENMP
+    /* Its idle threads would spin for milliseconds, on the cores that are about to draw the frame. */
+    omp_pause_resource_all(omp_pause_soft);
+#endif
     g_idle_add_full(G_PRIORITY_DEFAULT, deliver, worker, NULL);
     g_async_queue_push(worker->finished, request);
 }

@@ -9,51 +9,61 @@ enum { CELL = 64, LONGEST_PIECE = 32 };
 /* How far the straight pieces may stray from a curve. */
 static const float FLATNESS = 0.04f;
 
+static ErStatus make_room(ErTrack *track, size_t more)
+{
+    ErDab *dabs = er_grow(track->dabs, track->dab_count + more - 1, &track->dab_room, sizeof *dabs);
+    track->dabs = dabs ? dabs : track->dabs;
+    uint32_t *pieces = er_grow(track->pieces, track->piece_count + more - 1, &track->piece_room, sizeof *pieces);
+    track->pieces = pieces ? pieces : track->pieces;
+    return dabs && pieces ? ER_OK : ER_NO_MEMORY;
+}
+
+static ErStatus need_room(ErTrack *track, size_t more)
+{
+    bool enough = track->dab_count + more <= track->dab_room && track->piece_count + more <= track->piece_room;
+    return enough ? ER_OK : make_room(track, more);
+}
+
 ErStatus er_pen_down(ErTrack *track, ErDab dab)
 {
-    if (track->dab_count == track->dab_room) {
-        ErDab *dabs = er_grow(track->dabs, track->dab_count, &track->dab_room, sizeof *dabs);
-        if (!dabs)
-            return ER_NO_MEMORY;
-        track->dabs = dabs;
-    }
+    if (need_room(track, 1) != ER_OK)
+        return ER_NO_MEMORY;
     track->dabs[track->dab_count++] = dab;
     track->widest = ER_MAX(track->widest, dab.width);
     return ER_OK;
 }
 
-static ErStatus add_piece(ErTrack *track, ErDab dab)
+/* There must be room. */
+static void add_piece(ErTrack *track, ErDab dab)
 {
-    if (track->piece_count == track->piece_room) {
-        uint32_t *pieces = er_grow(track->pieces, track->piece_count, &track->piece_room, sizeof *pieces);
-        if (!pieces)
-            return ER_NO_MEMORY;
-        track->pieces = pieces;
-    }
     track->pieces[track->piece_count++] = (uint32_t)track->dab_count;
-    return er_pen_down(track, dab);
+    track->dabs[track->dab_count++] = dab;
 }
 
 ErStatus er_pen_to(ErTrack *track, ErDab dab)
 {
     ErDab from = track->dabs[track->dab_count - 1];
     int pieces = 1 + (int)(ER_MAX(fabsf(dab.at.x - from.at.x), fabsf(dab.at.y - from.at.y)) / (LONGEST_PIECE - 1));
-    ErStatus status = ER_OK;
-    for (int i = 1; i < pieces && status == ER_OK; i++) {
+    if (need_room(track, pieces) != ER_OK)
+        return ER_NO_MEMORY;
+    for (int i = 1; i < pieces; i++) {
         float share = (float)i / (float)pieces;
-        status = add_piece(track,
-                           (ErDab){er_between(from.at, dab.at, share), from.width + (dab.width - from.width) * share});
+        add_piece(track, (ErDab){er_between(from.at, dab.at, share), from.width + (dab.width - from.width) * share});
     }
-    return status == ER_OK ? add_piece(track, dab) : status;
+    add_piece(track, dab);
+    track->widest = ER_MAX(track->widest, dab.width);
+    return ER_OK;
 }
 
 ErStatus er_pen_along(ErTrack *track, const ErPaths *paths, const ErStroke *stroke, float width)
 {
     ErStatus status = er_pen_down(track, (ErDab){paths->anchors[stroke->first].at, width});
-    for (size_t index = 0; index < er_segment_count(stroke); index++) {
+    for (size_t index = 0; index < er_segment_count(stroke) && status == ER_OK; index++) {
         ErCubic cubic = er_cubic_of(er_segment_of(paths, stroke, index));
-        for (int i = 1, steps = er_cubic_steps(&cubic, FLATNESS, INFINITY); i <= steps && status == ER_OK; i++)
-            status = er_pen_to(track, (ErDab){er_cubic_at(&cubic, (float)i / (float)steps), width});
+        int steps = er_cubic_steps(&cubic, FLATNESS, LONGEST_PIECE - 1);
+        status = need_room(track, steps);
+        for (int i = 1; i <= steps && status == ER_OK; i++)
+            add_piece(track, (ErDab){er_cubic_at(&cubic, (float)i / (float)steps), width});
     }
     return status;
 }

@@ -137,7 +137,6 @@ static Canvas rim_on_cells(const Canvas *canvas, int cell_side, ErCpu cpu)
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
             er_mask_set_run(&matte.source.mask, x, y, 1, shape_disc(x + 2.5, y + 0.5, DISC));
-    REQUIRE(er_matte_begin(&matte, &job) == ER_OK);
     Canvas found = canvas_new(WIDTH, HEIGHT, 1, 0);
     for (int y = 0; y < HEIGHT; y++)
         REQUIRE(er_matte_read(&matte, 0, y, WIDTH, canvas_at(&found, 0, y)) == ER_OK);

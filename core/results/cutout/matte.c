@@ -25,23 +25,20 @@ ErStatus er_matte_new(const ErPicture *picture, bool with_colours, ErMatte *matt
     *matte = (ErMatte){{*picture, .cell_side = side},
                        .with_colours = with_colours,
                        .tiling = er_tiling(picture->width, picture->height, ER_RIM_TILE * side, ER_RIM_TILE * side)};
-    matte->sides = er_allocate(matte->tiling.count, 1);
+    matte->sides = er_allocate_zeroed(matte->tiling.count, sizeof *matte->sides);
     matte->tiles = er_allocate_zeroed(matte->tiling.count, sizeof *matte->tiles);
     return matte->sides && matte->tiles ? ER_OK : ER_NO_MEMORY;
 }
 
-static ErStatus find_sides(void *data, int first, int end)
+static ErSides sides_of(const ErMatte *matte, int index)
 {
-    const ErMatte *matte = data;
-    int reach = (ER_RIM_REACH + 2) * matte->source.cell_side;
-    for (int i = first; i < end; i++)
-        matte->sides[i] = (uint8_t)er_mask_sides(&matte->source.mask, er_tile_with_halo(&matte->tiling, i, reach));
-    return ER_OK;
-}
-
-ErStatus er_matte_begin(ErMatte *matte, ErJob *job)
-{
-    return er_sweep_items(job, 0, matte->tiling.count, 256, find_sides, matte);
+    int known = atomic_load_explicit(&matte->sides[index], memory_order_relaxed);
+    if (!known) {
+        int reach = (ER_RIM_REACH + 2) * matte->source.cell_side;
+        known = 1 + (int)er_mask_sides(&matte->source.mask, er_tile_with_halo(&matte->tiling, index, reach));
+        atomic_store_explicit(&matte->sides[index], (uint8_t)known, memory_order_relaxed);
+    }
+    return (ErSides)(known - 1);
 }
 
 void er_matte_clear(ErMatte *matte)
@@ -49,14 +46,14 @@ void er_matte_clear(ErMatte *matte)
     for (int i = 0; matte->tiles && i < matte->tiling.count; i++)
         free(matte->tiles[i]);
     free((void *)matte->tiles);
-    free(matte->sides);
+    free((void *)matte->sides);
     er_mask_clear(&matte->source.mask);
 }
 
 ErStatus er_matte_tile(const ErMatte *matte, int index, const ErRimTile **tile)
 {
     *tile = matte->tiles[index];
-    if (*tile || matte->sides[index] != ER_BOTH_SIDES)
+    if (*tile || sides_of(matte, index) != ER_BOTH_SIDES)
         return ER_OK;
     ErRect area = er_tile(&matte->tiling, index);
     size_t colours = (size_t)matte->with_colours * er_rim_colours_along(&matte->source, area.width) *
@@ -98,7 +95,7 @@ ErStatus er_matte_read(const ErMatte *matte, int x, int y, int count, uint8_t *o
         if (tile)
             memcpy(out, tile->alphas + (y - area.y) * area.width + x - area.x, length);
         else
-            memset(out, matte->sides[index] == ER_ALL_INSIDE ? UINT8_MAX : 0, length);
+            memset(out, sides_of(matte, index) == ER_ALL_INSIDE ? UINT8_MAX : 0, length);
     }
     return ER_OK;
 }

@@ -16,13 +16,12 @@ typedef struct {
     bool with_colours;
     bool hard; /* it is its mask, and has no rim */
     ErTiling tiling;
-    uint8_t *sides; /* an ErSides for each tile and its surroundings */
+    _Atomic uint8_t *sides; /* for each tile and its surroundings: 0 until it is needed, then 1 plus an ErSides */
     _Atomic(ErRimTile *) *tiles;
 } ErMatte;
 
-/* Make its mask between these two. Clear the matte even if they fail. */
+/* Make its mask after this. Clear the matte even if this fails. */
 ErStatus er_matte_new(const ErPicture *picture, bool with_colours, ErMatte *matte);
-ErStatus er_matte_begin(ErMatte *matte, ErJob *job);
 void er_matte_clear(ErMatte *matte);
 
 /* Works out the whole rim, on all threads. */

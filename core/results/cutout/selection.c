@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { PIXELS_BETWEEN_REPORTS = 1 << 21 };
+
 /* Whether a region has most of the picture's border. */
 static bool is_ground(const ErDrawing *drawing, uint32_t region)
 {
@@ -58,6 +60,16 @@ static ErStatus pick_leaky_things(ErDrawing *drawing, const ErPoint *points, siz
     return status;
 }
 
+typedef enum { UNPICKED, PICKED, LEAKY_GROUND } Pick;
+
+static Pick pick_of(const ErDrawing *drawing, uint32_t run)
+{
+    uint32_t region = er_region_of_run(&drawing->regions, run);
+    if (drawing->leaky_things.inside.words && region == drawing->ground)
+        return LEAKY_GROUND;
+    return drawing->region_colours[region].samples[0] ? PICKED : UNPICKED;
+}
+
 static ErStatus mask_picked_regions(const ErDrawing *drawing, ErJob *job, ErMask *mask)
 {
     const ErRegions *regions = &drawing->regions;
@@ -66,14 +78,16 @@ static ErStatus mask_picked_regions(const ErDrawing *drawing, ErJob *job, ErMask
         leaky ? er_mask_copy(&drawing->leaky_things, mask) : er_mask_new(drawing->width, drawing->height, mask);
     for (int y = 0; y < drawing->height && status == ER_OK; y++) {
         int row = er_place(&regions->grid, 0, y), end = row + drawing->width;
-        uint32_t run = er_run_at(regions, row);
-        for (int place = row, next; place < end && status == ER_OK; place = next, run++) {
-            uint32_t region = er_region_of_run(regions, run);
-            next = er_next_bit(&regions->starts, place + 1, end);
-            if (!leaky || region != drawing->ground)
-                er_mask_set_run(mask, place - row, y, next - place, drawing->region_colours[region].samples[0] > 0);
-            status = er_job_poll(job, run);
+        uint32_t run = er_run_at(regions, row), last = er_run_at(regions, end - 1);
+        for (int place = row, next; place < end; place = next) {
+            Pick pick = pick_of(drawing, run++);
+            while (run <= last && pick_of(drawing, run) == pick)
+                run++;
+            next = run <= last ? er_place_of_rank(&regions->starts, run, place) : end;
+            if (pick == PICKED || (pick == UNPICKED && leaky))
+                er_mask_set_run(mask, place - row, y, next - place, pick == PICKED);
         }
+        status = y % (1 + PIXELS_BETWEEN_REPORTS / drawing->width) ? ER_OK : er_job_advance(job, 0);
     }
     return status;
 }
@@ -104,7 +118,6 @@ ErStatus er_draw_matte(ErDrawing *drawing, const ErPoint *points, size_t point_c
     /* The regions of a drawing meet under its ink, where no two colours mix. */
     matte->hard = point_count && detector->method->along_strokes;
     matte->source.of_patches = !point_count && !detector->method->along_strokes;
-    status = point_count ? mask_points(drawing, points, point_count, job, &matte->source.mask)
-                         : er_mask_copy(er_chosen_mask(detector), &matte->source.mask);
-    return status == ER_OK ? er_matte_begin(matte, job) : status;
+    return point_count ? mask_points(drawing, points, point_count, job, &matte->source.mask)
+                       : er_mask_copy(er_chosen_mask(detector), &matte->source.mask);
 }
