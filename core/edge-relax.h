@@ -174,7 +174,8 @@ typedef struct {
 int er_measures(const ErDetector *detector, const ErMeasures **rows);
 
 /* The value that the last er_detect() used for a parameter: the one set, or what it chose for an automatic one.
- * NaN where it used no single value, as for `noise` in `contours`; also for an unknown name, or before detection. */
+ * NaN where it used no single value, as for `noise` in `contours`; also for an unknown name, or before detection,
+ * and for `colours` and `ink-colours`, which a result chooses. */
 double er_chosen(const ErDetector *detector, const char *name);
 
 /* Sets the six conditionals of `crack` to the frequencies in a drawing of dark lines on light paper. */
@@ -308,6 +309,8 @@ ErStatus er_drawing_of_paths(const ErPaths *paths, int width, int height, const 
 ErStatus er_drawing_finish(const ErDrawing *drawing, const ErControl *control);
 void er_drawing_free(ErDrawing *drawing);
 
+/* How many colours `colours` has brought a drawing of regions down to; else 0. */
+int er_palette_size(const ErDrawing *drawing);
 /* The number of the region that holds a point, in a drawing of regions or of a selection by points; else -1. */
 int64_t er_region_under(const ErDrawing *drawing, ErPoint point);
 

@@ -27,6 +27,21 @@ static void copy_measures(Frame *frame, const ErDetector *detector)
     frame->measures = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *rows), rows, count);
 }
 
+static ErStatus note_chosen(Frame *frame, const ErDetector *detector)
+{
+    for (int i = 0; er_parameter(i); i++)
+        frame->chosen.values[i] = er_chosen(detector, er_parameter(i)->name);
+    if (er_get(&frame->settings, "colours") == ER_AUTOMATIC)
+        er_set(&frame->chosen, "colours", er_palette_size(frame->outcome.drawing));
+    if (!er_uses_pens(&frame->settings) || er_get(&frame->settings, "ink-colours") != ER_AUTOMATIC)
+        return ER_OK;
+    ErVectors pens;
+    ErStatus status = er_trace_vectors(detector, NULL, 0, NULL, &pens);
+    er_set(&frame->chosen, "ink-colours", (double)pens.shape_count);
+    er_vectors_free(&pens);
+    return status;
+}
+
 ErStatus frame_make(Frame *frame, const Subject *subject, const ErSettings *settings, const GArray *points,
                     const ErControl *control)
 {
@@ -39,10 +54,8 @@ ErStatus frame_make(Frame *frame, const Subject *subject, const ErSettings *sett
     if (status == ER_OK && result_of(settings) == ER_PATHS)
         status = er_drawing_of_paths(&paths, subject->image.width, subject->image.height, NULL, &frame->strokes);
     copy_measures(frame, subject->detector);
-    for (int i = 0; er_parameter(i); i++)
-        frame->chosen.values[i] = er_chosen(subject->detector, er_parameter(i)->name);
     frame->detector = subject->detector;
-    return status;
+    return status == ER_OK ? note_chosen(frame, subject->detector) : status;
 }
 
 void frame_clear(Frame *frame)

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     ErSettings settings;
-    ErSettings chosen; /* what er_chosen() says of each */
+    ErSettings chosen; /* the value that each took, even if it is automatic */
     GArray *points;    /* may be NULL */
     Outcome outcome;
     ErDrawing *strokes; /* of paths */

@@ -57,13 +57,17 @@ static GtkWidget *options_new(Sidebar *sidebar)
         g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, "margin-top", 6, NULL);
     sidebar->result_options = add_section(column);
     sidebar->method_options = add_section(column);
-    int iterations = er_find_parameter("iterations");
+    int iterations = er_find_parameter("iterations"), tolerance = er_find_parameter("path-tolerance"),
+        stacked = er_find_parameter("stacked");
     for (int i = 0; er_parameter(i); i++)
-        if (!sidebar->controls[i] && i != iterations)
+        if (!sidebar->controls[i] && i != iterations && i != tolerance && i != stacked)
             add_control(sidebar, er_parameter(i)->results ? sidebar->result_options : sidebar->method_options, i,
                         RANK_OPTION);
+    /* The switch stays where it is as it brings out the other two. */
     sidebar->colour_paths =
         add(sidebar->result_options, control_new(sidebar->config, &colour_paths_parameter, RANK_OPTION));
+    add_control(sidebar, sidebar->result_options, tolerance, RANK_OPTION);
+    add_control(sidebar, sidebar->result_options, stacked, RANK_OPTION);
     add(add_section(column), control_new(sidebar->config, &source_parameter, RANK_OPTION));
 
     /* What serves the study of relaxation comes last. */
@@ -126,11 +130,25 @@ static gboolean asks_for_colour(const ErSettings *settings)
     return result_of(settings) == ER_LINES && colour != (colour & 0xFF) * 0x010101;
 }
 
+/* Some parameters only shape what the command writes as SVG. */
+static gboolean has_effect(const Sidebar *sidebar, const ErParameter *parameter, const ErSettings *settings)
+{
+    if (!er_parameter_applies(parameter, settings))
+        return FALSE;
+    ErResult result = result_of(settings);
+    if (parameter == parameter_named("line-width") || parameter == parameter_named("line-colour"))
+        return result != ER_PATHS;
+    if (parameter == parameter_named("path-tolerance") || parameter == parameter_named("stacked"))
+        return result == ER_PATHS ||
+               (result == ER_REGIONS && config_value(sidebar->config, &colour_paths_parameter) != 0);
+    return TRUE;
+}
+
 void sidebar_update(Sidebar *sidebar, const ErSettings *settings, const Subject *subject)
 {
     gboolean has_result_options = FALSE, relaxes = method_of(settings)->iterations > 0;
     for (int i = 0; er_parameter(i); i++) {
-        gboolean applies = er_parameter_applies(er_parameter(i), settings);
+        gboolean applies = has_effect(sidebar, er_parameter(i), settings);
         gtk_widget_set_visible(sidebar->controls[i], applies);
         has_result_options |= applies && er_parameter(i)->results;
     }

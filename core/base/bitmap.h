@@ -56,6 +56,7 @@ static inline int er_place_y(const ErGrid *grid, int place)
     return place / grid->stride - 1;
 }
 
+/* Adds the bits up in twos, fours and eights; the product then sums the eight bytes. */
 static inline int er_count_bits(uint64_t bits)
 {
     bits -= bits >> 1 & 0x5555555555555555U;

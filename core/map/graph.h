@@ -115,6 +115,7 @@ static inline bool er_walk(const ErGraph *graph, ErWalker *walker)
     er_look_ahead(graph, walker->place, direction);
     walker->offset = er_plus(walker->offset, (ErPoint){(float)er_step_x(direction), (float)er_step_y(direction)});
     unsigned onward = walker->node->links & ~(1U << er_opposite(direction));
+    /* None, or more than one. */
     if (!onward || onward & (onward - 1))
         return false;
     walker->direction = er_lowest_bit(onward);

@@ -87,6 +87,7 @@ ER_INLINE void locate_as(const float *planes, const ErNodeBatch *batch, bool on_
             er_shift_steps(on_cracks ? offsets[i] : ER_CLAMP(offsets[i] + (cracks[i] < 2 ? 0.5f : -0.5f), -1, 1));
     for (int i = 0; i < count; i++) {
         ErNode *node = batch->nodes[i];
+        /* An odd crack shifts down, and an even one across. */
         node->shift_y = (int8_t)(shifts[i] & -(cracks[i] & 1));
         node->shift_x = (int8_t)(shifts[i] - node->shift_y);
         node->blur = (uint8_t)((on_cracks ? 2.5f : 3.5f) + 4 * softness[i]);

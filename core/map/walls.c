@@ -30,6 +30,7 @@ static int choose_door(const Walls *walls, const Surroundings *around, const ErS
                               around->colours[c][1][offset + 1]);
         int is_free = inside[direction / 2] &
                       !er_bit_at(&walls->marks->pixels, stretch->place + offset + er_step(grid, direction));
+        /* If it is free and nearer, the door and the least distance become this neighbour's. */
         int nearer = -(is_free & (distance < least));
         door ^= (door ^ direction) & nearer;
         least = er_either(nearer, distance, least);

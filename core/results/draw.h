@@ -28,6 +28,7 @@ struct ErDrawing {
 
     ErRegions regions; /* two runs that touch may be in the same one */
     ErColour *region_colours;
+    int palette_size;
 
     ErColour *region_paints; /* the same with opacity, off the paper; NULL if the regions have no alpha */
 

@@ -69,7 +69,7 @@ static ErColour on_paper(ErColour paint)
     return er_colour(levels[0], levels[1], levels[2]);
 }
 
-static ErStatus limit_colours(const ErDrawing *drawing, const ErTotal *totals, ErJob *job)
+static ErStatus limit_colours(ErDrawing *drawing, const ErTotal *totals, ErJob *job)
 {
     uint32_t count = drawing->regions.count;
     ErColour *paints = drawing->region_paints ? drawing->region_paints : drawing->region_colours;
@@ -80,7 +80,8 @@ static ErStatus limit_colours(const ErDrawing *drawing, const ErTotal *totals, E
         areas[region] = (float)totals[region].sums[ER_AREA];
         paints[region].samples[3] = drawing->region_paints ? paints[region].samples[3] : 255;
     }
-    ErStatus status = er_limit_colours(paints, areas, count, drawing->detector->options.colours, job);
+    ErStatus status =
+        er_limit_colours(paints, areas, count, drawing->detector->options.colours, job, &drawing->palette_size);
     for (uint32_t region = 0; region < count; region++)
         drawing->region_colours[region] = on_paper(paints[region]);
     free(areas);
@@ -157,6 +158,11 @@ ErStatus er_colour_regions(ErDrawing *drawing, ErJob *job)
         status = paint_distinctly(drawing, job);
     free(numbers);
     return status;
+}
+
+int er_palette_size(const ErDrawing *drawing)
+{
+    return drawing ? drawing->palette_size : 0;
 }
 
 int64_t er_region_under(const ErDrawing *drawing, ErPoint point)

@@ -174,7 +174,8 @@ ErStatus er_sort_into_pens(const ErDetector *detector, const ErPaths *paths, ErJ
                           ? er_sweep_items(job, 0, (int)paths->stroke_count, 64, sample_strokes, &sorting)
                           : ER_NO_MEMORY;
     if (status == ER_OK)
-        status = er_limit_colours(sorting.pens, sorting.lengths, (uint32_t)count, detector->options.ink_colours, job);
+        status =
+            er_limit_colours(sorting.pens, sorting.lengths, (uint32_t)count, detector->options.ink_colours, job, NULL);
     for (size_t i = 0; i < paths->stroke_count && status == ER_OK; i++)
         steady_pens(&sorting, &paths->strokes[i]);
     for (size_t i = 0; i < count && status == ER_OK; i++)

@@ -125,13 +125,15 @@ static ErStatus cluster(Clustering *clustering, ErColour *colours, const float *
     return status;
 }
 
-ErStatus er_limit_colours(ErColour *colours, const float *weights, uint32_t count, int most, ErJob *job)
+ErStatus er_limit_colours(ErColour *colours, const float *weights, uint32_t count, int most, ErJob *job, int *found)
 {
     Clustering clustering = {.bin_of_cell = er_allocate_zeroed(CELLS, sizeof(uint32_t)),
                              .bins = er_allocate_zeroed(ER_MIN(count, CELLS), sizeof(Bin))};
     ErStatus status = clustering.bin_of_cell && clustering.bins
                           ? cluster(&clustering, colours, weights, count, ER_MIN(most, MOST_COLOURS), job)
                           : ER_NO_MEMORY;
+    if (found)
+        *found = clustering.size;
     free(clustering.bin_of_cell);
     free(clustering.bins);
     return status;

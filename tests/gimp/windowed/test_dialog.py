@@ -115,6 +115,35 @@ def test_only_what_applies_is_shown_and_typing_turns_auto_off(show):
     dialog.find("combo box", "Update rule")
 
 
+def test_what_only_shapes_a_file_of_vectors_is_left_out(show):
+    dialog = show(NOISY)
+    dialog.expand()
+    dialog.choose("Result", "Paths")
+    dialog.find("spin button", "Path tolerance")
+    assert "Line width" not in dialog.names("spin button")
+    for result, own in ("Selection", "Offset"), ("Regions", "Colours"):
+        dialog.choose("Result", result)
+        dialog.find("spin button", own)
+        assert "Path tolerance" not in dialog.names("spin button")
+    dialog.press("Add a path for each colour", "check box")
+    dialog.find("spin button", "Path tolerance")
+
+
+def test_auto_counts_the_colours_and_the_pens(show):
+    pixels = np.full((200, 300, 3), 255, np.uint8)
+    pixels[50:56, 30:270], pixels[140:146, 30:270] = (220, 20, 20), (20, 20, 220)
+    dialog = show(pixels)
+    dialog.expand()
+    dialog.choose("Result", "Regions")
+    dialog.press("Colours: automatic", "check box")
+    wait_for(lambda: dialog.value("Colours") == 3, "red, blue and white")
+    dialog.choose("Method", "Centre lines")
+    dialog.choose("Result", "Paths")
+    dialog.press("Ink colours: automatic", "check box")
+    wait_for(lambda: dialog.value("Ink colours") == 2, "red and blue")
+    assert dialog.ticked("Ink colours: automatic")
+
+
 def test_each_auto_shows_what_it_chose_and_starts_from_there(show):
     dialog = show(NOISY)
     dialog.expand()

@@ -31,7 +31,7 @@ static int crossing_number(int neighbours)
 /* `flagged` has the neighbours that this pass will remove. */
 static bool can_remove(const Thinning *thinning, int neighbours, int flagged)
 {
-    bool line_end = !(neighbours & (neighbours - 1));
+    bool line_end = !(neighbours & (neighbours - 1)); /* it has one at most */
     return thinning->simple[neighbours] & !line_end & (neighbours != flagged) &
            thinning->simple[neighbours & ~(flagged & NORTH)] & thinning->simple[neighbours & ~(flagged & WEST)];
 }

@@ -6,6 +6,7 @@ enum { RIM = ER_GRADIENT_RIM, ROW = ER_GRADIENT_COLUMNS };
 /* Between two equal pixels the left or upper one wins, whatever the rounding. */
 static const float TIE = 1.0002f;
 
+/* 0 unless it is kept. */
 ER_INLINE uint16_t strength_of(bool kept, float size)
 {
     int32_t strength = (int32_t)(size * ER_FULL_STRENGTH);

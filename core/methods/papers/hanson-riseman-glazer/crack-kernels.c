@@ -102,6 +102,7 @@ ER_INLINE ErLevel rival(const ErRows *rows, int side, int index, int x)
 {
     Place place = CONTEXT[side][index];
     int16_t sign = rows->fixed[1 + place.dy]->sign[side][x + place.dx];
+    /* Its level if the two have the same sign, and else 0. */
     return (ErLevel)(level_at(rows, place, x) & -((int16_t)(sign * rows->fixed[1]->sign[side][x]) == 1));
 }
 
