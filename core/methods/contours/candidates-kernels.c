@@ -26,7 +26,7 @@ ER_INLINE int16_t judge(const int16_t *own, const int16_t *crossing, int across,
 
     bool certain = odds >= certain_odds;
     bool candidate = (odds >= floor) & (odds != ER_BORDER_ODDS) & (certain | !drains);
-    int16_t link = crest | certain ? ER_LINK : 1;
+    int16_t link = (crest | certain) ? ER_LINK : 1;
     return candidate ? link : 0;
 }
 

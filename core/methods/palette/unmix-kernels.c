@@ -8,7 +8,7 @@ enum { UNSURE = 255, REACH = ER_WINDOW_HALO - ER_WINDOW_BLIND, MOST_AROUND = 4, 
 /* What a mix pays, beside its distance from the pixel, for a swatch that is not around, and for a third one. */
 static const float STRANGER = 10, THIRD = 3;
 
-/* The palette by channel, filled up to whole blocks. */
+/* The palette by channel. */
 typedef struct {
     float levels[4][ER_MOST_SWATCHES];
     int count;
@@ -59,14 +59,15 @@ static void find_sure_in_block(const ErPalette *palette, const ErWindow *window,
     int last_full = palette->crisp ? ER_CORNER_PIXEL : ER_FULL;
     float reach = 2 * (float)palette->grain;
 #pragma omp simd
-    for (int i = 0; i < BLOCK; i++)
-        nearest[i] =
-            (kinds[i] == ER_CORE) | ((kinds[i] <= last_full) & (sqrtf(least[i]) < reach)) ? nearest[i] : UNSURE;
+    for (int i = 0; i < BLOCK; i++) {
+        bool plain = (kinds[i] == ER_CORE) | ((kinds[i] <= last_full) & (sqrtf(least[i]) < reach));
+        nearest[i] = plain ? nearest[i] : UNSURE;
+    }
     for (int i = 0; i < BLOCK; i++)
         sure[i] = (uint8_t)nearest[i];
 }
 
-/* The last block of a row overlaps the next row's margin, or the rows below that have no kinds. */
+/* The last block of a row may run on into the next row's margin. */
 static void find_sure(const ErPalette *palette, ErRect tile, ErUnmixScratch *scratch)
 {
     for (int y = -REACH; y < tile.height + REACH; y++)
@@ -215,7 +216,8 @@ static Guess best_guess(const Swatches *swatches, Around *around, ErTint tint, G
     float least = er_tint_dot(miss, tint) - 0.2f * er_tint_dot(miss, miss), costs[ER_MOST_SWATCHES];
     for (int i = 0; i < ER_MOST_SWATCHES; i++) {
         float cost = best->costs[i];
-        costs[i] = (i < swatches->count) & (er_tint_dot(miss, tint_of(swatches, i)) >= least) ? cost : INFINITY;
+        bool helps = (i < swatches->count) & (er_tint_dot(miss, tint_of(swatches, i)) >= least);
+        costs[i] = helps ? cost : INFINITY;
     }
     int stranger = least_of(costs);
     return costs[stranger] < best->costs[nearby] ? guess_with(best, stranger) : guess;
