@@ -7,6 +7,7 @@
 
 enum { REACH = ER_NETWORK_MARGIN, STRETCH = 256, BLOCK = ER_NETWORK_BLOCK };
 
+/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it cannot tell that the rows are filled */
 /* A tent-shaped mean of values `step` apart. */
 ER_INLINE float blurred(const float *value, ptrdiff_t step)
 {
@@ -95,5 +96,7 @@ static void describe(const ErColours *colours, float gain, const ErTensor *out, 
                 bytes[i * ER_FEATURES + c] = (uint8_t)(words[c / 4][i] >> c % 4 * 8);
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 const ErFeatureKernels ER_KERNELS(er_feature_kernels) = {describe};

@@ -19,6 +19,7 @@ ER_INLINE bool goes_on(const float *pixel, int across, int offset)
  * gain only with `sides`. */
 ER_INLINE int gain_of(const float *pixel, int across, int along, bool sides)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it cannot tell that the tones are filled */
     float own = pixel[0], other = pixel[across], before = pixel[-across], after = pixel[2 * across];
     bool step = fabsf(own - other) >= LEAST_STEP;
     bool back = goes_on(pixel, across, -along), on = goes_on(pixel, across, along);
