@@ -205,10 +205,12 @@ ErStatus er_add_route(const ErArcs *arcs, const ErCurves *curves, const ErRoute 
     return status;
 }
 
-uint32_t er_cut_regions(const ErRegionTree *tree, int least, uint32_t *numbers)
+ErStatus er_cut_regions(const ErRegionTree *tree, int least, ErJob *job, uint32_t *numbers, uint32_t *count)
 {
-    uint32_t count = 0;
-    for (uint32_t region = 0; region < tree->regions.count; region++)
-        numbers[region] = tree->merges[region].strength < least ? numbers[tree->merges[region].parent] : count++;
-    return count;
+    uint32_t next = 0;
+    ErStatus status = ER_OK;
+    for (uint32_t region = 0; region < tree->regions.count && status == ER_OK; status = er_job_poll(job, region++))
+        numbers[region] = tree->merges[region].strength < least ? numbers[tree->merges[region].parent] : next++;
+    *count = next;
+    return status;
 }

@@ -35,7 +35,7 @@ ErStatus er_follow_routes(const ErCut *cut, ErJob *job, ErTakeRoute take, void *
 ErStatus er_add_route(const ErArcs *arcs, const ErCurves *curves, const ErRoute *route, ErPathBuilder *builder);
 
 /* Gives each of the tree's regions the number of the one that it is part of where arcs below `least` are hidden, and
- * returns how many those are. They are numbered in the order of their first pixels. */
-uint32_t er_cut_regions(const ErRegionTree *tree, int least, uint32_t *numbers);
+ * counts those. They are numbered in the order of their first pixels. */
+ErStatus er_cut_regions(const ErRegionTree *tree, int least, ErJob *job, uint32_t *numbers, uint32_t *count);
 
 #endif

@@ -37,12 +37,12 @@ static ErStatus merge(const Growing *growing, ErJob *job)
 {
     Border *borders = growing->borders;
     uint32_t heads[ER_STRONGEST + 1] = {0};
-    for (uint32_t i = 0; i < growing->arcs->count; i++) {
+    ErStatus status = ER_OK;
+    for (uint32_t i = 0; i < growing->arcs->count && status == ER_OK; status = er_job_poll(job, i++)) {
         uint32_t *head = &heads[growing->arcs->items[i].strength];
         borders[i].next = *head;
         *head = borders[i].sides[0] == borders[i].sides[1] ? *head : i + 1;
     }
-    ErStatus status = ER_OK;
     for (uint32_t strength = 0, done = 0; strength < ER_STRONGEST; strength++)
         for (uint32_t i = heads[strength]; i && status == ER_OK; i = borders[i - 1].next) {
             uint32_t a = er_find_root(growing->sets, borders[i - 1].sides[0]);
@@ -77,10 +77,10 @@ ErStatus er_grow_tree(const ErEdges *edges, const ErArcs *arcs, ErJob *job, doub
     tree->merges = er_allocate(tree->regions.count, sizeof *tree->merges);
     if (!tree->merges)
         return ER_NO_MEMORY;
-    for (uint32_t region = 0; region < tree->regions.count; region++)
+    for (uint32_t region = 0; region < tree->regions.count && status == ER_OK; status = er_job_poll(job, region++))
         tree->merges[region] = (ErMerge){region, ER_STRONGEST};
-    if (!edges->grades.strengths)
-        return ER_OK;
+    if (status != ER_OK || !edges->grades.strengths)
+        return status;
 
     Growing growing = {arcs, tree, er_allocate(arcs->count, sizeof(Border)),
                        er_allocate_zeroed(tree->regions.count, sizeof(ErSetLink))};

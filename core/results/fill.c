@@ -55,7 +55,10 @@ static ErStatus cut_regions(ErDrawing *drawing, ErJob *job, double share, const 
     *numbers = er_allocate((*tree)->regions.count, sizeof **numbers);
     if (!*numbers)
         return ER_NO_MEMORY;
-    uint32_t count = er_cut_regions(*tree, er_map_edges(map)->grades.shown, *numbers);
+    uint32_t count;
+    status = er_cut_regions(*tree, er_map_edges(map)->grades.shown, job, *numbers, &count);
+    if (status != ER_OK)
+        return status;
     drawing->region_colours = er_allocate_zeroed(count, sizeof *drawing->region_colours);
     return drawing->region_colours ? er_regions_renumber(&(*tree)->regions, *numbers, count, job, &drawing->regions)
                                    : ER_NO_MEMORY;
@@ -76,13 +79,15 @@ static ErStatus limit_colours(ErDrawing *drawing, const ErTotal *totals, ErJob *
     float *areas = er_allocate(count, sizeof *areas);
     if (!areas)
         return ER_NO_MEMORY;
-    for (uint32_t region = 0; region < count; region++) {
+    ErStatus status = ER_OK;
+    for (uint32_t region = 0; region < count && status == ER_OK; status = er_job_poll(job, region++)) {
         areas[region] = (float)totals[region].sums[ER_AREA];
         paints[region].samples[3] = drawing->region_paints ? paints[region].samples[3] : 255;
     }
-    ErStatus status =
-        er_limit_colours(paints, areas, count, drawing->detector->options.colours, job, &drawing->palette_size);
-    for (uint32_t region = 0; region < count; region++)
+    if (status == ER_OK)
+        status =
+            er_limit_colours(paints, areas, count, drawing->detector->options.colours, job, &drawing->palette_size);
+    for (uint32_t region = 0; region < count && status == ER_OK; status = er_job_poll(job, region++))
         drawing->region_colours[region] = on_paper(paints[region]);
     free(areas);
     return status;
@@ -97,7 +102,7 @@ static ErStatus find_means(ErDrawing *drawing, const ErRegionTree *tree, const u
     ErTotal *totals = joined ? er_allocate_zeroed(drawing->regions.count, sizeof *totals) : NULL;
     if (joined && !totals)
         return ER_NO_MEMORY;
-    for (uint32_t part = 0; joined && part < tree->regions.count; part++)
+    for (uint32_t part = 0; joined && part < tree->regions.count && status == ER_OK; status = er_job_poll(job, part++))
         for (int c = 0; c <= ER_AREA; c++)
             totals[numbers[part]].sums[c] += parts[part].sums[c];
     for (uint32_t region = 0; region < drawing->regions.count && status == ER_OK; status = er_job_poll(job, region++)) {
