@@ -13,27 +13,31 @@ enum { STEPS = 9, TRIES = 5, VIEW_WIDTH = 1100, VIEW_HEIGHT = 734, BAND_ROWS = 3
 
 typedef struct {
     const char *name;
-    ErResult result;
-    bool picks; /* the region in the picture's corner */
     struct {
         const char *name;
         double value;
     } settings[6];
+    ErResult result;
+    bool picks; /* the region in the picture's corner */
+    bool keeps; /* what lies under green paint over the middle */
 } Scene;
 
 static const Scene scenes[] = {
     {"probability", .result = ER_PROBABILITY},
     {"lines", .result = ER_LINES},
-    {"line-art", ER_LINES,
+    {"line-art", .result = ER_LINES,
      .settings = {{"line-variety", 50}, {"calm", 50}, {"declutter", 50}, {"solid-marks", 1}, {"line-width", -1}}},
     {"regions", .result = ER_REGIONS},
     {"paths", .result = ER_PATHS},
-    {"loose-paths", ER_PATHS, .settings = {{"path-tolerance", 1}}},
+    {"loose-paths", .result = ER_PATHS, .settings = {{"path-tolerance", 1}}},
     {"selection", .result = ER_SELECTION},
-    {"grown", ER_SELECTION, .settings = {{"offset", 10}}},
-    {"picked", ER_SELECTION, .picks = true},
-    {"picked-grown", ER_SELECTION, true, {{"offset", 10}}},
+    {"grown", .result = ER_SELECTION, .settings = {{"offset", 10}}},
+    {"picked", .result = ER_SELECTION, .picks = true},
+    {"picked-grown", .result = ER_SELECTION, .picks = true, .settings = {{"offset", 10}}},
     {"cut-out", .result = ER_CUT_OUT},
+    {"kept-cut-out", .result = ER_CUT_OUT, .keeps = true},
+    {"kept-edges", .result = ER_PROBABILITY, .keeps = true},
+    {"kept-lines", .result = ER_LINES, .keeps = true},
 };
 
 typedef struct {
@@ -123,10 +127,25 @@ static void time_control(ErDetector *detector, const ErImage *image, const Scene
     printf("\n");
 }
 
+static void paint_green(ErDetector *detector, const ErImage *image)
+{
+    ErImage stroke = {NULL, image->width / 2 + 1, image->height / 2 + 1, 4, ER_U8, 0};
+    uint8_t *pixels = er_allocate_pixels(stroke.height, stroke.stride = 4 * (size_t)stroke.width);
+    require(pixels, "there is no memory");
+    for (size_t i = 0; i < stroke.height * stroke.stride; i++)
+        pixels[i] = i % 2 ? 255 : 0;
+    stroke.pixels = pixels;
+    require(er_change_hints(detector, &stroke, image->width / 4, image->height / 4) == ER_OK, "the paint was refused");
+    free(pixels);
+}
+
 static void time_scene(ErDetector *detector, const ErImage *image, const Scene *scene, const char *only)
 {
     ErSettings settings = er_default_settings();
     er_set(&settings, "result", scene->result);
+    er_set_hints(detector, NULL);
+    if (scene->keeps)
+        paint_green(detector, image);
     for (int i = 0; scene->settings[i].name; i++)
         er_set(&settings, scene->settings[i].name, scene->settings[i].value);
     for (int i = 0; er_parameter(i); i++) {

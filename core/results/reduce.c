@@ -7,15 +7,19 @@
 /* A pixel stands for no more than this many across, so that it fits in one read. */
 enum { LARGEST_STEP = ER_READ_SPAN / 2 };
 
+/* Whether edges are kept or dropped is first asked for this many columns of a strip at once. */
+enum { BLOCK = 64 };
+
 typedef struct {
     const ErDetector *detector;
     const ErReduceKernels *kernels;
     uint16_t tones[256]; /* the probability of each strength */
 } Reducing;
 
-static void add_row(const Reducing *reducing, const ErMask *mask, ErRect row, uint16_t weight, uint16_t *light)
+static void add_row(const Reducing *reducing, const ErSides *blocks, ErRect row, uint16_t weight, uint16_t *light)
 {
     ErMap *map = reducing->detector->map;
+    const ErMask *mask = er_kept_mask(reducing->detector);
     const ErSpots *spots = er_map_spots(map, row.y);
     if (!spots) {
         const ErEdges *edges = er_map_edges(map);
@@ -29,8 +33,9 @@ static void add_row(const Reducing *reducing, const ErMask *mask, ErRect row, ui
     for (const uint32_t *spot = er_first_spot(spots, row.x, row.y); spot < end && (int)(*spot >> 8) < row.x + row.width;
          spot++) {
         int x = (int)(*spot >> 8);
-        uint16_t level = reducing->tones[*spot & 255];
-        if (mask && level) {
+        ErSides sides = blocks[(x - row.x) / BLOCK];
+        uint16_t level = sides == ER_ALL_OUTSIDE ? 0 : reducing->tones[*spot & 255];
+        if (sides == ER_BOTH_SIDES && level) {
             uint16_t kept = level;
             er_drop_levels(mask, x, row.y, 1, &kept);
             level = kept;
@@ -53,16 +58,17 @@ static void read_strip(const Reducing *reducing, double step, ErRect area, uint8
     int count = ER_MIN((columns[area.width] >> 8) + 1, width - left);
     int first = (int)ER_MIN(area.y * step, height - 1),
         last = (int)ER_MIN((area.y + area.height) * step + 1, height - 1);
-    ErSides sides = er_sides_near(er_kept_mask(detector), (ErRect){left, first, count, last - first + 1});
-    const ErMask *mask = sides == ER_BOTH_SIDES ? er_kept_mask(detector) : NULL;
+    ErSides blocks[ER_READ_SPAN / BLOCK];
+    for (int x = 0; x < count; x += BLOCK)
+        blocks[x / BLOCK] = er_sides_near(er_kept_mask(detector), (ErRect){left + x, first, BLOCK, last - first + 1});
     uint16_t light[ER_READ_SPAN + 1];
     for (int row = 0; row < area.height; row++) {
         double top = ER_MIN((area.y + row) * step, height - 1),
                bottom = ER_MIN(top + ER_MIN(step, LARGEST_STEP), height);
         memset(light, 0, sizeof light);
-        for (int y = (int)top; y < bottom && sides != ER_ALL_OUTSIDE; y++) {
+        for (int y = (int)top; y < bottom; y++) {
             double share = (ER_MIN(y + 1, bottom) - ER_MAX(y, top)) / (bottom - top);
-            add_row(reducing, mask, (ErRect){left, y, count, 1}, (uint16_t)(share * 65535), light);
+            add_row(reducing, blocks, (ErRect){left, y, count, 1}, (uint16_t)(share * 65535), light);
         }
         reducing->kernels->mean_levels(light, columns, area.width, out + row * stride);
     }

@@ -1,4 +1,5 @@
 /* Choosing by paint, soft rims and cut-outs. */
+#include "detector.h"
 #include "results/cutout/matte.h"
 #include "traced.h"
 
@@ -82,6 +83,26 @@ static void dabs_choose_whole_things_at_any_sensitivity(void)
     dab(&traced, ER_NO_HINT, 110, 40);
     CHECK(selects(&traced, NULL, "-bg"));
     CHECK(selects(&traced, &(ErPoint){110, 40}, "-b-"));
+    traced_free(&traced);
+}
+
+/* The chooser keeps its first answers, and works out the later ones each time. */
+static void only_points_in_a_thing_find_it_enclosed_however_often_asked(void)
+{
+    Traced traced = disc_and_box();
+    traced_set(&traced, "result", ER_SELECTION);
+    REQUIRE(er_detect(traced.detector, &traced.settings, NULL) == ER_OK);
+    for (int i = 0; i < 48; i++) {
+        bool in_disc = i % 2;
+        int x = in_disc ? 32 + 3 * (i % 24 / 2) : 6 * (i % 24) + 3, y = in_disc ? 38 + i % 24 / 2 : 3;
+        ErJob job = er_job_start(NULL);
+        ErMask mask;
+        REQUIRE(er_mask_new(WIDTH, HEIGHT, &mask) == ER_OK);
+        CHECK(er_add_enclosed_thing(&traced.detector->chooser, &traced.detector->picture, x, y, &job, &mask) == ER_OK);
+        CHECK(er_mask_holds(&mask, 50, 44) == in_disc && !er_mask_holds(&mask, 3, 3));
+        er_mask_clear(&mask);
+    }
+    CHECK(traced.detector->chooser.enclosures[15]);
     traced_free(&traced);
 }
 
@@ -321,6 +342,7 @@ static void a_drawn_figure_keeps_its_ink_however_broad(void)
 int main(void)
 {
     RUN(dabs_choose_whole_things_at_any_sensitivity);
+    RUN(only_points_in_a_thing_find_it_enclosed_however_often_asked);
     RUN(a_black_line_bounds_what_a_dab_chooses);
     RUN(a_picked_region_follows_how_much_of_each_pixel_it_covers);
     RUN(a_rim_found_on_cells_is_sharp_and_the_same_on_every_cpu);

@@ -153,10 +153,11 @@ static void add_samples(const Samples *samples, int channels, bool plain, float 
     for (int i = 0; channels == 1 && i < samples->count; i++)
         sums[i] += weight * samples->mask[i];
     for (int i = 0; channels > 1 && i < samples->count; i++) {
-        float alpha = weight * samples->mask[i] * samples->pixels[i][ALPHA];
-        for (int c = 0; c < ALPHA; c++)
-            sums[4 * i + c] += (plain ? (float)(alpha > 0) : alpha) * samples->pixels[i][c];
-        sums[4 * i + ALPHA] += alpha;
+        float alpha = weight * samples->mask[i] * samples->pixels[i][ALPHA], share = plain ? (float)(alpha > 0) : alpha;
+        const Pixel factors = {share, share, share, weight * samples->mask[i]};
+#pragma omp simd
+        for (int c = 0; c <= ALPHA; c++)
+            sums[4 * i + c] += factors[c] * samples->pixels[i][c];
     }
 }
 
@@ -175,12 +176,15 @@ static ErStatus read_part(const ErDrawing *drawing, const ErReading *reading, Er
             sample_picture(drawing->matte, &samples);
         add_samples(&samples, channels, plain, 1 / (float)rounds, sums);
     }
-    for (int i = 0; channels > 1 && !plain && i < part.width; i++) {
-        float alpha = sums[4 * i + ALPHA];
+    for (int i = 0; channels == 3 && i < part.width; i++) {
+        float paper = 1 - sums[4 * i + ALPHA];
         for (int c = 0; c < ALPHA; c++)
-            sums[channels * i + c] =
-                channels == 3 ? sums[4 * i + c] + (1 - alpha) : sums[4 * i + c] / ER_MAX(alpha, 1e-6f);
+            sums[3 * i + c] = sums[4 * i + c] + paper;
     }
+    /* Most pixels are clear or solid, and need no division. */
+    for (int i = 0; channels == 4 && !plain && i < part.width; i++)
+        for (int c = 0; c < ALPHA && sums[4 * i + ALPHA] > 0 && sums[4 * i + ALPHA] < 1; c++)
+            sums[4 * i + c] /= sums[4 * i + ALPHA];
     return ER_OK;
 }
 
