@@ -105,12 +105,12 @@ static void run_request(gpointer request, gpointer data)
     Worker *worker = data;
     if (!worker->error)
         make_frame(worker, request, &worker->error);
+    g_idle_add_full(G_PRIORITY_DEFAULT, deliver, worker, NULL);
+    g_async_queue_push(worker->finished, request);
 #ifdef _OPENMP
     /* Its idle threads would spin for milliseconds, on the cores that are about to draw the frame. */
     omp_pause_resource_all(omp_pause_soft);
 #endif
-    g_idle_add_full(G_PRIORITY_DEFAULT, deliver, worker, NULL);
-    g_async_queue_push(worker->finished, request);
 }
 
 Worker *worker_new(const Subject *subject, WorkerDone done, void *user)
