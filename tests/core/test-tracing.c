@@ -1,5 +1,6 @@
 /* From evidence to lines, on evidence that is drawn here, and so owes nothing to the network. */
 #include "check.h"
+#include "methods/contours/candidates.h"
 #include "methods/contours/tracing.h"
 #include "samples.h"
 
@@ -105,11 +106,32 @@ static void relaxation_settles_and_stops(void)
     canvas_free(&edges);
 }
 
+static void every_twig_without_a_crest_is_pruned(void)
+{
+    Random random = {3};
+    ErJob job = er_job_start(NULL);
+    for (int trial = 0; trial < 6; trial++) {
+        for (int i = 0; i < 2 * SIDE * SIDE; i++)
+            rows[i] =
+                (uint8_t)(FAIR + 30 * sin(0.2 * (i % SIDE) + trial) * sin(0.0007 * i) + random_between(&random, 0, 1));
+        ErRect area = er_all_cracks(&evidence.overview);
+        ErCandidates candidates;
+        REQUIRE(er_find_candidates(&evidence.overview, area, (ErCandidateRule){0, 256}, &job, 0, &candidates) == ER_OK);
+        int twigs = 0;
+        for (int y = 1; y < SIDE; y++)
+            for (int x = 1; x < SIDE; x++)
+                twigs += er_is_bare_end(*er_links_at(&candidates, (ErCorner){x, y}));
+        CHECK(twigs == 0 && candidates.cracks > SIDE);
+        free(candidates.corners);
+    }
+}
+
 int main(void)
 {
     RUN(a_faint_gap_closes_and_an_empty_one_stays);
     RUN(specks_and_spurs_fade);
     RUN(an_open_line_is_kept_at_any_angle_unless_outlines_are_asked_for);
     RUN(relaxation_settles_and_stops);
+    RUN(every_twig_without_a_crest_is_pruned);
     return check_summary();
 }

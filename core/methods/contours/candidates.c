@@ -53,18 +53,24 @@ static void mirror_links(const Search *search, int first, int end)
     }
 }
 
-static void prune(const Search *search, int first, int end)
+/* Most twigs are short, and go sooner all together than one by one. This may leave new ends in the spans on both sides.
+ */
+static void nip_ends(const Search *search, int first, int end)
 {
-    uint8_t *corners = search->candidates->corners, bare[SPAN];
     int width = search->tiling.width;
     const int steps[ER_HEADINGS] = {1, width, -1, -width};
-    /* Most twigs are short, and go sooner all together than one by one. */
     for (int pass = 0; pass < NIPPING_PASSES; pass++) {
         int heading = pass % ER_HEADINGS, step = steps[heading], start = ER_MAX(first, -step);
         int stop = ER_MIN(end, width * search->tiling.height - step);
         if (start < stop)
-            search->kernels->nip_ends(corners + start, stop - start, step, heading);
+            search->kernels->nip_ends(search->candidates->corners + start, stop - start, step, heading);
     }
+}
+
+static void prune(const Search *search, int first, int end)
+{
+    uint8_t *corners = search->candidates->corners, bare[SPAN];
+    const int steps[ER_HEADINGS] = {1, search->tiling.width, -1, -search->tiling.width};
     search->kernels->mark_bare_ends(corners + first, end - first, bare);
     for (int i = -1; (i = er_next_linked(bare, i + 1, end - first)) < end - first;)
         for (uint8_t *corner = corners + first + i, links = *corner; er_is_bare_end(links); *corner = links) {
@@ -122,7 +128,9 @@ ErStatus er_find_candidates(const ErCracks *odds, ErRect area, ErCandidateRule r
     if (status != ER_OK)
         return status;
     toggle_border(&search);
-    status = for_each_span(&search, prune, job);
+    status = for_each_span(&search, nip_ends, job);
+    if (status == ER_OK)
+        status = for_each_span(&search, prune, job);
     toggle_border(&search);
     if (status == ER_OK)
         status = for_each_span(&search, count_links, job);
