@@ -14,6 +14,7 @@ kernel_sources = []
 # Each of these includes only those before it.
 subdir('base')
 subdir('network')
+subdir('faces')
 subdir('map')
 subdir('methods')
 subdir('results')

@@ -12,6 +12,9 @@ STAY, DOWN, UP = range(3)  # what happens to a layer's input first: nothing, hal
 OVERVIEW = [(STAY, 32), (STAY, 32), (DOWN, 48), (STAY, 48), (DOWN, 64), (STAY, 64), (STAY, 64), (DOWN, 96), (STAY, 96),
             (STAY, 96), (STAY, 64), (UP, 64), (STAY, 48), (UP, 48), (STAY, 32), (UP, 32), (STAY, 32)]
 CLOSE_UP = [(STAY, 16), (STAY, 16), (DOWN, 32), (STAY, 32), (DOWN, 32), (STAY, 32), (UP, 16), (UP, 16), (STAY, 16)]
+FACE_FINDER = [(STAY, 16), (DOWN, 32), (STAY, 48), (DOWN, 64), (STAY, 64), (DOWN, 64), (STAY, 64), (STAY, 64), (UP, 64), (STAY, 16)]
+LANDMARKS = [(STAY, 32), (STAY, 32), (DOWN, 48), (STAY, 64), (DOWN, 64), (STAY, 96), (DOWN, 96), (STAY, 96), (STAY, 96),
+             (STAY, 96), (UP, 96), (STAY, 64), (UP, 64), (STAY, 96)]
 INPUTS = 16
 ACTIVATION_STEP, INPUT_STEP, LOG_ODDS_STEP = 6 / 255, 1 / 32, 1 / 16  # what 1 stands for in each kind of byte
 LARGEST_SUM = 124  # of a bundle's weights of one sign, before rounding adds up to 4; see core/network/dot.h
@@ -105,7 +108,7 @@ class UNet(nn.Module):
         self.registered = nn.ModuleList(self.layers)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        """Log-odds by picture, head, plane, y and x."""
+        """By picture, channel, and the y and x of the last layer's cells."""
         planes, skips = features(pixels).contiguous(memory_format=torch.channels_last), []
         with torch.autocast(planes.device.type, torch.bfloat16):
             for layer in self.layers:
@@ -116,7 +119,7 @@ class UNet(nn.Module):
                     doubled = functional.conv_transpose2d(planes, 4 * resampler(layer.inputs, planes.device), stride=2, padding=1)
                     planes = torch.lerp(doubled, skips.pop(), 0.5)
                 planes = layer(planes)
-        return functional.pixel_shuffle(planes.contiguous(), 2).float().unflatten(1, (-1, 2))
+        return planes.contiguous().float()
 
     def packed(self) -> bytes:
         return b"".join(layer.packed() for layer in self.layers)

@@ -5,13 +5,17 @@ import os
 import sys
 from collections.abc import Iterator
 from itertools import count
+from typing import Protocol
 
 import numpy as np
 import torch
-from samples import Samples
 
 LOT = 8  # samples that travel together
 LOTS_PER_WORKER = 3
+
+
+class Source(Protocol):
+    def __getitem__(self, number: int) -> tuple[np.ndarray, ...]: ...
 
 
 def shared_like(part: np.ndarray, lots: int) -> np.ndarray:
@@ -21,7 +25,7 @@ def shared_like(part: np.ndarray, lots: int) -> np.ndarray:
 class Supply:
     """Make it before the first use of a GPU, as it forks."""
 
-    def __init__(self, source: Samples, first: int, workers: int, size: int, device: torch.device) -> None:
+    def __init__(self, source: Source, first: int, workers: int, size: int, device: torch.device) -> None:
         context, lots = multiprocessing.get_context("fork"), workers * LOTS_PER_WORKER
         self.source, self.made, self.size = source, 0, size - size % LOT
         self.numbers: Iterator[int] = count(first, LOT)

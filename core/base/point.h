@@ -6,6 +6,12 @@
 
 #include <math.h>
 
+/* Where a pen is, and how wide its line is there. A line narrower than a pixel is drawn fainter. */
+typedef struct {
+    ErPoint at;
+    float width;
+} ErDab;
+
 static inline ErPoint er_minus(ErPoint a, ErPoint b)
 {
     return (ErPoint){a.x - b.x, a.y - b.y};
@@ -55,6 +61,14 @@ static inline float er_distance(ErPoint a, ErPoint b)
 static inline ErPoint er_unit(ErPoint a)
 {
     return er_times(a, 1 / (er_length(a) + 1e-12f));
+}
+
+static inline ErPoint er_mean_point(const ErPoint *points, int count)
+{
+    ErPoint sum = {0, 0};
+    for (int i = 0; i < count; i++)
+        sum = er_plus(sum, points[i]);
+    return er_times(sum, 1 / (float)count);
 }
 
 static inline bool er_same_point(ErPoint a, ErPoint b)

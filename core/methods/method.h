@@ -5,6 +5,7 @@
 #include "base/hints.h"
 #include "base/options.h"
 #include "base/picture.h"
+#include "faces/face.h"
 #include "map/graph.h"
 
 /* Where a relaxation records its measures: row 0 is the evidence, and row n follows iteration n. */
@@ -69,6 +70,7 @@ typedef struct {
     /* The network's log-odds of things' outlines, if the method has them anyway. */
     const struct ErCracks *(*outlines)(const ErStages *stages);
     const struct ErCracks *(*line_odds)(const ErStages *stages); /* and of all lines */
+    const ErFaces *(*faces)(const ErStages *stages);             /* people's, if it looks for them */
     const ErCorrector *corrector;                                /* NULL if it takes no hints */
 } ErMethod;
 

@@ -1,5 +1,5 @@
 embed = executable('embed', 'embed.c', native: true)
-foreach name : ['overview', 'close-up']
+foreach name : ['overview', 'close-up', 'face-finder', 'landmarks']
   core_sources += custom_target(
     input: name + '.weights',
     output: name + '-weights.c',
@@ -7,5 +7,5 @@ foreach name : ['overview', 'close-up']
   )
 endforeach
 
-core_sources += files('network.c')
-kernel_sources += files('features-kernels.c', 'layer-kernels.c')
+core_sources += files('colours.c', 'network.c')
+kernel_sources += files('colours-kernels.c', 'features-kernels.c', 'layer-kernels.c')

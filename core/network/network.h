@@ -13,8 +13,10 @@ typedef struct {
     size_t size;
 } ErWeights;
 
-/* The network's two parts: a deep one for the whole picture, and a light one for its full size. */
+/* For lines: a deep network for the whole picture, and a light one for its full size. */
 extern const ErWeights er_overview_weights, er_close_up_weights;
+/* For faces: one that suggests them, and one that places their features. */
+extern const ErWeights er_face_finder_weights, er_landmarks_weights;
 
 /* Planes of luma, blue and red as er_picture_colour() gives them, with a margin on every side. */
 typedef struct {
@@ -45,8 +47,9 @@ static inline uint8_t *er_cell(const ErTensor *tensor, int x, int y)
 
 size_t er_network_scratch(const ErWeights *weights, int width, int height);
 
-/* The output lies in `scratch`, with a cell for each 2 by 2 pixels. Its channels go by plane, row and column, and
- * each is 128 plus 16 times a log-odds. `gain` multiplies the contrast that the network sees. */
+/* The output lies in `scratch`, and each byte is 128 plus 16 times a value. For lines those are log-odds, with a cell
+ * for each 2 by 2 pixels, whose channels go by plane, row and column. `gain` multiplies the contrast that the network
+ * sees. */
 ErStatus er_network_run(const ErWeights *weights, const ErColours *colours, float gain, ErJob *job, double share,
                         uint8_t *scratch, ErTensor *output);
 

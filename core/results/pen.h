@@ -5,12 +5,6 @@
 #include "base/bezier.h"
 #include "base/kernels.h"
 
-/* Where the pen is, and how wide its line is there. A line narrower than a pixel is drawn fainter. */
-typedef struct {
-    ErPoint at;
-    float width;
-} ErDab;
-
 /* Start from zeros, and clear it even after a failure. */
 typedef struct {
     ErDab *dabs;

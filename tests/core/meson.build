@@ -1,6 +1,7 @@
-samples = static_library('samples', 'samples.c', dependencies: test_support)
+portrait = custom_target(input: 'portrait.pgm', output: 'portrait.c', command: [embed, 'portrait_file', '@INPUT@', '@OUTPUT@'])
+samples = static_library('samples', 'samples.c', portrait, dependencies: test_support)
 
-core_tests = {'job': [], 'sort': [], 'settings': [], 'chosen': [], 'properties': [], 'network': [], 'tracing': [], 'renewing': [], 'contours': [], 'hints': []}
+core_tests = {'job': [], 'sort': [], 'settings': [], 'chosen': [], 'properties': [], 'network': [], 'tracing': [], 'renewing': [], 'contours': [], 'hints': [], 'faces': []}
 allocator_wrappers = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
 if cc.has_link_argument(allocator_wrappers)
   core_tests += {'faults': allocator_wrappers}

@@ -1,6 +1,8 @@
 #include "samples.h"
 
 #include "check.h"
+#include "faces/face.h"
+#include "network/network.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,6 +54,46 @@ Canvas large_print(void)
         for (int x = 160; x < 420; x++)
             *canvas_at(&canvas, x, y) = x % 20 < 12 && y % 30 < 22 && (x % 20 < 4 || y % 30 < 4) ? 20 : 250;
     return canvas;
+}
+
+enum { PORTRAIT_SIDE = 64 };
+
+extern const ErWeights portrait_file;
+
+void paste_portrait(const Canvas *canvas, ErPoint middle, ErPoint step)
+{
+    const uint8_t *tones = portrait_file.bytes + portrait_file.size - (size_t)PORTRAIT_SIDE * PORTRAIT_SIDE;
+    for (int y = 0; y < canvas->height; y++)
+        for (int x = 0; x < canvas->width; x++) {
+            ErPoint at = er_into_frame((ErFrame){middle, step}, (ErPoint){(float)x + 0.5f, (float)y + 0.5f});
+            /* In 16ths of a pixel, so that every machine blends alike. */
+            int across = (int)floorf(16 * at.x + 0.3f) + 8 * (PORTRAIT_SIDE - 1),
+                down = (int)floorf(16 * at.y + 0.3f) + 8 * (PORTRAIT_SIDE - 1);
+            if (ER_MIN(across, down) < 0 || ER_MAX(across, down) >= 16 * (PORTRAIT_SIDE - 1))
+                continue;
+            int sum = 0;
+            for (int i = 0; i < 4; i++)
+                sum += tones[(down / 16 + i / 2) * PORTRAIT_SIDE + across / 16 + i % 2] *
+                       (i % 2 ? across % 16 : 16 - across % 16) * (i / 2 ? down % 16 : 16 - down % 16);
+            *canvas_at(canvas, x, y) = (uint8_t)(sum / 256);
+        }
+}
+
+Canvas portrait(int zoom)
+{
+    Canvas canvas = canvas_new(zoom * PORTRAIT_SIDE, zoom * PORTRAIT_SIDE, 1, 200);
+    float half = (float)canvas.width / 2;
+    paste_portrait(&canvas, (ErPoint){half, half}, (ErPoint){(float)zoom, 0});
+    return canvas;
+}
+
+ErSettings line_art_settings(void)
+{
+    ErSettings settings = er_default_settings();
+    REQUIRE(er_set(&settings, "result", ER_LINES) == ER_OK && er_set(&settings, "line-variety", 65) == ER_OK &&
+            er_set(&settings, "calm", 50) == ER_OK && er_set(&settings, "declutter", 50) == ER_OK &&
+            er_set(&settings, "solid-marks", 1) == ER_OK);
+    return settings;
 }
 
 static double random_value(const ErParameter *parameter, Random *random)

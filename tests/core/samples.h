@@ -10,6 +10,12 @@ Canvas random_artwork(int width, int height, int channels, Random *random);
 Canvas random_photograph(int width, int height, Random *random);
 /* Just large enough that `contours` sees it both reduced and closely. */
 Canvas large_print(void);
+/* The head from tests/quality/photographs/astronaut.jpg, 64 pixels square. On a grey canvas, `step` is the way from one
+ * of those pixels to the next. */
+void paste_portrait(const Canvas *canvas, ErPoint middle, ErPoint step);
+Canvas portrait(int zoom);
+
+ErSettings line_art_settings(void);
 ErSettings random_settings(int method, Random *random);
 
 /* A hard stroke (x, y, x, y and radius) on an RGB or RGBA canvas; ER_NO_HINT erases. Each gives an area that holds it.

@@ -128,6 +128,16 @@ static void so_may_those_of_a_close_up(void)
     canvas_free(&canvas);
 }
 
+static void so_may_those_of_a_face(void)
+{
+    Canvas canvas = portrait(1);
+    ErImage image = canvas_image(&canvas);
+    ErSettings settings = line_art_settings();
+    fail_each_in_turn(&image, &settings, ER_NO_MEMORY);
+    fail_each_in_turn(&image, &settings, ER_CANCELLED);
+    canvas_free(&canvas);
+}
+
 /* A fault in the midst of a stroke must leave the next detection able to finish it. */
 static void so_may_those_of_hints(void)
 {
@@ -174,6 +184,8 @@ int main(void)
     if (!SLOWED)
         RUN(so_may_those_of_a_close_up);
     RUN(every_report_may_cancel);
+    if (!EMULATED)
+        RUN(so_may_those_of_a_face);
     RUN(so_may_those_of_hints);
     return check_summary();
 }

@@ -1,6 +1,6 @@
 /* The network's kernels against their plain versions, and the whole against stored digests. */
 #include "check.h"
-#include "methods/contours/colours.h"
+#include "network/colours.h"
 #include "network/layers.h"
 #include "samples.h"
 
@@ -90,7 +90,8 @@ static void convolutions_are_exact_at_every_cpu_level(void)
 
 static void the_stored_weights_fit_in_16_bits(void)
 {
-    const ErWeights *parts[] = {&er_overview_weights, &er_close_up_weights};
+    const ErWeights *parts[] = {&er_overview_weights, &er_close_up_weights, &er_face_finder_weights,
+                                &er_landmarks_weights};
     int largest = 0;
     for (int part = 0; part < ER_COUNT(parts); part++) {
         ErLayer layer;

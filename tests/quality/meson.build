@@ -1,6 +1,13 @@
 python_suites += {
   'name': 'quality',
   'suite': 'cli',
-  'files': files('test_contours.py', 'test_cutouts.py', 'test_line_art.py', 'test_papers.py', 'test_photographs.py'),
+  'files': files(
+    'test_contours.py',
+    'test_cutouts.py',
+    'test_faces.py',
+    'test_line_art.py',
+    'test_papers.py',
+    'test_photographs.py',
+  ),
   'needs': has_command,
 }

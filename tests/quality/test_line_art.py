@@ -6,7 +6,7 @@ import subprocess
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from scipy import ndimage
 from skimage.morphology import skeletonize
 from test_photographs import COMMAND, photograph
@@ -119,6 +119,15 @@ def test_declutter_closes_a_gap_in_an_outline():
 
     picture = drawn(paint, ground="white")
     assert [ndimage.label(ink(picture, *PAGE, "--declutter", amount) < 0.3)[1] for amount in (0, 70)] == [1, 2]
+
+
+def test_a_soft_streak_of_shadow_is_no_solid_mark_and_a_soft_eye_is():
+    def paint(pen):
+        pen.ellipse((500, 700, 580, 780), "#201810")
+        pen.line((1400, 650, 1440, 720, 1420, 820), "#201810", 34)
+
+    lines = ink(drawn(paint).filter(ImageFilter.GaussianBlur(1.6)), *PAGE)
+    assert lines[185, 135] == 1 and lines[180, 359] < 0.5
 
 
 def test_white_and_red_hints_erase_solid_marks(tmp_path):

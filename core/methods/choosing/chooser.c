@@ -2,8 +2,8 @@
 
 #include "choose.h"
 #include "inking.h"
-#include "methods/contours/colours.h"
 #include "methods/contours/evidence.h"
+#include "network/colours.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

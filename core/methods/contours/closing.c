@@ -20,7 +20,7 @@ typedef enum { SEAL, KEEP_ONLY_OUTLINES, DROP_SMALL } Purpose;
 /* The faces are the leaves of a dendrogram, which is read afterwards, so no path is shortened. The smaller of two
  * regions joins the larger, which keeps it shallow. */
 typedef struct {
-    ErFace whole; /* with all that have joined it */
+    ErGraphFace whole; /* with all that have joined it */
     int32_t parent;
     int32_t weakest; /* its border with the least merit */
     uint8_t joined;
@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     const ErContourGraph *graph;
-    ErFaces faces;
+    ErGraphFaces faces;
     ErJob *job;
     Region *regions;
     Border *borders;
@@ -124,7 +124,7 @@ static ErStatus gather_borders(Joining *joining)
 }
 
 /* In levels of 255, with hue counting for more than lightness. */
-static float colour_distance(const ErFace *a, const ErFace *b)
+static float colour_distance(const ErGraphFace *a, const ErGraphFace *b)
 {
     float sum = 0;
     for (int c = 0; c < 3; c++) {
@@ -135,7 +135,7 @@ static float colour_distance(const ErFace *a, const ErFace *b)
 }
 
 /* Its mean strength, and more where people would sooner draw it: round a large, compact region of its own colour. */
-static float merit_of(const Border *border, const ErFace *a, const ErFace *b)
+static float merit_of(const Border *border, const ErGraphFace *a, const ErGraphFace *b)
 {
     float area = (float)ER_MIN(a->area, b->area), cracks = (float)border->cracks;
     float size = er_logarithm(ER_MIN(area, 5000) / 500), contrast = er_logarithm((colour_distance(a, b) + 8) / 45);
@@ -232,7 +232,7 @@ ErStatus er_close_regions(const ErContourGraph *graph, const ErPicture *picture,
     if (!rule.sealed && !pruned)
         return er_job_advance(job, share);
     Joining joining = {graph, .job = job};
-    ErStatus status = er_find_faces(graph, picture, job, &joining.faces);
+    ErStatus status = er_find_graph_faces(graph, picture, job, &joining.faces);
     if (status == ER_OK) {
         joining.regions = er_allocate(joining.faces.count, sizeof(Region));
         joining.borders = er_allocate(graph->arc_count, sizeof(Border));
@@ -243,7 +243,7 @@ ErStatus er_close_regions(const ErContourGraph *graph, const ErPicture *picture,
         status = join_regions(&joining, SEAL, LEAST_SEALED_AREA);
     if (status == ER_OK && pruned)
         status = join_regions(&joining, rule.only_outlines ? KEEP_ONLY_OUTLINES : DROP_SMALL, rule.least_area);
-    er_faces_clear(&joining.faces);
+    er_graph_faces_clear(&joining.faces);
     free(joining.regions);
     free(joining.borders);
     free(joining.slots);

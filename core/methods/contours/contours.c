@@ -80,6 +80,11 @@ static const ErCracks *line_odds(const ErStages *stages)
     return &((const ErEvidence *)stages->evidence)->overview;
 }
 
+static const ErFaces *faces(const ErStages *stages)
+{
+    return &((const ErEvidence *)stages->evidence)->faces;
+}
+
 const ErMethod er_contours_method = {
     .info = {{"contours", N_("Contours"),
               N_("The lines that a person would trace, in any picture, with nothing to tune")},
@@ -100,5 +105,6 @@ const ErMethod er_contours_method = {
     .tone = tone,
     .outlines = outlines,
     .line_odds = line_odds,
+    .faces = faces,
     .corrector = &er_contours_corrector,
 };

@@ -42,3 +42,12 @@ void er_show_cracks(const ErCracks *strengths, ErCpu cpu, int x, int y, int coun
         ->show_in_pixels(er_crack_row(strengths, y, false) + x, er_crack_row(strengths, y, true) + x,
                          er_crack_row(strengths, ER_MIN(y + 1, strengths->height - 1), false) + x, count, out);
 }
+
+int er_odds_near(const ErCracks *odds, float across, float down)
+{
+    int left = (int)(across * (float)odds->width - 0.5f), top = (int)(down * (float)odds->height - 0.5f), best = 0;
+    for (int y = top; y < ER_MIN(top + 2, odds->height); y++)
+        for (int x = left; x < ER_MIN(left + 2, odds->width); x++)
+            best = ER_MAX(best, ER_MAX(er_crack_row(odds, y, false)[x], er_crack_row(odds, y, true)[x]));
+    return best;
+}

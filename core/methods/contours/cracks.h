@@ -55,6 +55,9 @@ ErStatus er_cracks_copy(const ErCracks *cracks, ErCracks *copy);
 /* Has the system find their memory now, on all threads, and not later on one. */
 ErStatus er_touch_cracks(const ErCracks *cracks, ErJob *job);
 
+/* The highest of the log-odds on the cracks round a point, which is in shares of the picture's width and height. */
+int er_odds_near(const ErCracks *odds, float across, float down);
+
 /* The strength that each pixel of part of a row shows. */
 void er_show_cracks(const ErCracks *strengths, ErCpu cpu, int x, int y, int count, uint8_t *out);
 

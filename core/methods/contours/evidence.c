@@ -1,6 +1,8 @@
 #include "evidence.h"
 
 #include "calming.h"
+#include "faces/faces.h"
+#include "likeness.h"
 #include "sight.h"
 
 #include <math.h>
@@ -33,11 +35,6 @@ double er_overview_step(int width, int height, int scale)
     if (scale != ER_AUTOMATIC)
         return scale;
     return is_small(width, height) ? 1 : sqrt((double)width * height / OVERVIEW_PIXELS);
-}
-
-static ErView reduced(const ErPicture *picture, double step)
-{
-    return (ErView){picture, (int)ER_MAX(picture->width / step + 0.5, 1), (int)ER_MAX(picture->height / step + 0.5, 1)};
 }
 
 /* The network judges noise for itself. A stated level scales contrast, so that such noise is slight. */
@@ -207,8 +204,8 @@ static ErStatus take_close_up(const ErPicture *picture, const ErOptions *options
     evidence->tiling = er_tiling(picture->width, picture->height, ER_CLOSE_UP_TILE, ER_CLOSE_UP_TILE);
     if (!evidence->printed)
         evidence->printed = er_allocate_zeroed(evidence->tiling.count, sizeof *evidence->printed);
-    ErSight sight = {reduced(picture, 1),  evidence->tiling,         CLOSE_UP_HALO,
-                     &er_close_up_weights, gain_for(options->noise), .sides = sides};
+    ErSight sight = {er_reduced_view(picture, 1), evidence->tiling,         CLOSE_UP_HALO,
+                     &er_close_up_weights,        gain_for(options->noise), .sides = sides};
     if (!evidence->printed || provide_cracks(sight.view, &evidence->close_up) != ER_OK)
         return ER_NO_MEMORY;
     CloseUp close_up = {sight, {sides ? SIDES_OF_PRINT : PRINT, &evidence->close_up}, evidence, changed, was_nearby};
@@ -218,7 +215,12 @@ static ErStatus take_close_up(const ErPicture *picture, const ErOptions *options
 ErStatus er_renew_evidence(const ErPicture *picture, const ErOptions *options, ErRect changed, ErJob *job,
                            ErEvidence *evidence)
 {
-    ErView view = reduced(picture, er_overview_step(picture->width, picture->height, options->scale));
+    ErView view = er_reduced_view(picture, er_overview_step(picture->width, picture->height, options->scale));
+    bool with_faces = options->faces && options->kind != ER_KIND_ARTWORK;
+    if (with_faces && !evidence->grey.levels)
+        evidence->grey = (ErBytes){view.width, view.height, er_allocate(view.width, view.height)};
+    if (with_faces && !evidence->grey.levels)
+        return ER_NO_MEMORY;
     ErSight sight = {view,
                      er_tiling(view.width, view.height, OVERVIEW_TILE, OVERVIEW_TILE),
                      OVERVIEW_HALO,
@@ -226,13 +228,18 @@ ErStatus er_renew_evidence(const ErPicture *picture, const ErOptions *options, E
                      gain_for(options->noise),
                      .both_ways = is_small(picture->width, picture->height),
                      .sides = options->kind == ER_KIND_ARTWORK,
-                     .calmed = options->kind != ER_KIND_ARTWORK};
+                     .calmed = options->kind != ER_KIND_ARTWORK,
+                     .grey = evidence->grey.levels};
 
     bool closely = er_looks_closely(picture->width, picture->height, options);
     ErCracks was_nearby = {0};
     ErStatus status = evidence->close_up.rows ? er_cracks_copy(&evidence->print_nearby, &was_nearby) : ER_OK;
     if (status == ER_OK)
         status = take_overview(&sight, changed, options->kind, job, closely ? 0.6 : 1, evidence);
+    if (status == ER_OK && with_faces)
+        status = er_find_faces(picture, &evidence->grey, job, 0, &evidence->faces);
+    if (status == ER_OK)
+        er_drop_printed_faces(picture, evidence);
     if (status == ER_OK && closely)
         status = take_close_up(picture, options, changed, &was_nearby, job, 0.4, evidence);
     free(was_nearby.rows);
@@ -252,4 +259,5 @@ void er_evidence_clear(ErEvidence *evidence)
     free(evidence->print_nearby.rows);
     free(evidence->close_up.rows);
     free(evidence->printed);
+    free(evidence->grey.levels);
 }

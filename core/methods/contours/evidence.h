@@ -2,9 +2,11 @@
 #ifndef ER_CONTOURS_EVIDENCE_H
 #define ER_CONTOURS_EVIDENCE_H
 
+#include "base/bytes.h"
 #include "base/options.h"
 #include "base/picture.h"
 #include "cracks.h"
+#include "faces/face.h"
 
 /* The values of `kind`, which are also the first of the network's outputs. */
 typedef enum { ER_KIND_AUTO, ER_KIND_PHOTOGRAPH, ER_KIND_ARTWORK } ErKind;
@@ -23,6 +25,8 @@ typedef struct {
     ErCracks close_up;     /* without rows if there is none */
     ErTiling tiling;       /* of the close-up */
     ErRect *printed;       /* the part of each of its tiles that was looked at, which may be empty */
+    ErBytes grey;          /* the overview itself, if faces are sought in it */
+    ErFaces faces;
 } ErEvidence;
 
 /* How many of the picture's pixels go across one of the overview's. */

@@ -38,7 +38,7 @@ typedef struct {
     const ErContourGraph *graph;
     const ErPicture *picture;
     const ErRegions *regions;
-    ErFace *faces;
+    ErGraphFace *faces;
 } Measuring;
 
 /* A reduced pixel takes the colour at its centre. */
@@ -82,7 +82,7 @@ ER_INLINE void measure(const Measuring *measuring, int first, int end, bool besi
         read_colours(measuring, &span, colours);
         uint32_t run = er_run_at(regions, span.place);
         for (int from = 0, to; from < span.count; from = to) {
-            ErFace *face = &measuring->faces[er_region_of_run(regions, run++)];
+            ErGraphFace *face = &measuring->faces[er_region_of_run(regions, run++)];
             int32_t sums[3] = {0};
             to = er_run_end(regions, &span, from);
             for (int i = from; i < to; i++)
@@ -113,14 +113,14 @@ static ErStatus measure_together(void *measuring, int first, int end)
     return ER_OK;
 }
 
-ErStatus er_find_faces(const ErContourGraph *graph, const ErPicture *picture, ErJob *job, ErFaces *faces)
+ErStatus er_find_graph_faces(const ErContourGraph *graph, const ErPicture *picture, ErJob *job, ErGraphFaces *faces)
 {
     ErRegions regions = {0};
-    *faces = (ErFaces){0};
+    *faces = (ErGraphFaces){0};
     ErStatus status = label_pixels(graph, job, &regions);
     if (status == ER_OK) {
-        *faces = (ErFaces){er_allocate_zeroed(regions.count, sizeof(ErFace)),
-                           er_allocate(graph->arc_count, sizeof *faces->sides), (int)regions.count};
+        *faces = (ErGraphFaces){er_allocate_zeroed(regions.count, sizeof(ErGraphFace)),
+                                er_allocate(graph->arc_count, sizeof *faces->sides), (int)regions.count};
         status = faces->faces && faces->sides ? ER_OK : ER_NO_MEMORY;
     }
     /* A lone face is compared with none. */
@@ -136,7 +136,7 @@ ErStatus er_find_faces(const ErContourGraph *graph, const ErPicture *picture, Er
     return status;
 }
 
-void er_faces_clear(ErFaces *faces)
+void er_graph_faces_clear(ErGraphFaces *faces)
 {
     free(faces->faces);
     free(faces->sides);

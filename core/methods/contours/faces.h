@@ -8,16 +8,16 @@
 typedef struct {
     int32_t area;
     double colour[3]; /* sums of luma, blue and red */
-} ErFace;
+} ErGraphFace;
 
 typedef struct {
-    ErFace *faces;
+    ErGraphFace *faces;
     int32_t (*sides)[2]; /* the faces beside each arc; an open one has the same on both sides */
     int count;
-} ErFaces;
+} ErGraphFaces;
 
 /* Clear them even if this fails. */
-ErStatus er_find_faces(const ErContourGraph *graph, const ErPicture *picture, ErJob *job, ErFaces *faces);
-void er_faces_clear(ErFaces *faces);
+ErStatus er_find_graph_faces(const ErContourGraph *graph, const ErPicture *picture, ErJob *job, ErGraphFaces *faces);
+void er_graph_faces_clear(ErGraphFaces *faces);
 
 #endif

@@ -2,7 +2,6 @@ core_sources += files(
   'calming.c',
   'candidates.c',
   'closing.c',
-  'colours.c',
   'contours.c',
   'corrections.c',
   'cracks.c',
@@ -10,6 +9,7 @@ core_sources += files(
   'evidence.c',
   'faces.c',
   'graph.c',
+  'likeness.c',
   'placing.c',
   'relax.c',
   'sight.c',
@@ -18,4 +18,4 @@ core_sources += files(
   'texture.c',
   'tracing.c',
 )
-kernel_sources += files('candidates-kernels.c', 'colours-kernels.c', 'cracks-kernels.c', 'relax-kernels.c', 'steps-kernels.c')
+kernel_sources += files('candidates-kernels.c', 'cracks-kernels.c', 'relax-kernels.c', 'steps-kernels.c')

@@ -106,6 +106,9 @@ ErStatus er_look_at_tile(const ErSight *sight, ErRect tile, const ErQuestion *qu
         return status;
     if (sight->both_ways)
         er_flip_colours(&colours);
+    for (int y = tile.y; sight->grey && y < tile.y + tile.height; y++)
+        er_grey_row(er_colour_row(&colours, 0, y - area.y) + tile.x - area.x, tile.width,
+                    sight->grey + (size_t)y * sight->view.width + tile.x);
     const ErCracks *odds = questions[0].odds;
     if (sight->calmed)
         er_smooth_doubt(odds, tile);

@@ -2,8 +2,8 @@
 #ifndef ER_CONTOURS_SIGHT_H
 #define ER_CONTOURS_SIGHT_H
 
-#include "colours.h"
 #include "cracks.h"
+#include "network/colours.h"
 
 typedef struct {
     ErView view;
@@ -14,6 +14,7 @@ typedef struct {
     bool both_ways; /* it looks again in a mirror, and takes the mean: the two looks err differently */
     bool sides;     /* a thin line has two */
     bool calmed;    /* low odds are smoothed */
+    uint8_t *grey;  /* where to keep the view in grey, or NULL */
 } ErSight;
 
 /* Where to put one of the network's outputs. */

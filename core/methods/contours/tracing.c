@@ -2,6 +2,7 @@
 
 #include "closing.h"
 #include "enlarge.h"
+#include "likeness.h"
 #include "relax.h"
 
 #include <stdlib.h>
@@ -57,7 +58,7 @@ static uint64_t budget_for(double pixels, int bytes_per_pixel)
 
 uint64_t er_tracing_bytes(int width, int height, const ErOptions *options)
 {
-    enum { SIDE = ER_CLOSE_UP_TILE + 2 * TILE_HALO, OVERVIEW_PLANES = 8 };
+    enum { SIDE = ER_CLOSE_UP_TILE + 2 * TILE_HALO, OVERVIEW_PLANES = 11 };
     double pixels = (double)width * height, step = er_overview_step(width, height, options->scale);
     uint64_t overview = budget_for(pixels / (step * step), OVERVIEW_BUDGET + OVERVIEW_PLANES);
     /* At worst, each crack of a tile is an arc, and each thread has such a tile. */
@@ -176,10 +177,9 @@ static Tracing overview_tracing(const ErPicture *picture, const ErOptions *optio
     return tracing;
 }
 
-ErStatus er_trace_contours(const ErPicture *picture, const ErOptions *options, const ErEvidence *evidence, ErJob *job,
-                           ErHistory *history, ErCracks *strengths)
+static ErStatus trace_lines(const ErPicture *picture, const ErOptions *options, const ErEvidence *evidence,
+                            const ErCracks *odds, ErJob *job, ErHistory *history, ErCracks *strengths)
 {
-    const ErCracks *odds = &evidence->overview;
     Tracing overview = overview_tracing(picture, options, odds, strengths);
     uint64_t budget = budget_for((double)odds->width * odds->height, OVERVIEW_BUDGET);
     ErStatus status = er_cracks_new(picture->width, picture->height, strengths);
@@ -197,5 +197,21 @@ ErStatus er_trace_contours(const ErPicture *picture, const ErOptions *options, c
         status =
             er_enlarge_contours(&graph, evidence, picture, overview.style.closing.only_outlines, job, 0.3, strengths);
     er_contour_graph_clear(&graph);
+    return status;
+}
+
+ErStatus er_trace_contours(const ErPicture *picture, const ErOptions *options, const ErEvidence *evidence, ErJob *job,
+                           ErHistory *history, ErCracks *strengths)
+{
+    /* Features are added after relaxation, and would make regions of any size. */
+    bool features = options->kind == ER_KIND_AUTO && options->iterations > 0 && options->min_region <= 1;
+    ErCracks cleared = {0};
+    ErStatus status = features ? er_clear_features(picture, evidence, &cleared) : ER_OK;
+    if (status == ER_OK)
+        status = trace_lines(picture, options, evidence, cleared.rows ? &cleared : &evidence->overview, job, history,
+                             strengths);
+    if (status == ER_OK && features)
+        er_paint_features(evidence, strengths);
+    free(cleared.rows);
     return status;
 }

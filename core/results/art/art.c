@@ -2,9 +2,10 @@
 
 #include "choice.h"
 #include "methods/choosing/drop.h"
+#include "portrait.h"
 #include "results/cutout/outline.h"
-#include "sketch.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool er_wants_art(const ErOptions *options)
@@ -13,24 +14,27 @@ bool er_wants_art(const ErOptions *options)
            (options->line_variety > 0 || options->calm > 0 || options->solid_marks || options->declutter > 0);
 }
 
-/* White paint and dropped things take their marks with them. */
-static void obey_hints(const ErDetector *detector, const ErSolids *solids)
+bool er_hints_allow_ink(const ErDetector *detector, ErPoint at)
 {
     const ErHints *hints = er_hints_of(detector);
     const ErMask *mask = er_chosen_mask(detector);
+    int x = (int)ER_CLAMP(at.x, 0, (float)detector->image.width),
+        y = (int)ER_CLAMP(at.y, 0, (float)detector->image.height);
+    x = ER_MIN(x, detector->image.width - 1), y = ER_MIN(y, detector->image.height - 1);
+    return (!mask || er_mask_holds(mask, x, y)) && (!hints || er_hint_at(hints, x, y) != ER_HINT_NO_LINE);
+}
+
+static void obey_hints(const ErDetector *detector, const ErSolids *solids)
+{
     const ErBytes *depths = &solids->depths;
-    if (!mask && !er_has_hints(hints, 1 << ER_HINT_NO_LINE))
+    if (!er_chosen_mask(detector) && !er_has_hints(er_hints_of(detector), 1 << ER_HINT_NO_LINE))
         return;
     for (int y = 0; y < depths->height; y++) {
         uint8_t *levels = depths->levels + (size_t)y * depths->width;
-        int row = (int)((2 * (int64_t)y + 1) * detector->image.height / (2 * (int64_t)depths->height));
-        for (int x = 0; x < depths->width; x++) {
-            int column =
-                levels[x] ? (int)((2 * (int64_t)x + 1) * detector->image.width / (2 * (int64_t)depths->width)) : 0;
-            if (levels[x] &&
-                ((mask && !er_mask_holds(mask, column, row)) || er_hint_at(hints, column, row) == ER_HINT_NO_LINE))
+        for (int x = 0; x < depths->width; x++)
+            if (levels[x] && !er_hints_allow_ink(detector, (ErPoint){((float)x + 0.5f) / solids->zoom.x,
+                                                                     ((float)y + 0.5f) / solids->zoom.y}))
                 levels[x] = 0;
-        }
     }
 }
 
@@ -76,7 +80,8 @@ static ErStatus copy_solids(const ErDetector *detector, const ErTrack *track, Er
     return status;
 }
 
-static ErStatus choose_lines(const ErDetector *detector, const ErSketch *sketch, bool declutter, ErJob *job, ErCut *cut)
+static ErStatus choose_lines(const ErDetector *detector, const ErSketch *sketch, bool declutter, ErJob *job, ErCut *cut,
+                             ErFaces *faces)
 {
     const ErTraits *traits = sketch->traits;
     const ErArcs *arcs;
@@ -85,13 +90,26 @@ static ErStatus choose_lines(const ErDetector *detector, const ErSketch *sketch,
         status = er_cut_arcs(arcs, er_map_edges(detector->map)->grades.shown, job, cut);
     if (status == ER_OK && declutter)
         status = er_choose_arcs(detector, traits, job, cut);
+    if (status == ER_OK && detector->method->faces)
+        status = er_choose_faces(detector, sketch, job, faces);
+    if (status == ER_OK && declutter)
+        status = er_show_figures(faces, sketch, er_map_edges(detector->map)->grades.shown, job, cut);
     if (status == ER_OK && declutter)
         status = er_close_outlines(detector, traits, job, cut);
     if (status == ER_OK && declutter)
         status = er_join_small_areas(detector, traits, job, cut);
     if (status == ER_OK)
+        status = er_hide_arcs_on_faces(faces, sketch, job, cut);
+    if (status == ER_OK)
         status = er_drop_arcs(er_chosen_mask(detector), sketch->curves, job, cut);
     return status == ER_OK ? er_prune_cut(cut, detector->options.min_length, job) : status;
+}
+
+/* Less than a fifth of the usual would hardly show, and take long to fit. */
+static float jitter_of(const ErDetector *detector)
+{
+    float calm = (float)detector->options.calm;
+    return calm > 0 ? (0.2f + 0.8f * calm / 50) * er_size_of(detector) / 400 : 0;
 }
 
 ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErSolids *solids)
@@ -105,13 +123,14 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
                        .size = er_size_of(detector),
                        .width = (float)options->line_width,
                        .variety = (float)options->line_variety / 100,
-                       .calm = (float)options->calm / 50 * er_size_of(detector) / 400,
+                       .calm = jitter_of(detector),
                        .solids = options->solid_marks};
-    ErStatus status = er_traits_of(detector, job, 0.9, &sketch.traits);
+    ErFaces *faces = er_allocate_zeroed(1, sizeof *faces);
+    ErStatus status = faces ? er_traits_of(detector, job, 0.9, &sketch.traits) : ER_NO_MEMORY;
     if (status == ER_OK)
         status = er_map_curves(detector->map, false, job, 0, &sketch.curves);
     if (status == ER_OK)
-        status = choose_lines(detector, &sketch, declutter, job, &cut);
+        status = choose_lines(detector, &sketch, declutter, job, &cut, faces);
     if (status == ER_OK)
         status = er_pen_outline(detector, sketch.curves, sketch.width, job, &cut, track);
     if (status == ER_OK && options->calm > 0) {
@@ -122,11 +141,22 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
         status = er_follow_routes(&cut, job, er_sketch_route, &sketch);
     if (status == ER_OK)
         status = er_file_track(track, width, height, job);
+    if (status == ER_OK && faces->count)
+        status = er_draw_faces(detector, faces, &sketch);
+    if (status == ER_OK && faces->count)
+        status = er_file_track(track, width, height, job);
+    if (status == ER_OK)
+        er_urge_tips_near_faces(faces, &sketch);
     if (status == ER_OK && declutter)
         status = er_bridge_tips(&sketch, er_declutter_of(detector) * sketch.size / 28, width, height, job);
     if (status == ER_OK)
         er_taper_tips(&sketch);
+    if (status == ER_OK && options->solid_marks)
+        status = copy_solids(detector, track, job, solids);
+    if (status == ER_OK && options->solid_marks)
+        er_erase_solids_on_faces(faces, solids);
     er_clear_sketch(&sketch);
     er_clear_cut(&cut);
-    return status == ER_OK && options->solid_marks ? copy_solids(detector, track, job, solids) : status;
+    free(faces);
+    return status;
 }

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_STEPS = 256 };
+enum { MOST_STEPS = 512 };
 
 /* A hidden arc that a search from a tip has come to. */
 typedef struct {
@@ -25,8 +25,10 @@ typedef struct {
 static float cost_of(const Closing *closing, uint32_t index)
 {
     const ErArc *arc = &closing->cut->arcs->items[index];
-    float doubt = 1 - closing->traits[index].of[ER_OUTLINE];
-    return (float)arc->length * (0.15f + 1.2f * doubt * doubt + (float)ER_MAX(130 - arc->strength, 0) / 100);
+    const float *of = closing->traits[index].of;
+    float doubt = 1 - of[ER_OUTLINE], cost = 0.15f + 1.2f * doubt * doubt + (float)ER_MAX(130 - arc->strength, 0) / 100;
+    bool only_blurred = arc->strength >= 135 && of[ER_BLURRED] > 1 && of[ER_LONG] > 0.15f;
+    return (float)arc->length * cost * (only_blurred ? 0.4f : 1);
 }
 
 static void add_steps(Closing *closing, uint32_t vertex, int before, float cost, float budget)
@@ -38,14 +40,28 @@ static void add_steps(Closing *closing, uint32_t vertex, int before, float cost,
     }
 }
 
+/* The search starts from the line's last stretch too, or the cheapest way would be a hook back on to that. */
+static void start_from(Closing *closing, uint32_t tip, float budget)
+{
+    const ErCut *cut = closing->cut;
+    float behind = 0;
+    for (uint32_t vertex = tip, end = cut->ends[tip];; end = cut->ends[vertex] ^ end ^ 1) {
+        closing->searched[vertex] = tip + 1;
+        add_steps(closing, vertex, -1, behind / 2, budget);
+        behind += (float)cut->arcs->items[end / 2].length;
+        vertex = er_vertex_at(cut->arcs, end ^ 1);
+        if (cut->degrees[vertex] != 2 || behind > budget / 8)
+            return;
+    }
+}
+
 /* Dijkstra's search, from a tip to the nearest shown line or border. */
 static void close_from(Closing *closing, uint32_t tip, float budget)
 {
     const ErArcs *arcs = closing->cut->arcs;
     Step *steps = closing->steps;
     closing->step_count = 0;
-    closing->searched[tip] = tip + 1;
-    add_steps(closing, tip, -1, 0, budget);
+    start_from(closing, tip, budget);
     for (int taken = 0; taken < closing->step_count; taken++) {
         int best = 0;
         for (int i = 1; i < closing->step_count; i++)

@@ -138,6 +138,10 @@ static float score_of(const Judging *judging, const ErIsland *island, const Meas
     if (judging->kind == ER_BOLD)
         return (float)(crisp && darkness > 0.65f && own->open < 0.02f &&
                        2 * island->area / own->rim < judging->size / 24);
+    /* An eye or a spot is round, and a letter is crisp. Any other mark would look like a blot. */
+    bool round = er_extent(island) * er_extent(island) < 3 * island->area && own->open < 0.25f;
+    if (!round && !(crisp && own->open < 0.05f))
+        return 0;
     /* The tip of a dark shape is a valley too. */
     if (judging->kind == ER_FEATURE && own->level > 0.03f)
         return 0;

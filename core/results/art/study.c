@@ -1,27 +1,13 @@
 #include "study.h"
 
 #include "base/arithmetic.h"
-#include "methods/contours/colours.h"
-#include "methods/contours/cracks.h"
+#include "network/colours.h"
 #include "tones.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PIXELS = 1000000 };
-
-static void copy_luma(const ErColours *colours, const ErBytes *luma)
-{
-    for (int y = 0; y < luma->height; y++) {
-        const float *row = er_colour_row(colours, 0, y);
-        uint8_t *out = luma->levels + (size_t)y * luma->width;
-        for (int x = 0, width = luma->width; x < width; x++) {
-            /* Transparency reads as less than black. Here it is the paper. */
-            float level = row[x] * (row[x] < 0 ? -510.0f : 255.0f) + 0.5f;
-            out[x] = (uint8_t)ER_MIN(level, 255);
-        }
-    }
-}
+enum { MOST_PIXELS = 1000000, LONGEST_SIDE = 8192 };
 
 /* Blur takes away the finest detail, and leaves the contrast. */
 static ErStatus measure_blur(const ErStudy *study)
@@ -73,8 +59,8 @@ static ErStatus read_copy(const ErView *view, const ErStudy *study, ErJob *job, 
     ErStatus status =
         scratch ? er_read_colours(view, (ErRect){0, 0, view->width, view->height}, job, share, scratch, &colours)
                 : ER_NO_MEMORY;
-    if (status == ER_OK)
-        copy_luma(&colours, &study->luma);
+    for (int y = 0; y < view->height && status == ER_OK; y++)
+        er_grey_row(er_colour_row(&colours, 0, y), view->width, study->luma.levels + (size_t)y * view->width);
     free(scratch);
     return status;
 }
@@ -86,6 +72,7 @@ ErStatus er_study_of(const ErDetector *detector, ErJob *job, double share, const
         return ER_OK;
     const ErPicture *picture = &detector->picture;
     double step = ER_MAX(sqrt((double)picture->width * picture->height / MOST_PIXELS), 1);
+    step = ER_MAX(step, (double)ER_MAX(picture->width, picture->height) / LONGEST_SIDE);
     ErView view = {picture, (int)ER_MAX(picture->width / step, 1), (int)ER_MAX(picture->height / step, 1)};
     size_t pixels = (size_t)view.width * view.height;
     ErStudy *made = er_allocate(sizeof *made + 2 * pixels, 1);
@@ -102,13 +89,4 @@ ErStatus er_study_of(const ErDetector *detector, ErJob *job, double share, const
     else
         free(made);
     return status;
-}
-
-int er_odds_near(const ErCracks *odds, float across, float down)
-{
-    int left = (int)(across * (float)odds->width - 0.5f), top = (int)(down * (float)odds->height - 0.5f), best = 0;
-    for (int y = top; y < ER_MIN(top + 2, odds->height); y++)
-        for (int x = left; x < ER_MIN(left + 2, odds->width); x++)
-            best = ER_MAX(best, ER_MAX(er_crack_row(odds, y, false)[x], er_crack_row(odds, y, true)[x]));
-    return best;
 }

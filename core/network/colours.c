@@ -185,3 +185,12 @@ void er_flip_colours(const ErColours *colours)
         }
     }
 }
+
+void er_grey_row(const float *restrict luma, int count, uint8_t *restrict out)
+{
+    for (int x = 0; x < count; x++) {
+        /* Transparency reads as less than black. */
+        float level = luma[x] * (luma[x] < 0 ? -510.0f : 255.0f) + 0.5f;
+        out[x] = (uint8_t)ER_MIN(level, 255);
+    }
+}

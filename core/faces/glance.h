@@ -1,0 +1,27 @@
+/* Running a network over a grey picture at any place, size and slant. */
+#ifndef ER_FACES_GLANCE_H
+#define ER_FACES_GLANCE_H
+
+#include "base/bytes.h"
+#include "face.h"
+#include "network/network.h"
+
+/* The network's input is `width` by `height`, in whole blocks. Its corner and its step to the right are the frame.
+ * That step should be under 1.5 of the plane's pixels. */
+typedef struct {
+    const ErWeights *weights;
+    ErFrame frame;
+    int width, height;
+} ErGlance;
+
+size_t er_glance_scratch(const ErGlance *glance);
+/* The output lies in `scratch`, which is aligned. */
+ErStatus er_glance(const ErBytes *plane, const ErGlance *glance, ErJob *job, uint8_t *scratch, ErTensor *output);
+
+/* The number that one of a network's output bytes stands for. */
+static inline float er_output_value(float byte)
+{
+    return (byte - 128) / 16;
+}
+
+#endif
