@@ -69,7 +69,8 @@ class LandmarkLesson:
     def loss(self, network: UNet, batch: list[Tensor], _: np.random.Generator) -> Tensor:
         tones, points, frames, attributes = batch
         jolts = torch.randn_like(frames) * torch.rand_like(frames[:, :1].real).square().add(0.3)
-        crops, corners, steps = cropped(tones, frames[:, 0] + 0.22 * frames[:, 1] * jolts[:, 0], frames[:, 1] * (0.2 * jolts[:, 1]).exp())
+        middles, units = frames.unbind(1)
+        crops, corners, steps = cropped(tones, middles + 0.22 * units * jolts[:, 0], units * (0.2 * jolts[:, 1]).exp())
         outputs = network(in_colour(crops * (0.15 * torch.randn_like(crops[:, :1, :1])).exp()).clamp(max=255))
         heats, cells = outputs[:, :landmarks.POINTS].flatten(2), cell_middles(outputs.shape[-1], HEAT_CELL, outputs.device)
         wanted = (points - corners[:, None]) / steps[:, None]
@@ -79,7 +80,8 @@ class LandmarkLesson:
         totals = heats.logsumexp(-1)
         surprise = totals - ((down[..., None] * across[..., None, :]).flatten(2) * heats).sum(-1)
         miss = (heats.softmax(-1) @ torch.view_as_real(cells.flatten()) - wanted).square().sum(-1).add(0.01).sqrt()
-        point_loss = ((0.5 * surprise + 0.5 * miss + 0.05 * (totals - HEAT_TOTAL).square()) * known).sum() / known.sum().clamp(min=1)
+        point_losses = 0.5 * surprise + 0.5 * miss + 0.05 * (totals - HEAT_TOTAL).square()
+        point_loss = (point_losses * known).sum() / known.sum().clamp(min=1)
 
         planes = outputs[:, landmarks.POINTS:, 8:24, 8:24]
         errors = functional.binary_cross_entropy_with_logits(planes.mean((2, 3)), attributes, reduction="none")
@@ -89,7 +91,7 @@ class LandmarkLesson:
     def validate(self, network: UNet, device: torch.device) -> str:
         heads = self.source.validation
         tones = torch.from_numpy(np.stack([255 * head.tone for head in heads])).to(device)
-        points, frames = (torch.from_numpy(np.complex64(each)).to(device) for each in
+        points, frames = (torch.from_numpy(np.array(each, np.complex64)).to(device) for each in
                           ([head.points for head in heads], [landmarks.frame_of(head.points) for head in heads]))
         crops, corners, steps = cropped(tones, frames[:, 0], frames[:, 1])
         outputs = network(in_colour(crops))

@@ -12,7 +12,8 @@ STAY, DOWN, UP = range(3)  # what happens to a layer's input first: nothing, hal
 OVERVIEW = [(STAY, 32), (STAY, 32), (DOWN, 48), (STAY, 48), (DOWN, 64), (STAY, 64), (STAY, 64), (DOWN, 96), (STAY, 96),
             (STAY, 96), (STAY, 64), (UP, 64), (STAY, 48), (UP, 48), (STAY, 32), (UP, 32), (STAY, 32)]
 CLOSE_UP = [(STAY, 16), (STAY, 16), (DOWN, 32), (STAY, 32), (DOWN, 32), (STAY, 32), (UP, 16), (UP, 16), (STAY, 16)]
-FACE_FINDER = [(STAY, 16), (DOWN, 32), (STAY, 48), (DOWN, 64), (STAY, 64), (DOWN, 64), (STAY, 64), (STAY, 64), (UP, 64), (STAY, 16)]
+FACE_FINDER = [(STAY, 16), (DOWN, 32), (STAY, 48), (DOWN, 64), (STAY, 64), (DOWN, 64), (STAY, 64), (STAY, 64), (UP, 64),
+               (STAY, 16)]
 LANDMARKS = [(STAY, 32), (STAY, 32), (DOWN, 48), (STAY, 64), (DOWN, 64), (STAY, 96), (DOWN, 96), (STAY, 96), (STAY, 96),
              (STAY, 96), (UP, 96), (STAY, 64), (UP, 64), (STAY, 96)]
 INPUTS = 16

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import cv2
+import guises
 import heads
 import landmarks
 import numpy as np
@@ -32,6 +33,9 @@ def photographed(tone: np.ndarray, step: float, rng: np.random.Generator) -> np.
 
 
 class Portraits:
+    """The labels give each face's file, points in quarters of a pixel, attributes and weight, which is 0 in `val`. Their
+    spots are where BSDS500's faces lie, labelled or not."""
+
     def __init__(self, data: Path, portraits: Path, backgrounds: Path, seed: int) -> None:
         labels, self.seed = np.load(LABELS), seed
 
@@ -81,7 +85,7 @@ class Portraits:
 
     def head(self, rng: np.random.Generator) -> Head:
         head, other = (self.heads[rng.choice(len(self.heads), p=shares)] for shares in (self.shares, self.mouth_shares))
-        return heads.varied(head, other, self.ground(PLACES, log_uniform(rng, 1, 6), rng), rng)
+        return guises.varied(head, other, self.ground(PLACES, log_uniform(rng, 1, 6), rng), rng)
 
 
 class CloseUps(Portraits):
@@ -102,11 +106,11 @@ class CloseUps(Portraits):
         rng = np.random.default_rng([self.seed, number])
         if rng.random() < 0.35:
             tone = photographed(self._decoy(rng), max(log_uniform(rng, 0.3, 5.5), 1), rng)
-            return (tone, np.full(landmarks.POINTS, np.nan, np.complex64), np.complex64([MIDDLE, UNIT]),
+            return (tone, np.full(landmarks.POINTS, np.nan, np.complex64), np.array([MIDDLE, UNIT], np.complex64),
                     np.zeros(landmarks.ATTRIBUTES, np.float32))
         head, ground = self.head(rng), self.ground(PLACES, log_uniform(rng, 0.7, 6), rng)
         tone = photographed(ground + head.cover * (head.tone - ground), max(log_uniform(rng, 0.4, 5), 1), rng)
-        return tone, head.points.astype(np.complex64), np.complex64(landmarks.frame_of(head.points)), head.attributes
+        return tone, head.points.astype(np.complex64), np.array(landmarks.frame_of(head.points), np.complex64), head.attributes
 
 
 class Scenes(Portraits):
