@@ -99,6 +99,18 @@ def test_a_ragged_outline_flows_and_a_square_keeps_its_corners():
     assert np.abs(calm - rough)[:, 340:].max() < 0.5 < calm[100, 375]
 
 
+def test_calm_rounds_the_blunt_corners_of_a_small_shape_and_not_of_a_large_one():
+    def paint(pen):
+        pen.regular_polygon((400, 800, 130), 6, fill="#804020")
+        pen.regular_polygon((1600, 800, 600), 6, fill="#804020")
+
+    options = (*PLAIN, "--line-width", 2)
+    rough, calm = ink(drawn(paint), *options), ink(drawn(paint), *options, "--calm", 70)
+    areas = [ndimage.binary_fill_holes(lines[:, :200] > 0.4).sum() for lines in (rough, calm)]
+    assert areas[1] > 1.04 * areas[0]
+    assert np.abs(calm - rough)[:, 200:].max() < 0.5
+
+
 def test_a_blurred_background_is_left_out_and_the_subject_stays_closed():
     rng = np.random.default_rng(2)
     clutter = ndimage.zoom(rng.integers(40, 230, (8, 12, 3)).astype(float), (50, 50, 1), order=0)

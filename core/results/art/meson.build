@@ -7,6 +7,7 @@ core_sources += files(
   'islands.c',
   'marks.c',
   'portrait.c',
+  'rounding.c',
   'sketch.c',
   'solids-drawing.c',
   'solids.c',

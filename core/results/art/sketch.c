@@ -1,5 +1,7 @@
 #include "sketch.h"
 
+#include "rounding.h"
+
 #include <stdlib.h>
 
 static float width_of(const ErSketch *sketch, uint32_t arc)
@@ -115,12 +117,12 @@ static ErStatus calm_down(ErSketch *sketch, bool closed, float longest)
     ErFitterInput input = er_fitter_input(sketch->fitter);
     int last = sample_evenly(rough, step, &input);
     smooth_ragged_parts(&input, last, input.values + last + 1);
-    ErFitted fitted = er_fit_points(sketch->fitter, last, closed, 4, 0.5f);
+    ErFitted fitted = er_fit_points(sketch->fitter, last, closed, 2, 0.5f);
     ErPoint origin = rough->dabs->at;
     rough->dab_count = 0;
     ErStatus status = er_pen_down(rough, (ErDab){er_along(origin, fitted.anchors->at, step), 0});
     for (int index = 0; index < fitted.segments; index++) {
-        ErCubic cubic = er_cubic_of(er_segment(&fitted.anchors[index], &fitted.anchors[index + 1]));
+        ErCubic cubic = er_cubic_of(er_rounded_segment(&fitted, closed, index));
         for (int i = 1, steps = er_cubic_steps(&cubic, 0.08f / step, longest / step); i <= steps && status == ER_OK;
              i++)
             status =
