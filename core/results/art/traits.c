@@ -86,10 +86,10 @@ static void compare_with_sharp_edges(const Measuring *measuring)
     /* The subject may be a small part of the picture. */
     int usual = bin_above(lengths, 0.3f * total), sharpest = bin_above(lengths, 0.05f * total),
         sharp = ER_MIN(usual, sharpest + 8);
-    /* However sharp the subject is, what looks crisp on a page is no blur. */
+    /* What still looks crisp on a page is hardly blurred, even beside a subject that is sharper. */
     const ErBytes *blur = &measuring->study->blur;
     int crisp = (int)(24.5f + 8 * 1.4427f * er_logarithm((float)ER_MAX(blur->width, blur->height) / 1200));
-    sharp = ER_MAX(sharp, crisp);
+    sharp = ER_CLAMP(crisp, sharp, sharp + 5);
     for (uint32_t i = 0; i < arcs->count; i++)
         measuring->traits[i].of[ER_BLURRED] -= ((float)sharp + 0.5f) / 8;
 }
