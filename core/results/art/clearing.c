@@ -29,9 +29,11 @@ static float lines_near(const ErFace *face, const ErSketch *sketch)
 {
     const ErArcs *arcs = sketch->cut->arcs;
     float length = 0;
-    for (uint32_t end = 0; end < 2 * arcs->count; end++)
-        if (sketch->cut->shown[end / 2] && is_near(face, sketch->curves->vertices[er_vertex_at(arcs, end)], 2.3f))
-            length += (float)arcs->items[end / 2].length / 2;
+    for (uint32_t index = 0; index < arcs->count; index++) {
+        const ErArc *arc = &arcs->items[index];
+        for (int end = 0; end < 2 && sketch->cut->shown[index]; end++)
+            length += is_near(face, sketch->curves->vertices[arc->vertices[end]], 2.3f) ? (float)arc->length / 2 : 0;
+    }
     return length / er_length(face->frame.unit);
 }
 

@@ -48,7 +48,8 @@ static void start_from(Closing *closing, uint32_t tip, float budget)
     for (uint32_t vertex = tip, end = cut->ends[tip];; end = cut->ends[vertex] ^ end ^ 1) {
         closing->searched[vertex] = tip + 1;
         add_steps(closing, vertex, -1, behind / 2, budget);
-        behind += (float)cut->arcs->items[end / 2].length;
+        const ErArc *arc = &cut->arcs->items[end / 2];
+        behind += (float)arc->length;
         vertex = er_vertex_at(cut->arcs, end ^ 1);
         if (cut->degrees[vertex] != 2 || behind > budget / 8)
             return;

@@ -21,8 +21,7 @@ void er_urge_tips_near_faces(const ErFaces *faces, const ErSketch *sketch);
 /* The track must be filed, and needs filing again. */
 ErStatus er_draw_faces(const ErDetector *detector, const ErFaces *faces, const ErSketch *sketch);
 
-/* Below this height the jaw is always drawn, as its own edges are ragged or faint. A beard and a profile keep theirs.
- */
+/* Below this height the jaw is always drawn, as its edges are ragged or faint. A beard and a profile keep theirs. */
 static inline float er_drawn_jaw_top(const ErFace *face)
 {
     bool shows = face->odds[ER_JAWS_SHOW] > 2 && face->odds[ER_JAWS_SHOW + 1] > 2 && face->odds[ER_MOUTH_SHOWS] > 2;
