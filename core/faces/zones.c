@@ -23,10 +23,15 @@ static ErHull hull_of(const ErPoint *points, int count, bool shows)
 
 static float depth_in(const ErHull *hull, ErPoint point)
 {
-    float depth = INFINITY;
-    for (int side = 0; side < ER_HULL_SIDES; side++)
-        depth = ER_MIN(depth, hull->reaches[side] - reach_of(point, side));
-    return depth;
+    float depths[AXES];
+    for (int axis = 0; axis < AXES; axis++) {
+        float reach = er_dot(point, axes[axis]);
+        depths[axis] = ER_MIN(hull->reaches[axis] - reach, hull->reaches[AXES + axis] + reach);
+    }
+    for (int count = AXES / 2; count > 0; count /= 2)
+        for (int axis = 0; axis < count; axis++)
+            depths[axis] = ER_MIN(depths[axis], depths[count + axis]);
+    return depths[0];
 }
 
 ErZones er_zones_of(const ErFace *face)

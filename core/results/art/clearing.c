@@ -103,21 +103,27 @@ ErStatus er_hide_arcs_on_faces(const ErFaces *faces, const ErSketch *sketch, ErJ
     return status;
 }
 
+/* Above the chin, a mark is a shadow in the hair or the ear. */
+static bool is_on_head(const ErFace *face, const ErZones *zones, ErPoint point)
+{
+    ErPoint own = er_into_frame(face->frame, point);
+    return er_skin_depth(zones, own) > (own.y < 1 ? -1.0f : -0.2f);
+}
+
 void er_erase_solids_on_faces(const ErFaces *faces, const ErSolids *solids)
 {
     const ErBytes *depths = &solids->depths;
     for (const ErFace *face = faces->items; face < faces->items + faces->count; face++) {
         ErZones zones = er_zones_of(face);
         ErRect area = er_overlap(er_area_round(face, solids->zoom, 3), (ErRect){0, 0, depths->width, depths->height});
-        for (int y = area.y; y < area.y + area.height; y++)
-            for (int x = area.x; x < area.x + area.width; x++) {
-                uint8_t *level = &depths->levels[(size_t)y * depths->width + x];
-                ErPoint at = {((float)x + 0.5f) / solids->zoom.x, ((float)y + 0.5f) / solids->zoom.y};
-                ErPoint own = er_into_frame(face->frame, at);
-                /* Above the chin, a mark is a shadow in the hair or the ear. */
-                if (*level && er_skin_depth(&zones, own) > (own.y < 1 ? -1.0f : -0.2f))
-                    *level = 0;
-            }
+        for (int y = area.y; y < area.y + area.height; y++) {
+            uint8_t *levels = depths->levels + (size_t)y * depths->width;
+            for (int x = area.x; x < area.x + area.width; x++)
+                if (levels[x] &&
+                    is_on_head(face, &zones,
+                               (ErPoint){((float)x + 0.5f) / solids->zoom.x, ((float)y + 0.5f) / solids->zoom.y}))
+                    levels[x] = 0;
+        }
     }
 }
 
