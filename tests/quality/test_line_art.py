@@ -55,6 +55,19 @@ def test_a_line_of_ink_is_drawn_once_beside_an_area_that_has_none(width, zoom):
     assert ndimage.label(lines < 0.4)[1] == 3
 
 
+@pytest.mark.parametrize(("colour", "width", "zoom"), [("#909090", 4, 1), ("#8c6440", 3, 1), ("#909090", 3, 4)])
+def test_pale_ink_in_a_jpeg_is_drawn_once(colour, width, zoom):
+    def paint(pen):
+        pen.ellipse((200, 300, 1200, 1300), "#f8d0a0", colour, 4 * width)
+        pen.line((1500, 400, 1900, 1200), colour, 4 * width)
+
+    file = io.BytesIO()
+    drawn(paint, ground="white", zoom=zoom).save(file, "JPEG")
+    lines = ink(Image.open(file), *PAGE)
+    assert [crossings(lines[y * zoom]) for y in (150, 200, 250)] == [3, 3, 3]
+    assert ndimage.label(lines < 0.4)[1] == 2
+
+
 def test_pupils_and_bold_letters_are_solid_and_large_shapes_are_not():
     def paint(pen):
         pen.ellipse((300, 300, 390, 390), "#201810")

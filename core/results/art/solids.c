@@ -16,7 +16,7 @@ static const struct {
 } cuts[] = {{ER_SPOT, 10},     {ER_SPOT, 16},  {ER_SPOT, 22},  {ER_SPOT, 29},  {ER_SPOT, 37},
             {ER_SPOT, 46},     {ER_SPOT, 56},  {ER_SPOT, 67},  {ER_SPOT, 79},  {ER_SPOT, 92},
             {ER_SPOT, 106},    {ER_SPOT, 121}, {ER_SPOT, 137}, {ER_SPOT, 154}, {ER_FEATURE, 180},
-            {ER_FEATURE, 216}, {ER_BOLD, 45},  {ER_BOLD, 100}, {ER_INK, 128}};
+            {ER_FEATURE, 216}, {ER_BOLD, 45},  {ER_BOLD, 100}, {ER_INK, 128},  {ER_PALE_INK, 128}};
 
 enum { CUTS = ER_COUNT(cuts) };
 
@@ -141,6 +141,21 @@ static void find_valleys(const ErBytes *tone, int radius, int veil, uint8_t *spa
         levels[i] = (uint8_t)(255.0f * (float)(own[i] + veil) / (float)(levels[i] + veil));
 }
 
+/* Stretches each valley to the whole scale, so that one threshold lies halfway down the sides of them all. `spare` is
+ * two planes. */
+static void deepen_valleys(const ErBytes *shares, int radius, uint8_t *spare)
+{
+    enum { LEAST_DEPTH = 64 };
+    size_t pixels = (size_t)shares->width * shares->height;
+    uint8_t *restrict levels = shares->levels;
+    ErBytes depths = {shares->width, shares->height, memcpy(spare + pixels, levels, pixels)};
+    er_invert(&depths);
+    er_dilate(&depths, radius, spare);
+    const uint8_t *deepest = depths.levels;
+    for (size_t i = 0; i < pixels; i++)
+        levels[i] = (uint8_t)(255 - 255.0f * (float)(255 - levels[i]) / (float)ER_MAX(deepest[i], LEAST_DEPTH));
+}
+
 static ErStatus find_solids(Finding *finding, ErJob *job, double share, const ErBytes *depths)
 {
     ErMarkSearch *search = &finding->search;
@@ -157,6 +172,9 @@ static ErStatus find_solids(Finding *finding, ErJob *job, double share, const Er
     search->planes[ER_BOLD] = search->planes[ER_SPOT];
     find_valleys(&search->planes[ER_SPOT], 1 + size / 110, 15, spare, &search->planes[ER_FEATURE]);
     find_valleys(luma, 2 + size / 100, 8, spare, &search->planes[ER_INK]);
+    find_valleys(luma, 1 + er_widest_pale_ink(size), 8, spare, &search->planes[ER_PALE_INK]);
+    /* Until they are read, the lines are a second spare plane. */
+    deepen_valleys(&search->planes[ER_PALE_INK], 2 + size / 400, spare);
 
     ErStatus status = er_sweep_items(job, 0, luma->height, 1 + 65536 / luma->width, read_lines, finding);
     if (status == ER_OK) {
