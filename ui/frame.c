@@ -53,6 +53,8 @@ ErStatus frame_make(Frame *frame, const Subject *subject, const ErSettings *sett
     ErPaths paths = frame->outcome.paths;
     if (status == ER_OK && result_of(settings) == ER_PATHS)
         status = er_drawing_of_paths(&paths, subject->image.width, subject->image.height, NULL, &frame->strokes);
+    if (status == ER_OK)
+        frame->placement = placement_of(&frame->outcome, settings);
     copy_measures(frame, subject->detector);
     frame->detector = subject->detector;
     return status == ER_OK ? note_chosen(frame, subject->detector) : status;

@@ -2,7 +2,7 @@
 #ifndef UI_FRAME_H
 #define UI_FRAME_H
 
-#include "outcome.h"
+#include "flats.h"
 #include "sheet.h"
 
 /* What no setting changes. */
@@ -18,6 +18,7 @@ typedef struct {
     Outcome outcome;
     ErDrawing *strokes; /* of paths */
     gboolean on_paper;
+    Placement placement;
     GArray *measures; /* of ErMeasures */
 
     const ErDetector *detector; /* NULL once it has gone on to other settings */

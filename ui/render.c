@@ -5,6 +5,7 @@
 #include <libgimp/gimp.h>
 
 static const double CRACK_ZOOM = 8, CURVE_ZOOM = 2, ANCHOR_ZOOM = 3;
+static const double REGIONS_IN_OVERLAY = 0.6; /* their opacity */
 
 static void paint_grey(cairo_t *cr, double grey, double opacity)
 {
@@ -182,6 +183,30 @@ static void reveal_original(Scene *scene, cairo_t *cr)
     patch_mask(frame_fetch_drawn(scene->frame, &scene->viewport), &scene->viewport, cr);
 }
 
+static gboolean ink_shows(const Frame *frame)
+{
+    return frame->placement.under || frame->placement.mode != GIMP_LAYER_MODE_NORMAL;
+}
+
+/* As the canvas will show them: under the ink, or blended over it. */
+static void paint_flats(Scene *scene, double opacity, cairo_t *cr)
+{
+    Placement placement = scene->frame->placement;
+    if (placement.under) {
+        paint_checks(scene, cr);
+    } else {
+        paint_original(scene, cr);
+        cairo_set_operator(cr,
+                           placement.mode == GIMP_LAYER_MODE_SCREEN ? CAIRO_OPERATOR_SCREEN : CAIRO_OPERATOR_MULTIPLY);
+    }
+    patch_paint(frame_fetch_drawn(scene->frame, &scene->viewport), &scene->viewport, cr, opacity);
+    cairo_set_operator(cr, CAIRO_OPERATOR_OVER);
+    if (placement.under) {
+        sheet_fetch(&scene->backdrop->original, FALSE, &scene->viewport, &scene->original);
+        patch_paint(&scene->original, &scene->viewport, cr, 1);
+    }
+}
+
 static void paint_result(Scene *scene, cairo_t *cr)
 {
     Frame *frame = scene->frame;
@@ -235,7 +260,7 @@ static void paint_overlay(Scene *scene, cairo_t *cr)
         for (int coat = result == ER_LINES ? coats_for(scene, er_get(&frame->chosen, "line-width")) : 1; coat > 0;
              coat--)
             patch_paint(frame_fetch_drawn(frame, &scene->viewport), &scene->viewport, cr,
-                        result == ER_REGIONS ? 0.6 : 1);
+                        result == ER_REGIONS ? REGIONS_IN_OVERLAY : 1);
         cairo_set_operator(cr, CAIRO_OPERATOR_OVER);
     } else {
         if (result == ER_SELECTION)
@@ -256,7 +281,10 @@ static void paint_in_selection(Scene *scene, cairo_t *cr)
         paint_original(scene, cr);
         cairo_push_group(cr);
     }
-    (scene->view == VIEW_OVERLAY ? paint_overlay : paint_result)(scene, cr);
+    if (ink_shows(scene->frame))
+        paint_flats(scene, scene->view == VIEW_OVERLAY ? REGIONS_IN_OVERLAY : 1, cr);
+    else
+        (scene->view == VIEW_OVERLAY ? paint_overlay : paint_result)(scene, cr);
     if (masked) {
         cairo_pop_group_to_source(cr);
         sheet_fetch(&backdrop->selection, TRUE, &scene->viewport, &scene->selection);

@@ -47,3 +47,17 @@ def test_a_switch_follows_its_number(tmp_path):
     (effect,) = reopened(image, tmp_path / "saved.xcf").get_layers()[0].get_filters()
     names = "iterations", "iterations-auto", "noise", "noise-auto"
     assert [effect.get_config().get_property(name) for name in names] == [2, False, -1, True]
+
+
+@pytest.mark.parametrize(("paper", "mode"), [([255] * 4, "MULTIPLY"), ([0] * 4, "BEHIND")])
+@in_gimp
+def test_the_filters_blend_mode_lets_the_ink_show_with_its_flats(paper, mode):
+    y, x = np.mgrid[:120, :140]
+    on_ink = abs(np.hypot(x - 70, y - 60) - 40) < 2.5
+    image, layer = images.new_image(np.where(on_ink[..., None], [0, 0, 0, 255], paper).astype(np.uint8))
+    effect = images.add_filter(layer, "relax:edges", preset="flat-colours")
+    effect.set_blend_mode(getattr(Gimp.LayerMode, mode))
+    effect.update()
+    seen = images.read(Gimp.Layer.new_from_visible(image, image, "seen"), 4)
+    assert (seen[on_ink] == [0, 0, 0, 255]).all()
+    assert np.ptp(seen[60, 70, :3]) > 10 and seen[60, 70, 3] == 255 and seen[5, 5, 3] == paper[3]

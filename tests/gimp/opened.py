@@ -36,6 +36,10 @@ def made_pixels(channels=3):
     return read(opened["made"], channels)
 
 
+def canvas_pixels():
+    return read(Gimp.Layer.new_from_visible(opened["image"], opened["image"], "visible"), 4)
+
+
 def scripted_pixels(channels=3, **settings):
     return read(relax(opened["source"], **settings), channels)
 

@@ -7,6 +7,7 @@ from desktop import box_of
 from harness import wait_for
 from looking import HIGHLIGHT, NOISY, accept, corner_of, drawn_result, is_colour, main_window, picture_in, wait_until_shown
 from opened import (
+    canvas_pixels,
     is_dirty,
     made_pixels,
     made_strokes,
@@ -36,6 +37,25 @@ def test_the_preview_equals_the_layer_and_a_script_gives_the_same(show, gimp, re
     layer = gimp.call(made_pixels)
     assert np.abs(seen.astype(int) - layer).max() <= (precision != "U8_NON_LINEAR") and len(np.unique(layer)) > 1
     assert (gimp.call(scripted_pixels, **settings) == layer).all()
+
+
+@pytest.mark.parametrize(("ink", "paper"), [([0] * 3, [255] * 3), ([255] * 3, [0] * 3), ([90, 20, 0, 255], [0] * 4)])
+def test_flats_show_with_their_ink_as_on_the_canvas(show, gimp, ink, paper):
+    y, x = np.indices(NOISY.shape[:2])
+    distance = np.hypot(x - 150, y - 120)
+    on_ink, inside = abs(distance - 80) < 3, distance < 70
+    picture = np.where(on_ink[..., None], ink, paper).astype(np.uint8)
+    dialog = show(picture)
+    dialog.preset("Flat colours")
+    dialog.wait_for_choice("Result", "Regions")
+    dialog.settle()
+    dialog.view("Result")
+    wait_for(lambda: np.ptp(picture_in(dialog)[120, 150]) > 10, "the flats")
+    seen = picture_in(dialog).astype(int)
+    accept(dialog, gimp)
+    canvas = gimp.call(canvas_pixels)
+    assert (seen[on_ink] == ink[:3]).all() and np.abs(seen - canvas[..., :3])[canvas[..., 3] == 255].max() <= 1
+    assert (canvas[inside, 3] == 255).all()
 
 
 def test_the_four_views_and_cancel(show, gimp):

@@ -1,6 +1,6 @@
 /* Puts flat colours where the ink still shows: under ink on a transparent layer, and blended over a scan. */
-#ifndef PLUG_IN_FLATS_H
-#define PLUG_IN_FLATS_H
+#ifndef UI_FLATS_H
+#define UI_FLATS_H
 
 #include "outcome.h"
 
