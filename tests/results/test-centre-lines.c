@@ -97,6 +97,25 @@ static void ignores_grain_on_paper_that_is_burnt_out(void)
     traced_free(&traced);
 }
 
+static void ignores_the_grain_of_shading(void)
+{
+    Random random = {5};
+    Traced traced = scan((Drawing){.width = 4, .paper = 255, .ink = 130});
+    for (int y = 0; y < SIZE; y += 2)
+        for (int x = 0; x < SIZE; x += 2) {
+            double depth = fmin(fmax(2.0 * (x - 70), 0), 60) * (1 + 0.08 * random_normal(&random));
+            for (int i = 0; i < 4 && hypot(x - CENTRE_X, y - CENTRE_Y) < RADIUS; i++) {
+                uint8_t *pixel = canvas_at(&traced.canvas, x + i % 2, y + i / 2);
+                *pixel = (uint8_t)fmin(*pixel, 255 - depth);
+            }
+        }
+    Canvas edges = traced_draw(&traced, ER_PROBABILITY, NULL, 0, NULL);
+    CHECK_WITHIN(count_fills(&edges), 2, 2);
+    CHECK_WITHIN(count_edge_pixels(&edges), 300, 380);
+    canvas_free(&edges);
+    traced_free(&traced);
+}
+
 static void bare_paper_has_no_lines(void)
 {
     for (int noise = 0; noise < 30; noise += 1 + noise) {
@@ -205,6 +224,7 @@ int main(void)
     RUN(ignores_uneven_light);
     RUN(sees_pencil_through_noise_and_grain);
     RUN(ignores_grain_on_paper_that_is_burnt_out);
+    RUN(ignores_the_grain_of_shading);
     RUN(bare_paper_has_no_lines);
     RUN(relaxation_bridges_small_gaps_only);
     RUN(a_stroke_that_stops_short_of_another_reaches_it);
