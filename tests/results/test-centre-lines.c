@@ -162,6 +162,29 @@ static void a_stroke_that_stops_short_of_another_reaches_it(void)
     traced_free(&traced);
 }
 
+/* The ticks cut the line into arcs that are too short to earn a bridge. */
+static void a_gap_is_sealed_among_stipple(void)
+{
+    for (int seed = 1; seed <= 12; seed++) {
+        Random random = {seed};
+        Canvas canvas = canvas_new(100, 100, 1, 255);
+        for (int i = 0; i < 160; i++) {
+            int x = 50 + (int)(14 * random_normal(&random)), y = 50 + (int)(14 * random_normal(&random));
+            if (abs(x - 49) > 4)
+                canvas_paint(&canvas, shape_rectangle, (double[]){x, y, x + 1, y + 4}, 0);
+        }
+        for (int half = 0; half < 2; half++) {
+            canvas_paint(&canvas, shape_rectangle, (double[]){48, 52 * half, 51, 48 + 52 * half}, 0);
+            canvas_paint(&canvas, shape_rectangle, (double[]){42, 36 + 26 * half, 57, 38 + 26 * half}, 0);
+        }
+        Traced traced = traced_by("centre-lines", canvas);
+        Canvas chosen = traced_draw(&traced, ER_SELECTION, &(ErPoint){2, 2}, 1, NULL);
+        CHECK(*canvas_at(&chosen, 2, 2) == 255 && *canvas_at(&chosen, 97, 2) == 0);
+        canvas_free(&chosen);
+        traced_free(&traced);
+    }
+}
+
 static void a_dot_is_kept_and_dust_is_not(void)
 {
     Traced traced = scan((Drawing){.width = 4, .paper = 240, .ink = 20});
@@ -228,6 +251,7 @@ int main(void)
     RUN(bare_paper_has_no_lines);
     RUN(relaxation_bridges_small_gaps_only);
     RUN(a_stroke_that_stops_short_of_another_reaches_it);
+    RUN(a_gap_is_sealed_among_stipple);
     RUN(a_dot_is_kept_and_dust_is_not);
     RUN(sensitivity_finds_fainter_strokes);
     RUN(the_measures_show_it_settle);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MOST_REACH = 48, WINDOW = 2 * MOST_REACH + 1, UNREACHED = 255, MOST_ARM = 31, BORDER_GAP = 3 };
+enum { LONGEST_FLECK = 10, FLECK_COST = 12 };
 
 typedef struct {
     int from, to;
@@ -73,6 +74,25 @@ static bool is_blocked(const Sealing *sealing, Seal seal)
     return false;
 }
 
+/* An end is loose too if all else that meets there has faded. */
+static bool is_loose(const ErInkArcs *arcs, uint32_t end)
+{
+    for (uint32_t mate = er_end(arcs, end)->mate; mate != end; mate = er_end(arcs, mate)->mate)
+        if (arcs->arcs[mate / 2].probability[arcs->parity] >= 0.5f)
+            return false;
+    return true;
+}
+
+/* Whether a place lies on a short mark that is part of no longer line, as stipple and dust are. */
+static bool is_on_fleck(const ErInkArcs *arcs, int place)
+{
+    const ErGraph *graph = &arcs->skeleton.graph;
+    if (!er_bit_at(&graph->places, place) || arcs->node_ends[er_rank(&graph->places, place)] == UINT32_MAX)
+        return false;
+    uint32_t arc = er_arc_at(arcs, place);
+    return arcs->chains.items[arc].steps < LONGEST_FLECK && is_loose(arcs, 2 * arc) && is_loose(arcs, 2 * arc + 1);
+}
+
 /* The search from one end or corner. */
 typedef struct {
     const Sealing *sealing;
@@ -95,6 +115,7 @@ static void consider(Search *search, int place)
     for (int i = 0; i <= steps; i++)
         bare += !er_bit_at(&search->sealing->arcs->strokes->pixels, er_place_between(grid, seal.from, place, i));
     float gap = (float)bare * length / (float)steps, cost = length + 2 * gap;
+    cost += is_on_fleck(search->sealing->arcs, place) ? FLECK_COST : 0;
     if (gap <= search->gap + 0.5f && cost < search->least_cost) {
         search->best = seal;
         search->least_cost = cost;
@@ -193,15 +214,6 @@ static ErStatus propose_from_corners(const Sealing *sealing, int index, Seals *s
     return status;
 }
 
-/* An end is loose too if all else that meets there has faded. */
-static bool is_loose(const ErInkArcs *arcs, uint32_t end)
-{
-    for (uint32_t mate = er_end(arcs, end)->mate; mate != end; mate = er_end(arcs, mate)->mate)
-        if (arcs->arcs[mate / 2].probability[arcs->parity] >= 0.5f)
-            return false;
-    return true;
-}
-
 static bool is_dot(const ErInkArcs *arcs, int arc)
 {
     return (float)arcs->chains.items[arc].steps < arcs->arcs[arc].width / 2 && is_loose(arcs, 2 * arc) &&
@@ -223,6 +235,11 @@ static ErStatus propose(void *data, int first, int end)
                 status = propose_from(sealing, er_end(arcs, j)->place, arcs->arcs[i].width, (ErPoint){0, 0}, seals);
     }
     return status;
+}
+
+static bool touches_fleck(const Sealing *sealing, Seal seal)
+{
+    return is_on_fleck(sealing->arcs, seal.from) || is_on_fleck(sealing->arcs, seal.to);
 }
 
 /* Adds the seals to the lines, but for those that a shorter one blocks. */
@@ -265,17 +282,32 @@ static ErStatus measure_areas(void *data, int first, int end)
     return ER_OK;
 }
 
+/* The place of the area next to a pixel, or -1 if there is none. It looks past other seals that are not kept so far, or
+ * two that lie side by side would each see one area, and both be opened. */
+static int area_towards(const Sealing *sealing, int place, int direction)
+{
+    enum { MOST_SEALS_ABREAST = 2 };
+    const ErGrid *grid = sealing->grid;
+    int x = er_place_x(grid, place), y = er_place_y(grid, place);
+    for (int i = 0; i <= MOST_SEALS_ABREAST; i++) {
+        x += er_step_x(direction), y += er_step_y(direction);
+        if (x < 0 || y < 0 || x == grid->width || y == grid->height || *pixel_at(sealing, er_place(grid, x, y)) >= 128)
+            break;
+        if (!er_bit_at(&sealing->lines, er_place(grid, x, y)))
+            return er_place(grid, x, y);
+    }
+    return -1;
+}
+
 /* Gives the count of the sets of areas beside a seal, each once. */
 static int sets_beside(const Sealing *sealing, Seal seal, uint32_t *roots)
 {
-    const ErGraph *graph = &sealing->arcs->skeleton.graph;
     int count = 0;
     for (int i = 0, steps = er_steps_between(sealing->grid, seal.from, seal.to); i <= steps; i++) {
         int place = er_place_between(sealing->grid, seal.from, seal.to, i);
         for (int direction = 0; direction < ER_DIRECTIONS && *pixel_at(sealing, place) < 128; direction += 2) {
-            int next = place + er_step(&graph->grid, direction), x = er_place_x(&graph->grid, next),
-                y = er_place_y(&graph->grid, next);
-            if (x < 0 || y < 0 || x == graph->grid.width || y == graph->grid.height || er_bit_at(&sealing->lines, next))
+            int next = area_towards(sealing, place, direction);
+            if (next < 0)
                 continue;
             roots[count] = er_find_root(sealing->links, er_region_at(&sealing->areas, next));
             int known = 0;
@@ -309,7 +341,8 @@ static void keep_or_open(const Sealing *sealing, Seal seal)
     }
 }
 
-/* The longest first, so that of two seals with a pocket between them the shorter stays. */
+/* The longest first, so that of two seals with a pocket between them the shorter stays. Those between flecks go
+ * before all others, or their pockets would hide the large areas that a seal in an outline parts. */
 static ErStatus judge(Sealing *sealing, ErJob *job, double share)
 {
     ErStatus status = er_label_areas(sealing->grid, &sealing->lines, job, share / 2, &sealing->areas);
@@ -319,10 +352,13 @@ static ErStatus judge(Sealing *sealing, ErJob *job, double share)
     sealing->sizes = er_allocate_zeroed(sealing->areas.count, sizeof *sealing->sizes);
     status = sealing->links && sealing->sizes ? er_sweep(job, share / 2, sealing->grid, measure_areas, sealing)
                                               : ER_NO_MEMORY;
-    for (size_t i = sealing->drawn.count; i > 0 && status == ER_OK; i--) {
-        keep_or_open(sealing, sealing->drawn.items[i - 1]);
-        status = er_job_poll(job, i);
-    }
+    for (int round = 0; round < 2; round++)
+        for (size_t i = sealing->drawn.count; i > 0 && status == ER_OK; i--) {
+            Seal seal = sealing->drawn.items[i - 1];
+            if (touches_fleck(sealing, seal) == (round == 0))
+                keep_or_open(sealing, seal);
+            status = er_job_poll(job, i);
+        }
     return status;
 }
 
