@@ -126,6 +126,7 @@ static gboolean write_result(const ErDetector *detector, const Picture *picture,
             picture, recipe, error) ||
         !check_status(er_drawing_finish(drawing, control), picture, recipe, error))
         return FALSE;
+    er_rest_threads();
     g_autoptr(VipsImage) image = stream(drawing, picture, recipe);
     return image ? encode(image, recipe->format, file, error) : fail_in_libvips(error, "The result cannot be read");
 }

@@ -140,6 +140,9 @@ typedef struct {
     void *user;
 } ErControl;
 
+/* The threads that this one has used spin for milliseconds after a call. This frees their cores for other work. */
+void er_rest_threads(void);
+
 /* Holds the stages of the work on one picture. */
 typedef struct ErDetector ErDetector;
 

@@ -6,10 +6,6 @@
 
 #include <stdatomic.h>
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 enum { BRIEF_MICROSECONDS = 12000 };
 
 typedef struct {
@@ -107,10 +103,7 @@ static void run_request(gpointer request, gpointer data)
         make_frame(worker, request, &worker->error);
     g_idle_add_full(G_PRIORITY_DEFAULT, deliver, worker, NULL);
     g_async_queue_push(worker->finished, request);
-#ifdef _OPENMP
-    /* Its idle threads would spin for milliseconds, on the cores that are about to draw the frame. */
-    omp_pause_resource_all(omp_pause_soft);
-#endif
+    er_rest_threads();
 }
 
 Worker *worker_new(const Subject *subject, WorkerDone done, void *user)

@@ -204,3 +204,10 @@ void *er_grow(void *items, size_t count, size_t *capacity, size_t size)
         *capacity = larger;
     return items;
 }
+
+void er_rest_threads(void)
+{
+#ifdef _OPENMP
+    omp_pause_resource_all(omp_pause_soft);
+#endif
+}

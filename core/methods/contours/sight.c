@@ -1,5 +1,6 @@
 #include "sight.h"
 
+#include "base/bitmap.h"
 #include "calming.h"
 #include "steps.h"
 
@@ -69,6 +70,37 @@ static void store_plane(const Answer *answer, const ErQuestion *question, ErRect
     }
 }
 
+typedef struct {
+    const ErSight *sight;
+    ErRect tile;
+    const ErQuestion *questions;
+    Answer answer;
+    ErColours colours;
+    ErCorner corner; /* of the colours, in the view */
+} Look;
+
+static ErStatus store_planes(void *data, int first, int end)
+{
+    const Look *look = data;
+    for (int i = first; i < end; i++)
+        store_plane(&look->answer, &look->questions[i / 2], look->tile, i % 2);
+    return ER_OK;
+}
+
+static ErStatus finish_rows(void *data, int first, int end)
+{
+    const Look *look = data;
+    const ErSight *sight = look->sight;
+    ErRect band = {look->tile.x, look->tile.y + first, look->tile.width, end - first};
+    ErCorner origin = {band.x - look->corner.x, band.y - look->corner.y};
+    for (int y = 0; sight->grey && y < band.height; y++)
+        er_grey_row(er_colour_row(&look->colours, 0, origin.y + y) + origin.x, band.width,
+                    sight->grey + (size_t)(band.y + y) * sight->view.width + band.x);
+    ER_PICK_KERNELS(sight->view.picture->cpu, er_step_kernels)
+        ->favour_steps(&look->colours, origin, sight->sides, band, look->questions[0].odds);
+    return ER_OK;
+}
+
 bool er_sight_reaches(const ErSight *sight, ErRect tile, ErRect pixels)
 {
     /* The input is padded to whole blocks, twice over, and has a margin. */
@@ -86,34 +118,29 @@ ErStatus er_look_at_tile(const ErSight *sight, ErRect tile, const ErQuestion *qu
     ErRect seen = er_overlap(er_with_margin(tile, sight->halo), er_all_cracks(questions[0].odds));
     int width = padded(sight, seen.width), height = padded(sight, seen.height), lead = sight->both_ways * LEAD;
     ErRect area = {seen.x - lead, seen.y - lead, width + lead, height + lead};
-    ErColours colours;
-    ErStatus status = er_read_colours(&sight->view, area, job, 0.3 * share, scratch + network_scratch(sight), &colours);
+    Look look = {sight, tile, questions, .corner = {area.x, area.y}};
+    const ErColours *colours = &look.colours;
+    ErStatus status =
+        er_read_colours(&sight->view, area, job, 0.3 * share, scratch + network_scratch(sight), &look.colours);
     for (int flipped = 0; status == ER_OK && flipped <= sight->both_ways; flipped++) {
         if (flipped)
-            er_flip_colours(&colours);
-        int skipped = flipped ? colours.width - width : lead * (colours.stride + 1);
-        ErColours input = {width, height, colours.stride, colours.plane_stride, colours.planes + skipped};
-        Answer answer = {.origin = flipped ? (ErCorner){area.x + width - 1, -area.y} : (ErCorner){-seen.x, -seen.y},
-                         .flipped = flipped};
+            er_flip_colours(colours);
+        int skipped = flipped ? colours->width - width : lead * (colours->stride + 1);
+        ErColours input = {width, height, colours->stride, colours->plane_stride, colours->planes + skipped};
+        look.answer =
+            (Answer){.origin = flipped ? (ErCorner){area.x + width - 1, -area.y} : (ErCorner){-seen.x, -seen.y},
+                     .flipped = flipped};
         status = er_network_run(sight->weights, &input, sight->gain, job, 0.7 * share / (1 + sight->both_ways), scratch,
-                                &answer.cells);
-        for (int i = 0; status == ER_OK && i < 2 * question_count; i++) {
-            store_plane(&answer, &questions[i / 2], tile, i % 2);
-            status = er_job_advance(job, 0);
-        }
+                                &look.answer.cells);
+        if (status == ER_OK)
+            status = er_sweep_items(job, 0, 2 * question_count, 1, store_planes, &look);
     }
     if (status != ER_OK)
         return status;
     if (sight->both_ways)
-        er_flip_colours(&colours);
-    for (int y = tile.y; sight->grey && y < tile.y + tile.height; y++)
-        er_grey_row(er_colour_row(&colours, 0, y - area.y) + tile.x - area.x, tile.width,
-                    sight->grey + (size_t)y * sight->view.width + tile.x);
-    const ErCracks *odds = questions[0].odds;
+        er_flip_colours(colours);
     if (sight->calmed)
-        er_smooth_doubt(odds, tile);
-    er_break_ties(odds, tile);
-    ER_PICK_KERNELS(job->cpu, er_step_kernels)
-        ->favour_steps(&colours, (ErCorner){tile.x - area.x, tile.y - area.y}, sight->sides, tile, odds);
-    return ER_OK;
+        er_smooth_doubt(questions[0].odds, tile);
+    er_break_ties(questions[0].odds, tile);
+    return er_sweep_items(job, 0, tile.height, 64, finish_rows, &look);
 }
