@@ -107,7 +107,7 @@ ErStatus er_hide_arcs_on_faces(const ErFaces *faces, const ErSketch *sketch, ErJ
 static bool is_on_head(const ErFace *face, const ErZones *zones, ErPoint point)
 {
     ErPoint own = er_into_frame(face->frame, point);
-    return er_skin_depth(zones, own) > (own.y < 1 ? -1.0f : -0.2f);
+    return er_skin_depth(zones, own) > (own.y < 1 ? -1.4f : -0.2f);
 }
 
 void er_erase_solids_on_faces(const ErFaces *faces, const ErSolids *solids)
