@@ -94,7 +94,7 @@ ErStatus er_parallel(ErJob *job, double share, int count, size_t scratch_bytes, 
             int started = queue.started++;
             if (!block && scratch_bytes)
                 block = er_allocate(scratch_bytes + ER_ALIGNMENT, 1);
-            void *scratch = block ? (char *)block + -(uintptr_t)block % ER_ALIGNMENT : NULL;
+            void *scratch = block ? er_aligned(block) : NULL;
             ErStatus status = scratch || !scratch_bytes ? task(data, index, scratch) : ER_NO_MEMORY;
             if (status == ER_OK && thread == 0)
                 status = report(job, share * started / count);

@@ -62,6 +62,12 @@ enum { ER_READ_SPAN = 1024 };
 /* Vectors that straddle two cache lines are slow. */
 enum { ER_ALIGNMENT = 64 };
 
+/* The first aligned byte of a block, which needs ER_ALIGNMENT bytes to spare. */
+static inline void *er_aligned(void *block)
+{
+    return (char *)block + -(uintptr_t)block % ER_ALIGNMENT;
+}
+
 /* `scratch` is the thread's own, is aligned, and holds what its last task left. */
 typedef ErStatus (*ErTask)(void *data, int index, void *scratch);
 

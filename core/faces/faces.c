@@ -68,15 +68,15 @@ static void keep_believed(ErFaces *faces)
     faces->count = kept;
 }
 
-ErStatus er_find_faces(const ErPicture *picture, const ErBytes *overview, ErJob *job, double share, ErFaces *faces)
+ErStatus er_find_faces(const ErPicture *picture, const ErBytes *overview, ErJob *job, ErFaces *faces)
 {
-    ErStatus status = er_suggest_faces(overview, job, share / 2, faces);
+    ErStatus status = er_suggest_faces(overview, job, faces);
     ErPoint zoom = {(float)picture->width / (float)overview->width, (float)picture->height / (float)overview->height};
     for (int i = 0; i < faces->count; i++)
         faces->items[i].frame = scaled(faces->items[i].frame, zoom);
     if (status == ER_OK)
-        status = er_parallel(job, share / 2, faces->count, work_bytes() + (size_t)SIDE * SIDE, examine,
-                             &(Search){picture, faces});
+        status =
+            er_parallel(job, 0, faces->count, work_bytes() + (size_t)SIDE * SIDE, examine, &(Search){picture, faces});
     if (status == ER_OK)
         keep_believed(faces);
     return status;

@@ -8,6 +8,6 @@
 
 /* `overview` is the picture in grey, at any size. A face is found if its unit is at least 1/100 of the longer side and
  * 5 of the overview's pixels, and it leans by no more than about 60 degrees. */
-ErStatus er_find_faces(const ErPicture *picture, const ErBytes *overview, ErJob *job, double share, ErFaces *faces);
+ErStatus er_find_faces(const ErPicture *picture, const ErBytes *overview, ErJob *job, ErFaces *faces);
 
 #endif

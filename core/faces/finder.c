@@ -90,7 +90,7 @@ static ErStatus halve(ErBytes *plane, uint8_t *half, ErJob *job)
     return status;
 }
 
-ErStatus er_suggest_faces(const ErBytes *plane, ErJob *job, double share, ErFaces *faces)
+ErStatus er_suggest_faces(const ErBytes *plane, ErJob *job, ErFaces *faces)
 {
     float finest = ER_MAX((float)ER_MAX(plane->width, plane->height) / LONGEST_VIEW, 0.8f);
     ErGlance largest = whole_view(plane, finest);
@@ -109,10 +109,10 @@ ErStatus er_suggest_faces(const ErBytes *plane, ErJob *job, double share, ErFace
         ErGlance view = whole_view(plane, step);
         view.frame.unit.x /= (float)halved;
         if (status == ER_OK)
-            status = er_glance(&level, &view, job, memory + -(uintptr_t)memory % ER_ALIGNMENT, &cells);
+            status = er_glance(&level, &view, job, er_aligned(memory), &cells);
         if (status == ER_OK)
             read_cells(&cells, plane, step, faces);
     }
     free(memory);
-    return status == ER_OK ? er_job_advance(job, share) : status;
+    return status;
 }

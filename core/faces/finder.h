@@ -6,7 +6,7 @@
 
 /* Sets only each face's frame, in the plane's pixels, and its odds of being one. The likeliest come first, and none
  * lies on another. */
-ErStatus er_suggest_faces(const ErBytes *plane, ErJob *job, double share, ErFaces *faces);
+ErStatus er_suggest_faces(const ErBytes *plane, ErJob *job, ErFaces *faces);
 
 /* Whether the middle of either lies among the other's features. */
 static inline bool er_frames_overlap(ErFrame a, ErFrame b)

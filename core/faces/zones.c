@@ -5,18 +5,16 @@ enum { AXES = ER_HULL_SIDES / 2 };
 static const ErPoint axes[AXES] = {{1, 0}, {0.924f, 0.383f},  {0.707f, 0.707f},  {0.383f, 0.924f},
                                    {0, 1}, {-0.383f, 0.924f}, {-0.707f, 0.707f}, {-0.924f, 0.383f}};
 
-static float reach_of(ErPoint point, int side)
-{
-    return side < AXES ? er_dot(point, axes[side]) : -er_dot(point, axes[side - AXES]);
-}
-
 static ErHull hull_of(const ErPoint *points, int count, bool shows)
 {
     ErHull hull;
-    for (int side = 0; side < ER_HULL_SIDES; side++) {
-        hull.reaches[side] = -INFINITY;
-        for (int i = 0; i < count && shows; i++)
-            hull.reaches[side] = ER_MAX(hull.reaches[side], reach_of(points[i], side));
+    for (int axis = 0; axis < AXES; axis++) {
+        float least = INFINITY, most = -INFINITY;
+        for (int i = 0; i < count && shows; i++) {
+            float reach = er_dot(points[i], axes[axis]);
+            least = ER_MIN(least, reach), most = ER_MAX(most, reach);
+        }
+        hull.reaches[axis] = most, hull.reaches[AXES + axis] = -least;
     }
     return hull;
 }

@@ -14,8 +14,7 @@ static void find_faces(const Canvas *canvas, ErFaces *faces)
     ErJob job = er_job_start(NULL);
     ErPicture picture;
     REQUIRE(er_picture_open(&image, &job, &picture) == ER_OK);
-    REQUIRE(er_find_faces(&picture, &(ErBytes){canvas->width, canvas->height, canvas->pixels}, &job, 0, faces) ==
-            ER_OK);
+    REQUIRE(er_find_faces(&picture, &(ErBytes){canvas->width, canvas->height, canvas->pixels}, &job, faces) == ER_OK);
 }
 
 static void landmarks_follow_a_face_of_any_size_and_slant(void)

@@ -69,7 +69,7 @@ static ErStatus take_overview(const ErSight *sight, ErRect changed, ErKind kind,
         if (!er_sight_reaches(sight, tile, changed))
             continue;
         status = er_look_at_tile(sight, tile, questions, ER_COUNT(questions), job, share / sight->tiling.count,
-                                 scratch + -(uintptr_t)scratch % ER_ALIGNMENT);
+                                 er_aligned(scratch));
         if (status == ER_OK && kind == ER_KIND_AUTO)
             er_doubt_near_print(&evidence->overview, &evidence->print_nearby, tile);
     }
@@ -237,7 +237,7 @@ ErStatus er_renew_evidence(const ErPicture *picture, const ErOptions *options, E
     if (status == ER_OK)
         status = take_overview(&sight, changed, options->kind, job, closely ? 0.6 : 1, evidence);
     if (status == ER_OK && with_faces)
-        status = er_find_faces(picture, &evidence->grey, job, 0, &evidence->faces);
+        status = er_find_faces(picture, &evidence->grey, job, &evidence->faces);
     if (status == ER_OK)
         er_drop_printed_faces(picture, evidence);
     if (status == ER_OK && closely)

@@ -137,7 +137,7 @@ ErStatus er_relax_arcs(const ErContourGraph *graph, const ErRelaxationRule *rule
     char *block = er_allocate(arcs + 1, ER_RELAXATION_BYTES);
     if (!block)
         return ER_NO_MEMORY;
-    ErSupport *evidence = (ErSupport *)(block + -(uintptr_t)block % ER_ALIGNMENT);
+    ErSupport *evidence = er_aligned(block);
     ErSupport *supports[] = {evidence + arcs, evidence + 3 * arcs};
     int16_t *loose_ends = (int16_t *)(evidence + 5 * arcs); /* no more vertices than ends */
     Iteration iteration = {{graph, rule, loose_ends, evidence, supports[0], supports[1]},

@@ -9,11 +9,6 @@ static ErSegment segment_at(const ErFitted *fitted, int index)
     return er_segment(anchors, anchors + 1);
 }
 
-static ErSegment reversed(ErSegment segment)
-{
-    return (ErSegment){segment.to, segment.before, segment.after, segment.from};
-}
-
 static ErPoint heading_of(ErSegment segment)
 {
     return er_unit(er_minus(er_same_point(segment.from, segment.after) ? segment.to : segment.after, segment.from));
@@ -40,8 +35,8 @@ ErSegment er_rounded_segment(const ErFitted *fitted, bool ring, int index)
 {
     ErSegment own = segment_at(fitted, index), rounded = own;
     if (ring || index > 0)
-        rounded.after = rounded_handle(own, reversed(segment_at(fitted, index - 1)));
+        rounded.after = rounded_handle(own, er_segment_part(segment_at(fitted, index - 1), 1, 0));
     if (ring || index + 1 < fitted->segments)
-        rounded.before = rounded_handle(reversed(own), segment_at(fitted, index + 1));
+        rounded.before = rounded_handle(er_segment_part(own, 1, 0), segment_at(fitted, index + 1));
     return rounded;
 }
