@@ -69,9 +69,10 @@ typedef struct {
     ErStatus (*locate)(const ErStages *stages, ErJob *job, double share, ErGraph *graph);
     /* The network's log-odds of things' outlines, if the method has them anyway. */
     const struct ErCracks *(*outlines)(const ErStages *stages);
-    const struct ErCracks *(*line_odds)(const ErStages *stages); /* and of all lines */
-    const ErFaces *(*faces)(const ErStages *stages);             /* people's, if it looks for them */
-    const ErCorrector *corrector;                                /* NULL if it takes no hints */
+    const struct ErCracks *(*line_odds)(const ErStages *stages);  /* and of all lines */
+    const struct ErCracks *(*print_odds)(const ErStages *stages); /* and that lettering or line art is near */
+    const ErFaces *(*faces)(const ErStages *stages);              /* people's, if it looks for them */
+    const ErCorrector *corrector;                                 /* NULL if it takes no hints */
 } ErMethod;
 
 /* These two give NULL past the end of the table. */

@@ -80,6 +80,11 @@ static const ErCracks *line_odds(const ErStages *stages)
     return &((const ErEvidence *)stages->evidence)->overview;
 }
 
+static const ErCracks *print_odds(const ErStages *stages)
+{
+    return &((const ErEvidence *)stages->evidence)->print_nearby;
+}
+
 static const ErFaces *faces(const ErStages *stages)
 {
     return &((const ErEvidence *)stages->evidence)->faces;
@@ -105,6 +110,7 @@ const ErMethod er_contours_method = {
     .tone = tone,
     .outlines = outlines,
     .line_odds = line_odds,
+    .print_odds = print_odds,
     .faces = faces,
     .corrector = &er_contours_corrector,
 };

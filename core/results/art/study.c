@@ -52,6 +52,12 @@ static ErStatus measure_blur(const ErStudy *study)
     return ER_OK;
 }
 
+static void store_chroma(const float *restrict differences, int count, uint8_t *restrict out)
+{
+    for (int x = 0; x < count; x++)
+        out[x] = (uint8_t)(int)(128.5f + 127 * differences[x]);
+}
+
 static ErStatus read_copy(const ErView *view, const ErStudy *study, ErJob *job, double share)
 {
     ErColours colours;
@@ -59,8 +65,12 @@ static ErStatus read_copy(const ErView *view, const ErStudy *study, ErJob *job, 
     ErStatus status =
         scratch ? er_read_colours(view, (ErRect){0, 0, view->width, view->height}, job, share, scratch, &colours)
                 : ER_NO_MEMORY;
-    for (int y = 0; y < view->height && status == ER_OK; y++)
-        er_grey_row(er_colour_row(&colours, 0, y), view->width, study->luma.levels + (size_t)y * view->width);
+    for (int y = 0; y < view->height && status == ER_OK; y++) {
+        size_t row = (size_t)y * view->width;
+        er_grey_row(er_colour_row(&colours, 0, y), view->width, study->luma.levels + row);
+        for (int i = 0; i < 2; i++)
+            store_chroma(er_colour_row(&colours, 1 + i, y), view->width, study->chroma[i].levels + row);
+    }
     free(scratch);
     return status;
 }
@@ -75,12 +85,14 @@ ErStatus er_study_of(const ErDetector *detector, ErJob *job, double share, const
     step = ER_MAX(step, (double)ER_MAX(picture->width, picture->height) / LONGEST_SIDE);
     ErView view = {picture, (int)ER_MAX(picture->width / step, 1), (int)ER_MAX(picture->height / step, 1)};
     size_t pixels = (size_t)view.width * view.height;
-    ErStudy *made = er_allocate(sizeof *made + 2 * pixels, 1);
+    ErStudy *made = er_allocate(sizeof *made + 4 * pixels, 1);
     if (!made)
         return ER_NO_MEMORY;
     made->zoom = (ErPoint){(float)view.width / (float)picture->width, (float)view.height / (float)picture->height};
     made->luma = (ErBytes){view.width, view.height, made->planes};
     made->blur = (ErBytes){view.width, view.height, made->planes + pixels};
+    for (int i = 0; i < 2; i++)
+        made->chroma[i] = (ErBytes){view.width, view.height, made->planes + (2 + i) * pixels};
     ErStatus status = read_copy(&view, made, job, share);
     if (status == ER_OK)
         status = measure_blur(made);

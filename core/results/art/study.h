@@ -9,7 +9,8 @@
 typedef struct {
     ErPoint zoom; /* from the picture's pixels to the copy's */
     ErBytes luma;
-    ErBytes blur; /* how far the picture is out of focus, in 32nds of a doubling */
+    ErBytes chroma[2]; /* half the blue and red differences from luma, plus 128 */
+    ErBytes blur;      /* how far the picture is out of focus, in 32nds of a doubling */
     uint8_t planes[];
 } ErStudy;
 
