@@ -158,11 +158,18 @@ ErStatus er_follow_routes(const ErCut *cut, ErJob *job, ErTakeRoute take, void *
     return status;
 }
 
+/* The share of the segment at a position that is too short to matter. */
+static float sliver_at(const ErCurve *curve, float position)
+{
+    const ErAnchor *anchors = curve->anchors + (int)position % curve->segments;
+    return 1 / ER_MAX(er_distance(anchors[0].at, anchors[1].at), 50);
+}
+
 static ErStatus add_stretch(const ErCurve *curve, float from, float to, ErPathBuilder *builder)
 {
     /* A sliver at either end of the stretch would only add an anchor. */
-    const float sliver = 0.02f;
-    int low = (int)(ER_MIN(from, to) + sliver), high = (int)ceilf(ER_MAX(from, to) - sliver) - 1;
+    float least = ER_MIN(from, to), most = ER_MAX(from, to);
+    int low = (int)(least + sliver_at(curve, least)), high = (int)ceilf(most - sliver_at(curve, most)) - 1;
     if (high < low)
         low = high = ER_MAX((int)ceilf((from + to) / 2) - 1, 0);
     ErStatus status = ER_OK;

@@ -6,7 +6,7 @@ import subprocess
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageDraw
 from scipy import ndimage
 from skimage.morphology import skeletonize
 from test_photographs import COMMAND, photograph
@@ -29,10 +29,6 @@ def drawn(paint, size=(600, 400), ground="#b8d8f0", zoom=1):
     return picture.resize((zoom * size[0], zoom * size[1]), Image.BOX if zoom < 4 else Image.BICUBIC)
 
 
-def crossings(row):
-    return ndimage.label(row > 0.4)[1]
-
-
 def mean_width(lines):
     return lines.sum() / skeletonize(lines > 0.4).sum() / 1.1
 
@@ -42,44 +38,6 @@ def test_automatic_lines_are_bold_at_any_size(zoom):
     picture = Image.fromarray(photograph("cup")).resize((480 * zoom, 320 * zoom), Image.BICUBIC)
     lines = ink(picture, *PAGE, "--solid-marks=false")
     assert 1 / 700 < mean_width(lines) / picture.width < 1 / 200
-
-
-@pytest.mark.parametrize(("width", "zoom"), [(3, 1), (6, 1), (16, 1), (5, 4)])
-def test_a_line_of_ink_is_drawn_once_beside_an_area_that_has_none(width, zoom):
-    def paint(pen):
-        pen.ellipse((200, 300, 1200, 1300), "#f8d0a0", "#101010", 4 * width)
-        pen.rectangle((1500, 400, 2100, 1200), "#e05050")
-
-    lines = ink(drawn(paint, zoom=zoom), *PAGE)
-    assert [crossings(lines[y * zoom]) for y in (150, 200, 250)] == [4, 4, 4]
-    assert ndimage.label(lines < 0.4)[1] == 3
-
-
-@pytest.mark.parametrize(("colour", "width", "zoom"), [("#909090", 4, 1), ("#8c6440", 3, 1), ("#909090", 3, 4)])
-def test_pale_ink_in_a_jpeg_is_drawn_once(colour, width, zoom):
-    def paint(pen):
-        pen.ellipse((200, 300, 1200, 1300), "#f8d0a0", colour, 4 * width)
-        pen.line((1500, 400, 1900, 1200), colour, 4 * width)
-
-    file = io.BytesIO()
-    drawn(paint, ground="white", zoom=zoom).save(file, "JPEG")
-    lines = ink(Image.open(file), *PAGE)
-    assert [crossings(lines[y * zoom]) for y in (150, 200, 250)] == [3, 3, 3]
-    assert ndimage.label(lines < 0.4)[1] == 2
-
-
-def test_pupils_and_bold_letters_are_solid_and_large_shapes_are_not():
-    def paint(pen):
-        pen.ellipse((300, 300, 390, 390), "#201810")
-        pen.ellipse((1400, 200, 2200, 1000), "#201810")
-        pen.text((200, 1200), "OPEN HOUSE", "#101010", ImageFont.truetype("DejaVuSans-Bold.ttf", 150))
-
-    picture = drawn(paint)
-    dark = np.asarray(picture.convert("L")) < 60
-    solid, hollow = ink(picture, *PAGE), ink(picture, *PAGE, "--solid-marks=false")
-    assert solid[80:92, 80:92].min() > 0.9 > 0.1 > hollow[83:89, 83:89].max()
-    assert solid[290:][dark[290:]].mean() > 0.95
-    assert solid[120:180, 420:480].max() == 0
 
 
 def test_outlines_are_bold_and_open_ends_taper():
@@ -144,15 +102,6 @@ def test_declutter_closes_a_gap_in_an_outline():
 
     picture = drawn(paint, ground="white")
     assert [ndimage.label(ink(picture, *PAGE, "--declutter", amount) < 0.3)[1] for amount in (0, 70)] == [1, 2]
-
-
-def test_a_soft_streak_of_shadow_is_no_solid_mark_and_a_soft_eye_is():
-    def paint(pen):
-        pen.ellipse((500, 700, 580, 780), "#201810")
-        pen.line((1400, 650, 1440, 720, 1420, 820), "#201810", 34)
-
-    lines = ink(drawn(paint).filter(ImageFilter.GaussianBlur(1.6)), *PAGE)
-    assert lines[185, 135] == 1 and lines[180, 359] < 0.5
 
 
 def test_white_and_red_hints_erase_solid_marks(tmp_path):

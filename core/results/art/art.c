@@ -75,7 +75,8 @@ static ErStatus copy_solids(const ErDetector *detector, const ErTrack *track, Er
     obey_hints(detector, solids);
     const ErStudy *study;
     status = er_study_of(detector, job, 0, &study);
-    if (status == ER_OK && detector->options.declutter > 0)
+    /* A drawing's ink stands in for its lines, so none of it may go. */
+    if (status == ER_OK && detector->options.declutter > 0 && !solids->drawing)
         drop_stray_marks(study, track, solids);
     return status;
 }
@@ -123,10 +124,11 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
                        .size = er_size_of(detector),
                        .width = (float)options->line_width,
                        .variety = (float)options->line_variety / 100,
-                       .calm = jitter_of(detector),
-                       .solids = options->solid_marks};
+                       .calm = jitter_of(detector)};
     ErFaces *faces = er_allocate_zeroed(1, sizeof *faces);
     ErStatus status = faces ? er_traits_of(detector, job, 0.9, &sketch.traits) : ER_NO_MEMORY;
+    if (status == ER_OK && options->solid_marks)
+        status = er_solids_of(detector, job, 0, &sketch.solids);
     if (status == ER_OK)
         status = er_map_curves(detector->map, false, job, 0, &sketch.curves);
     if (status == ER_OK)

@@ -70,3 +70,14 @@ void er_clear_islands(ErIslands *islands)
     free(islands->runs);
     free(islands->items);
 }
+
+void er_write_run(const ErBytes *plane, int threshold, const ErIslandRun *run, const ErBytes *depths)
+{
+    for (int y = ER_MAX(run->y - 2, 0); y < ER_MIN(run->y + 3, depths->height); y++)
+        for (int x = ER_MAX(run->left - 2, 0); x < ER_MIN(run->end + 2, depths->width); x++) {
+            bool inside = y == run->y && x >= run->left && x < run->end;
+            int depth = ER_CLAMP(ER_RIM + threshold - er_byte_at(plane, x, y), 1, inside ? 255 : ER_RIM - 2);
+            uint8_t *level = &depths->levels[(size_t)y * depths->width + x];
+            *level = (uint8_t)ER_MAX(*level, depth);
+        }
+}

@@ -31,4 +31,10 @@ static inline float er_extent(const ErIsland *island)
 ErStatus er_find_islands(const ErBytes *plane, int threshold, ErIslands *islands);
 void er_clear_islands(ErIslands *islands);
 
+/* The depth of a solid mark at its rim. */
+enum { ER_RIM = 128 };
+
+/* Raises the depths to those of a run below the threshold, and of two pixels of ground round it. */
+void er_write_run(const ErBytes *plane, int threshold, const ErIslandRun *run, const ErBytes *depths);
+
 #endif

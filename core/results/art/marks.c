@@ -36,10 +36,6 @@ static bool is_small(const Judging *judging, const ErIsland *island)
 static bool has_the_size(const Judging *judging, const ErIsland *island)
 {
     float size = judging->size;
-    if (judging->kind >= ER_INK)
-        return er_extent(island) > size / (judging->kind == ER_INK ? 16 : 32);
-    if (judging->kind == ER_BOLD)
-        return !is_small(judging, island) && island->area < size * size / 8;
     return is_small(judging, island) && island->area >= ER_MAX(size * size / 50000, 4);
 }
 
@@ -61,7 +57,7 @@ static void measure_run(const Judging *judging, const ErIslandRun *run, int reac
             sums->step += (float)step;
             sums->level += (float)(step <= 2 && near - own <= 4);
             sums->beyond += (float)beyond;
-            sums->open += (float)(judging->kind == ER_PALE_INK ? beyond < own + 12 : 4 * beyond < 5 * own + 24);
+            sums->open += (float)(4 * beyond < 5 * own + 24);
             sums->line += (float)er_byte_at(&judging->search->lines, x, y) / 255;
         }
     }
@@ -131,17 +127,8 @@ static float doubt_of_spot(const Judging *judging, const ErIsland *island, const
 static float score_of(const Judging *judging, const ErIsland *island, const Measures *own)
 {
     const ErMarkSearch *search = judging->search;
-    float darkness = darkness_of(own), steepness = steepness_of(own), width = 2 * island->area / own->rim;
+    float darkness = darkness_of(own), steepness = steepness_of(own);
     bool crisp = own->line > 0.85f && own->step > 0.22f * (own->beyond - own->tone);
-    if (judging->kind == ER_INK)
-        return (float)(own->line > 0.6f && darkness > 0.45f && steepness > 0.3f && own->open < 0.1f);
-    /* A hairline is seen as one line anyway, which the pen draws more smoothly. */
-    bool slender = width > 1.6f && width < (float)er_widest_pale_ink((int)judging->size) + 0.5f &&
-                   island->area > 12 * width * width;
-    if (judging->kind == ER_PALE_INK)
-        return (float)(slender && own->line > 0.85f && darkness > 0.12f && steepness > 0.33f && own->open < 0.08f);
-    if (judging->kind == ER_BOLD)
-        return (float)(crisp && darkness > 0.65f && own->open < 0.02f && width < judging->size / 24);
     /* An eye or a spot is round, and a letter is crisp. Any other mark would look like a blot. */
     bool round = er_extent(island) * er_extent(island) < 3 * island->area && own->open < 0.25f;
     if (!round && !(crisp && own->open < 0.05f))
@@ -175,8 +162,7 @@ ErStatus er_judge_islands(const ErMarkSearch *search, ErMarkKind kind, int thres
         const ErIslandRun *run = &islands->runs[i];
         const ErIsland *island = &islands->items[run->island];
         if (has_the_size(&judging, island))
-            measure_run(&judging, run, kind >= ER_BOLD ? 3 : 2 + (int)(0.4f * sqrtf(island->area)),
-                        &measures[run->island]);
+            measure_run(&judging, run, 2 + (int)(0.4f * sqrtf(island->area)), &measures[run->island]);
     }
     count_company(&judging, islands, measures);
     for (uint32_t i = 0; i < islands->count; i++) {

@@ -6,11 +6,8 @@
 
 /* Each kind of island is sought in a plane of its own. */
 typedef enum {
-    ER_SPOT,     /* small and dark, as a pupil or a letter is. Its plane is the tone, softened */
-    ER_FEATURE,  /* small, and darker than its two sides, as a brow is. Its plane is the tone as a share of theirs */
-    ER_BOLD,     /* a broad stroke of black, with crisp sides. Its plane is that of spots */
-    ER_INK,      /* a long, even line. Its plane is as for features, but not softened */
-    ER_PALE_INK, /* a fine line in grey or a colour. Its plane is as for ink, with each line made black */
+    ER_SPOT,    /* small and dark, as a pupil or a letter is. Its plane is the tone, softened */
+    ER_FEATURE, /* small, and darker than its two sides, as a brow is. Its plane is the tone as a share of theirs */
     ER_MARK_KINDS
 } ErMarkKind;
 
@@ -29,12 +26,6 @@ typedef struct {
     int threshold; /* at which to draw its rim */
     float score;   /* 0 if it is no mark; of spots inside each other, the highest is the truest */
 } ErMark;
-
-/* Anything pale and wider is an area to be coloured. Valleys over twice as wide are sought, to span junctions. */
-static inline int er_widest_pale_ink(int size)
-{
-    return ER_MIN(2 + size / 200, 5);
-}
 
 /* Fills a mark for each of the islands, which were found below `threshold` in their kind's plane. */
 ErStatus er_judge_islands(const ErMarkSearch *search, ErMarkKind kind, int threshold, const ErIslands *islands,

@@ -4,6 +4,7 @@ core_sources += files(
   'choice.c',
   'clearing.c',
   'gaps.c',
+  'ink.c',
   'islands.c',
   'marks.c',
   'portrait.c',

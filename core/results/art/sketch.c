@@ -12,11 +12,20 @@ static float width_of(const ErSketch *sketch, uint32_t arc)
                        0.15f * ER_MAX(of[ER_BLURRED] - 0.5f, 0) - 0.5f;
     float fineness = 1 - ER_CLAMP(importance, 0, 1);
     float width = sketch->width * (1 - sketch->variety * 0.8f * fineness);
-    /* A solid mark is its own line. An outline that only passes one goes on finely, and so stays closed. */
-    if (sketch->solids && of[ER_ON_SOLID] > 0.7f)
-        width = sketch->round_solid ? 0 : ER_MIN(width, sketch->width / 2);
     /* Anything finer is grey, and would not hold a bucket fill. */
-    return width > 0 ? ER_MAX(width, ER_MIN(sketch->width, 1)) : 0;
+    return ER_MAX(width, ER_MIN(sketch->width, 1));
+}
+
+/* A solid mark is its own line. Along ink, or past a mark, the pen goes on finely, so that areas stay closed. */
+static ErStatus add_dab(ErSketch *sketch, uint32_t arc, ErDab dab)
+{
+    const ErSolids *solids = sketch->solids;
+    if (solids && sketch->traits[arc].of[ER_ON_SOLID] > 0.3f && er_touches(solids, &solids->depths, dab.at)) {
+        bool on_ink = er_touches(solids, &solids->ink, dab.at);
+        sketch->on_ink |= on_ink;
+        dab.width = on_ink || !sketch->round_solid ? ER_MIN(dab.width, ER_MAX(sketch->width / 3, 1)) : 0;
+    }
+    return er_pen_down(&sketch->rough, dab);
 }
 
 /* In the rough line, a negative width marks a junction, which the calm line must keep to. */
@@ -28,15 +37,15 @@ static ErStatus add_arc(ErSketch *sketch, uint32_t entry, float longest)
     paths->stroke_count = paths->anchor_count = 0;
     ErStatus status = er_add_route(sketch->cut->arcs, sketch->curves, &(ErRoute){&entry, 1, false}, &sketch->arc);
     if (status == ER_OK && rough->dab_count == 0)
-        status = er_pen_down(rough, (ErDab){paths->anchors->at, width});
+        status = add_dab(sketch, entry / 2, (ErDab){paths->anchors->at, width});
     for (size_t index = 1; index < paths->anchor_count; index++) {
         ErCubic cubic = er_cubic_of(er_segment(&paths->anchors[index - 1], &paths->anchors[index]));
         for (int i = 1, steps = er_cubic_steps(&cubic, 0.04f + sketch->calm / 8, longest);
              i <= steps && status == ER_OK; i++)
-            status = er_pen_down(rough, (ErDab){er_cubic_at(&cubic, (float)i / (float)steps), width});
+            status = add_dab(sketch, entry / 2, (ErDab){er_cubic_at(&cubic, (float)i / (float)steps), width});
     }
     if (status == ER_OK && sketch->cut->degrees[er_vertex_at(sketch->cut->arcs, entry ^ 1)] > 2)
-        rough->dabs[rough->dab_count - 1].width = -ER_MAX(width, 1e-6f);
+        rough->dabs[rough->dab_count - 1].width = -ER_MAX(rough->dabs[rough->dab_count - 1].width, 1e-6f);
     return status;
 }
 
@@ -158,7 +167,8 @@ static ErStatus note_tip(ErSketch *sketch, uint32_t end, size_t dab, size_t othe
 {
     const ErArcs *arcs = sketch->cut->arcs;
     uint32_t vertex = er_vertex_at(arcs, end);
-    if (sketch->cut->degrees[vertex] != 1 || arcs->vertex_kinds[vertex] == ER_EXIT)
+    if (sketch->cut->degrees[vertex] != 1 || arcs->vertex_kinds[vertex] == ER_EXIT ||
+        (sketch->round_solid && !sketch->on_ink))
         return ER_OK;
     ErTip *tips = er_grow(sketch->tips, sketch->tip_count, &sketch->tip_room, sizeof *tips);
     if (!tips)
@@ -172,12 +182,13 @@ static ErStatus note_tip(ErSketch *sketch, uint32_t end, size_t dab, size_t othe
 
 static bool runs_round_solid(const ErSketch *sketch, const ErRoute *route)
 {
-    float excess = 0;
+    float length = 0, excess = 0;
     for (uint32_t i = 0; i < route->count; i++) {
         uint32_t arc = route->entries[i] / 2;
+        length += (float)sketch->cut->arcs->items[arc].length;
         excess += (float)sketch->cut->arcs->items[arc].length * (sketch->traits[arc].of[ER_ON_SOLID] - 0.8f);
     }
-    return excess > 0;
+    return excess > 0 && length < sketch->size / 2;
 }
 
 ErStatus er_sketch_route(void *data, const ErRoute *route)
@@ -187,10 +198,12 @@ ErStatus er_sketch_route(void *data, const ErRoute *route)
     float longest = ER_MAX(2 * sketch->width, sketch->size / 200);
     ErStatus status = ER_OK;
     rough->dab_count = 0;
-    sketch->round_solid = runs_round_solid(sketch, route);
+    sketch->round_solid = sketch->solids && runs_round_solid(sketch, route);
+    sketch->on_ink = false;
     for (uint32_t i = 0; i < route->count && status == ER_OK; i++)
         status = add_arc(sketch, route->entries[i], longest);
-    if (status == ER_OK && sketch->fitter)
+    /* A calm line would stray from the picture's own ink, and leave slivers beside it. */
+    if (status == ER_OK && sketch->fitter && !sketch->on_ink)
         status = calm_down(sketch, route->closed, longest);
     if (status != ER_OK)
         return status;

@@ -4,6 +4,7 @@
 
 #include "map/cut.h"
 #include "results/pen.h"
+#include "solids.h"
 #include "traits.h"
 
 /* A loose end in the track. */
@@ -20,13 +21,14 @@ typedef struct {
     const ErTraits *traits;
     ErTrack *track;
     float size, width;
-    float variety; /* from 0 to 1 */
-    float calm;    /* in pixels: the jitter that is smoothed away, or 0 */
-    bool solids;   /* whether they are drawn */
+    float variety;          /* from 0 to 1 */
+    float calm;             /* in pixels: the jitter that is smoothed away, or 0 */
+    const ErSolids *solids; /* NULL unless they are drawn */
 
     ErPathBuilder arc;
     ErTrack rough;    /* the route in hand; only its dabs are used */
     bool round_solid; /* whether that is a solid mark's rim */
+    bool on_ink;      /* and whether it runs along a line of ink */
     ErFitter *fitter;
     ErTip *tips;
     size_t tip_count, tip_room;

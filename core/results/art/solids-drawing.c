@@ -1,6 +1,8 @@
 /* Draws solid marks at any zoom. */
 #include "solids.h"
 
+#include "islands.h"
+
 #include <string.h>
 
 /* The plane is blended with a quadratic spline, whose rims stay round when it is enlarged. */
@@ -23,6 +25,17 @@ static bool is_blank(const ErBytes *depths, int left, int right, int y)
     for (int x = ER_MIN(left, depths->width - 1), end = ER_MIN(right + 1, depths->width); x < end; x++)
         any |= row[x];
     return !any;
+}
+
+bool er_touches(const ErSolids *solids, const ErBytes *plane, ErPoint at)
+{
+    int left = (int)(at.x * solids->zoom.x) - 1, top = (int)(at.y * solids->zoom.y) - 1;
+    if (!er_byte_at(plane, left + 1, top + 1))
+        return false;
+    for (int i = 0; i < 9; i++)
+        if (er_byte_at(plane, left + i % 3, top + i / 3) > ER_RIM)
+            return true;
+    return false;
 }
 
 bool er_draw_solids(const ErSolids *solids, bool drawn, ErCover *cover)

@@ -1,6 +1,7 @@
 /* The picture is cut at many tones, and each dark island at each of them is judged. */
 #include "solids.h"
 
+#include "ink.h"
 #include "marks.h"
 #include "methods/contours/evidence.h"
 #include "tones.h"
@@ -8,15 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RIM = 128 };
-
 static const struct {
     ErMarkKind kind;
     uint8_t threshold;
-} cuts[] = {{ER_SPOT, 10},     {ER_SPOT, 16},  {ER_SPOT, 22},  {ER_SPOT, 29},  {ER_SPOT, 37},
-            {ER_SPOT, 46},     {ER_SPOT, 56},  {ER_SPOT, 67},  {ER_SPOT, 79},  {ER_SPOT, 92},
-            {ER_SPOT, 106},    {ER_SPOT, 121}, {ER_SPOT, 137}, {ER_SPOT, 154}, {ER_FEATURE, 180},
-            {ER_FEATURE, 216}, {ER_BOLD, 45},  {ER_BOLD, 100}, {ER_INK, 128},  {ER_PALE_INK, 128}};
+} cuts[] = {{ER_SPOT, 10},  {ER_SPOT, 16},  {ER_SPOT, 22},     {ER_SPOT, 29},    {ER_SPOT, 37},  {ER_SPOT, 46},
+            {ER_SPOT, 56},  {ER_SPOT, 67},  {ER_SPOT, 79},     {ER_SPOT, 92},    {ER_SPOT, 106}, {ER_SPOT, 121},
+            {ER_SPOT, 137}, {ER_SPOT, 154}, {ER_FEATURE, 180}, {ER_FEATURE, 216}};
 
 enum { CUTS = ER_COUNT(cuts) };
 
@@ -52,18 +50,6 @@ static int compare_marks(const void *left, const void *right)
     return (a->island > b->island) - (a->island < b->island);
 }
 
-/* Writes a run's depths, and those of two pixels of ground round it. */
-static void write_run(const ErBytes *plane, int threshold, const ErIslandRun *run, const ErBytes *depths)
-{
-    for (int y = ER_MAX(run->y - 2, 0); y < ER_MIN(run->y + 3, depths->height); y++)
-        for (int x = ER_MAX(run->left - 2, 0); x < ER_MIN(run->end + 2, depths->width); x++) {
-            bool inside = y == run->y && x >= run->left && x < run->end;
-            int depth = ER_CLAMP(RIM + threshold - er_byte_at(plane, x, y), 1, inside ? 255 : RIM - 2);
-            uint8_t *level = &depths->levels[(size_t)y * depths->width + x];
-            *level = (uint8_t)ER_MAX(*level, depth);
-        }
-}
-
 /* A spot gives way to a better one that lies in it or round it. */
 static void write_mark(const ErMarkSearch *search, const ErMark *mark, const ErBytes *depths)
 {
@@ -71,11 +57,11 @@ static void write_mark(const ErMarkSearch *search, const ErMark *mark, const ErB
     const ErIslandRun *first = mark->islands->runs + island->first_run, *end = mark->islands->runs + island->end_run;
     for (const ErIslandRun *run = first; run < end && mark->kind == ER_SPOT; run++)
         for (int x = run->left; x < run->end && run->island == mark->island; x++)
-            if (er_byte_at(depths, x, run->y) > RIM)
+            if (er_byte_at(depths, x, run->y) > ER_RIM)
                 return;
     for (const ErIslandRun *run = first; run < end; run++)
         if (run->island == mark->island)
-            write_run(&search->planes[mark->kind], mark->threshold, run, depths);
+            er_write_run(&search->planes[mark->kind], mark->threshold, run, depths);
 }
 
 static ErStatus write_marks(const Finding *finding, ErJob *job, const ErBytes *depths)
@@ -129,33 +115,6 @@ static int sharp_blur(const ErBytes *blur, const ErBytes *lines)
     return ER_MIN(sharp, sharpest + 24);
 }
 
-/* Each tone as a share, of 255, of that on the sides of a valley up to twice `radius` wide. `veil` lightens both, so
- * that noise in the shadows makes no valleys. */
-static void find_valleys(const ErBytes *tone, int radius, int veil, uint8_t *spare, const ErBytes *shares)
-{
-    size_t pixels = (size_t)tone->width * tone->height;
-    const uint8_t *own = tone->levels;
-    uint8_t *levels = memcpy(shares->levels, own, pixels);
-    er_close(shares, radius, spare);
-    for (size_t i = 0; i < pixels; i++)
-        levels[i] = (uint8_t)(255.0f * (float)(own[i] + veil) / (float)(levels[i] + veil));
-}
-
-/* Stretches each valley to the whole scale, so that one threshold lies halfway down the sides of them all. `spare` is
- * two planes. */
-static void deepen_valleys(const ErBytes *shares, int radius, uint8_t *spare)
-{
-    enum { LEAST_DEPTH = 64 };
-    size_t pixels = (size_t)shares->width * shares->height;
-    uint8_t *restrict levels = shares->levels;
-    ErBytes depths = {shares->width, shares->height, memcpy(spare + pixels, levels, pixels)};
-    er_invert(&depths);
-    er_dilate(&depths, radius, spare);
-    const uint8_t *deepest = depths.levels;
-    for (size_t i = 0; i < pixels; i++)
-        levels[i] = (uint8_t)(255 - 255.0f * (float)(255 - levels[i]) / (float)ER_MAX(deepest[i], LEAST_DEPTH));
-}
-
 static ErStatus find_solids(Finding *finding, ErJob *job, double share, const ErBytes *depths)
 {
     ErMarkSearch *search = &finding->search;
@@ -169,12 +128,7 @@ static ErStatus find_solids(Finding *finding, ErJob *job, double share, const Er
         search->planes[kind] = (ErBytes){luma->width, luma->height, spare + (2 + kind) * pixels};
     int size = ER_MAX(luma->width, luma->height);
     er_soften(luma, spare, search->planes[ER_SPOT].levels);
-    search->planes[ER_BOLD] = search->planes[ER_SPOT];
-    find_valleys(&search->planes[ER_SPOT], 1 + size / 110, 15, spare, &search->planes[ER_FEATURE]);
-    find_valleys(luma, 2 + size / 100, 8, spare, &search->planes[ER_INK]);
-    find_valleys(luma, 1 + er_widest_pale_ink(size), 8, spare, &search->planes[ER_PALE_INK]);
-    /* Until they are read, the lines are a second spare plane. */
-    deepen_valleys(&search->planes[ER_PALE_INK], 2 + size / 400, spare);
+    er_find_valleys(&search->planes[ER_SPOT], 1 + size / 110, 15, spare, &search->planes[ER_FEATURE]);
 
     ErStatus status = er_sweep_items(job, 0, luma->height, 1 + 65536 / luma->width, read_lines, finding);
     if (status == ER_OK) {
@@ -191,6 +145,22 @@ static ErStatus find_solids(Finding *finding, ErJob *job, double share, const Er
     return status;
 }
 
+/* Of the sure lines. */
+static float printed_share(const ErCracks *lines, const ErCracks *print)
+{
+    uint32_t sure = 0, printed = 0;
+    for (int y = 0; y < lines->height; y++) {
+        const uint8_t *right = er_crack_row(lines, y, false), *below = er_crack_row(lines, y, true);
+        const uint8_t *near = er_crack_row(print, y, false);
+        for (int x = 0; x < lines->width; x++) {
+            bool line = ER_MAX(right[x], below[x]) > ER_EVEN_ODDS;
+            sure += line;
+            printed += line & (near[x] > ER_EVEN_ODDS);
+        }
+    }
+    return (float)printed / ((float)sure + 1);
+}
+
 ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, const ErSolids **solids)
 {
     *solids = er_map_note(detector->map, ER_NOTE_ON_EVIDENCE);
@@ -201,15 +171,22 @@ ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, cons
     if (status != ER_OK)
         return status;
     const ErBytes *luma = &study->luma;
-    ErSolids *made = er_allocate_zeroed(sizeof *made + (size_t)luma->width * luma->height, 1);
+    size_t pixels = (size_t)luma->width * luma->height;
+    ErSolids *made = er_allocate_zeroed(sizeof *made + 2 * pixels, 1);
     if (!made)
         return ER_NO_MEMORY;
-    *made = (ErSolids){{luma->width, luma->height, (uint8_t *)(made + 1)}, study->zoom, 0};
+    made->depths = (ErBytes){luma->width, luma->height, (uint8_t *)(made + 1)};
+    made->ink = (ErBytes){luma->width, luma->height, made->depths.levels + pixels};
+    made->zoom = study->zoom;
     ErStages stages = er_stages_of(detector);
     const ErMethod *method = detector->method;
     if (method->line_odds) {
         Finding finding = {{.study = study, .outlines = method->outlines(&stages)}, .odds = method->line_odds(&stages)};
         status = find_solids(&finding, job, share / 2, &made->depths);
+        float printed = printed_share(finding.odds, method->print_odds(&stages));
+        made->drawing = printed > 0.5f;
+        if (status == ER_OK && printed > 0.01f)
+            status = er_find_ink(study, method->print_odds(&stages), job, made);
         made->sharp = finding.search.sharp;
     }
     if (status == ER_OK)

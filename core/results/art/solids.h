@@ -8,12 +8,17 @@
 typedef struct {
     /* The study's size. Above 128 inside a mark, and rising as evenly as the picture darkens; 0 far from any. */
     ErBytes depths;
+    ErBytes ink; /* the same for the lines of ink among them */
     ErPoint zoom;
-    int sharp; /* the study's blur where the picture's lines are sharp */
+    int sharp;    /* the study's blur where the picture's lines are sharp */
+    bool drawing; /* whether most of its lines are print, as a cartoon's are */
 } ErSolids;
 
 /* They are kept with the evidence. Only a method with `line_odds` finds any. */
 ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, const ErSolids **solids);
+
+/* Whether a point of the picture is on a mark in one of their planes, or at its rim. */
+bool er_touches(const ErSolids *solids, const ErBytes *plane, ErPoint at);
 
 /* Adds them to a cover, if they have levels. `drawn` says whether its rows are set, and so does the answer. */
 bool er_draw_solids(const ErSolids *solids, bool drawn, ErCover *cover);

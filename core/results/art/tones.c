@@ -59,3 +59,13 @@ void er_soften(const ErBytes *plane, uint8_t *spare, uint8_t *to)
         out[width - 1] = column[width - 1];
     }
 }
+
+void er_find_valleys(const ErBytes *tone, int radius, int veil, uint8_t *spare, const ErBytes *shares)
+{
+    size_t pixels = (size_t)tone->width * tone->height;
+    const uint8_t *own = tone->levels;
+    uint8_t *levels = memcpy(shares->levels, own, pixels);
+    er_close(shares, radius, spare);
+    for (size_t i = 0; i < pixels; i++)
+        levels[i] = (uint8_t)(255.0f * (float)(own[i] + veil) / (float)(levels[i] + veil));
+}

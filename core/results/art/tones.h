@@ -13,5 +13,8 @@ void er_dilate(const ErBytes *bytes, int radius, uint8_t *spare);
 void er_invert(const ErBytes *plane);
 /* A morphological closing: fills in whatever is dark and no wider than twice the radius. */
 void er_close(const ErBytes *plane, int radius, uint8_t *spare);
+/* Each tone as a share, of 255, of that on the sides of a valley up to twice `radius` wide. `veil` lightens both, so
+ * that noise in the shadows makes no valleys. */
+void er_find_valleys(const ErBytes *tone, int radius, int veil, uint8_t *spare, const ErBytes *shares);
 
 #endif

@@ -28,19 +28,12 @@ static float outline_at(const Measuring *measuring, ErPoint at)
 static void add_sample(const Measuring *measuring, uint32_t arc, float share, ErTraits *sums)
 {
     const ErStudy *study = measuring->study;
-    ErPoint along, at = er_point_on_arc(measuring->arcs, measuring->curves, arc, share, &along),
-                   normal = {along.y, -along.x};
+    ErPoint along, at = er_point_on_arc(measuring->arcs, measuring->curves, arc, share, &along);
     at = (ErPoint){ER_MAX(at.x, 0), ER_MAX(at.y, 0)};
     ErPoint small = {at.x * study->zoom.x, at.y * study->zoom.y};
     sums->of[ER_OUTLINE] += measuring->outlines ? outline_at(measuring, at) : 0.6f;
     sums->of[ER_BLURRED] += (float)er_byte_at(&study->blur, (int)small.x, (int)small.y) / 32;
-    /* A line of ink that is finer than this gets the pen along its middle instead. */
-    bool on_solid = false;
-    for (int side = -1; side <= 1; side += 2) {
-        ErPoint beside = er_along(small, normal, 1.5f * (float)side);
-        on_solid |= er_byte_at(&measuring->solids->depths, (int)beside.x, (int)beside.y) > 128;
-    }
-    sums->of[ER_ON_SOLID] += on_solid;
+    sums->of[ER_ON_SOLID] += er_touches(measuring->solids, &measuring->solids->depths, at);
 }
 
 static ErStatus measure_arcs(void *data, int first, int end)
