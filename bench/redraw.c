@@ -16,7 +16,7 @@ typedef struct {
     struct {
         const char *name;
         double value;
-    } settings[6];
+    } settings[7];
     ErResult result;
     bool picks; /* the region in the picture's corner */
     bool keeps; /* what lies under green paint over the middle */
@@ -26,7 +26,12 @@ static const Scene scenes[] = {
     {"probability", .result = ER_PROBABILITY},
     {"lines", .result = ER_LINES},
     {"line-art", .result = ER_LINES,
-     .settings = {{"line-variety", 50}, {"calm", 50}, {"declutter", 50}, {"solid-marks", 1}, {"line-width", -1}}},
+     .settings = {{"line-variety", 50},
+                  {"calm", 50},
+                  {"declutter", 50},
+                  {"solid-marks", 1},
+                  {"accents", 50},
+                  {"line-width", -1}}},
     {"regions", .result = ER_REGIONS},
     {"paths", .result = ER_PATHS},
     {"loose-paths", .result = ER_PATHS, .settings = {{"path-tolerance", 1}}},

@@ -4,11 +4,11 @@
 
 static const ReadyPreset presets[] = {
     {{"photo-outlines", N_("Photo outlines"), N_("A pen drawing of a photograph, with bold outlines and fine detail")},
-     "result=lines\nsensitivity=55\nline-width=auto\nmin-length=auto\nline-variety=80\ncalm=25\ndeclutter=15\nsolid-"
-     "marks=true\n"},
+     "result=lines\nsensitivity=55\nline-width=auto\nmin-length=auto\nline-variety=90\ncalm=25\ndeclutter=15\nsolid-"
+     "marks=true\naccents=70\n"},
     {{"colouring-page", N_("Colouring page"), N_("Bold outlines of the main shapes and features, on white paper")},
-     "result=lines\nline-width=auto\nbackground=paper\nmin-length=auto\nline-variety=65\ncalm="
-     "50\ndeclutter=50\nsolid-marks=true\n"},
+     "result=lines\nline-width=auto\nbackground=paper\nmin-length=auto\nline-variety=85\ncalm="
+     "50\ndeclutter=50\nsolid-marks=true\naccents=50\n"},
     {{"flat-colours", N_("Flat colours"), N_("Each closed area of a drawing in a colour of its own, ready to repaint")},
      "method=centre-lines\nresult=regions\nregion-colours=distinct\n"},
     {{"scanned-drawing", N_("Scanned drawing"), N_("A clean line along the middle of each pen or pencil stroke")},

@@ -218,7 +218,7 @@ static void choose_sizes(ErDetector *detector)
     double size = ER_MAX(detector->image.width, detector->image.height);
     if (options->line_width == ER_AUTOMATIC)
         options->line_width =
-            ER_MAX(size / (options->result == ER_LINES ? 560 - 3.8 * options->line_variety : 600), 1.5);
+            ER_MAX(options->result == ER_LINES ? size / 560 * (1 + options->line_variety / 60) : size / 600, 1.5);
     if (options->min_length == ER_AUTOMATIC)
         options->min_length = (int)(size / 70);
     ErStages stages = {.chosen = &detector->chosen};

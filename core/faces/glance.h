@@ -18,10 +18,4 @@ size_t er_glance_scratch(const ErGlance *glance);
 /* The output lies in `scratch`, which is aligned. */
 ErStatus er_glance(const ErBytes *plane, const ErGlance *glance, ErJob *job, uint8_t *scratch, ErTensor *output);
 
-/* The number that one of a network's output bytes stands for. */
-static inline float er_output_value(float byte)
-{
-    return (byte - 128) / 16;
-}
-
 #endif

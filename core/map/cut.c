@@ -37,13 +37,6 @@ void er_clear_cut(ErCut *cut)
     free(cut->ends);
 }
 
-/* The entry of the next arc, if nothing else meets this one at its far end. */
-static uint32_t only_way_on(const ErCut *cut, uint32_t entry)
-{
-    uint32_t vertex = er_vertex_at(cut->arcs, entry ^ 1);
-    return cut->degrees[vertex] == 2 ? cut->ends[vertex] ^ entry ^ 1 : ER_NO_END;
-}
-
 /* A line from one end or junction to the next, or round a lone ring. */
 typedef struct {
     uint32_t last; /* entry */
@@ -57,7 +50,7 @@ static Line measure_line(const ErCut *cut, uint32_t first, int limit)
     for (uint32_t entry = first; entry != ER_NO_END && line.length < limit && !line.ring; line.ring = entry == first) {
         line.last = entry;
         line.length += cut->arcs->items[entry / 2].length;
-        entry = only_way_on(cut, entry);
+        entry = er_only_way_on(cut, entry);
     }
     return line;
 }
@@ -96,7 +89,7 @@ ErStatus er_prune_cut(ErCut *cut, int shortest, ErJob *job)
     }
     for (uint32_t arc = 0; arc < arcs->count && shortest > 0 && status == ER_OK; arc++) {
         /* Every ring has an arc that does not follow the one before it in the list. */
-        if (cut->shown[arc] && (arc == 0 || only_way_on(cut, 2 * arc + 1) != 2 * arc - 1)) {
+        if (cut->shown[arc] && (arc == 0 || er_only_way_on(cut, 2 * arc + 1) != 2 * arc - 1)) {
             Line line = measure_line(cut, 2 * arc, shortest);
             if (line.ring && line.length < shortest)
                 hide_line(cut, 2 * arc, line.last);
@@ -109,7 +102,7 @@ ErStatus er_prune_cut(ErCut *cut, int shortest, ErJob *job)
 static uint32_t way_on(const ErCut *cut, uint32_t entry)
 {
     if (cut->degrees[er_vertex_at(cut->arcs, entry ^ 1)] <= 2)
-        return only_way_on(cut, entry);
+        return er_only_way_on(cut, entry);
     uint32_t next = er_end_in_chain(cut->arcs, entry ^ 1);
     return next != ER_NO_END && cut->shown[next / 2] ? next : ER_NO_END;
 }

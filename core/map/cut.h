@@ -20,6 +20,13 @@ void er_hide_line(ErCut *cut, uint32_t arc);
 /* Hides whiskers, and lone rings and lines with a loose end that are shorter than `shortest` pixels. */
 ErStatus er_prune_cut(ErCut *cut, int shortest, ErJob *job);
 
+/* The entry of the next arc, if nothing else meets this one at its far end. */
+static inline uint32_t er_only_way_on(const ErCut *cut, uint32_t entry)
+{
+    uint32_t vertex = er_vertex_at(cut->arcs, entry ^ 1);
+    return cut->degrees[vertex] == 2 ? cut->ends[vertex] ^ entry ^ 1 : ER_NO_END;
+}
+
 /* The arcs that a pen draws without lifting, each as the end by which it is entered. */
 typedef struct {
     const uint32_t *entries;

@@ -149,11 +149,16 @@ size_t er_colours_scratch(int width, int height)
     return sizeof(float[3]) * with_margins(width) * with_margins(height);
 }
 
+ErColours er_colours_in(void *scratch, int width, int height)
+{
+    int stride = with_margins(width), rows = with_margins(height);
+    return (ErColours){stride - 2 * MARGIN, rows - 2 * MARGIN, stride, (size_t)stride * rows, scratch};
+}
+
 ErStatus er_read_colours(const ErView *view, ErRect area, ErJob *job, double share, void *scratch, ErColours *colours)
 {
     ErRect whole = {area.x - MARGIN, area.y - MARGIN, with_margins(area.width), with_margins(area.height)};
-    *colours = (ErColours){whole.width - 2 * MARGIN, whole.height - 2 * MARGIN, whole.width,
-                           (size_t)whole.width * whole.height, scratch};
+    *colours = er_colours_in(scratch, area.width, area.height);
     ErRect inside = er_overlap(whole, (ErRect){0, 0, view->width, view->height});
     Reading reading = {view,
                        whole,

@@ -18,6 +18,8 @@ static inline ErView er_reduced_view(const ErPicture *picture, double step)
 }
 
 size_t er_colours_scratch(int width, int height);
+/* Planes of that size in such a scratch, not yet filled. */
+ErColours er_colours_in(void *scratch, int width, int height);
 
 /* The colours lie in `scratch`. They begin at the area's corner, and cover it in whole blocks. */
 ErStatus er_read_colours(const ErView *view, ErRect area, ErJob *job, double share, void *scratch, ErColours *colours);

@@ -17,6 +17,8 @@ typedef struct {
 extern const ErWeights er_overview_weights, er_close_up_weights;
 /* For faces: one that suggests them, and one that places their features. */
 extern const ErWeights er_face_finder_weights, er_landmarks_weights;
+/* One that tells the subject from its background. */
+extern const ErWeights er_subject_weights;
 
 /* Planes of luma, blue and red as er_picture_colour() gives them, with a margin on every side. */
 typedef struct {
@@ -52,5 +54,11 @@ size_t er_network_scratch(const ErWeights *weights, int width, int height);
  * sees. */
 ErStatus er_network_run(const ErWeights *weights, const ErColours *colours, float gain, ErJob *job, double share,
                         uint8_t *scratch, ErTensor *output);
+
+/* The number that one of a network's output bytes stands for. */
+static inline float er_output_value(float byte)
+{
+    return (byte - 128) / 16;
+}
 
 #endif

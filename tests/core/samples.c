@@ -92,7 +92,7 @@ ErSettings line_art_settings(void)
     ErSettings settings = er_default_settings();
     REQUIRE(er_set(&settings, "result", ER_LINES) == ER_OK && er_set(&settings, "line-variety", 65) == ER_OK &&
             er_set(&settings, "calm", 50) == ER_OK && er_set(&settings, "declutter", 50) == ER_OK &&
-            er_set(&settings, "solid-marks", 1) == ER_OK);
+            er_set(&settings, "solid-marks", 1) == ER_OK && er_set(&settings, "accents", 50) == ER_OK);
     return settings;
 }
 

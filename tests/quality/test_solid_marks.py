@@ -24,5 +24,5 @@ def test_a_soft_streak_of_shadow_is_no_solid_mark_and_a_soft_eye_is():
         pen.ellipse((500, 700, 580, 780), "#201810")
         pen.line((1400, 650, 1440, 720, 1420, 820), "#201810", 34)
 
-    lines = ink(drawn(paint).filter(ImageFilter.GaussianBlur(1.6)), *PAGE)
+    lines = ink(drawn(paint).filter(ImageFilter.GaussianBlur(1.6)), *PAGE, "--accents", 0)
     assert lines[185, 135] == 1 and lines[180, 359] < 0.5

@@ -5,6 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/union-find.h"
 #include "spread.h"
+#include "subject.h"
 
 #include <stdlib.h>
 
@@ -61,30 +62,28 @@ static void count_votes_by_part(const Choice *choice)
         choice->votes[i] = choice->votes[er_find_root(choice->parts, i)];
 }
 
-/* Trusts the largest of the parts that outlines shut off well from the border, as if they were painted. */
-static ErStatus guess_subject(const Choice *choice)
+/* Trusts the larger of the parts that are surest to be the subject, as if they were painted, and what is surely not. */
+static ErStatus guess_subject(const Choice *choice, const ErColours *colours)
 {
     const ErPatches *patches = choice->patches;
-    float *barriers = choice->from_ground, sum = 1e-9f, squares = 0, most = 0;
-    for (int i = 0; i < patches->count; i++)
-        barriers[i] = patches->items[i].border > 0 ? 0 : ER_UNREACHED;
-    ErStatus status = er_spread_costs(patches, ER_HIGHEST_OUTLINE, choice->job, barriers);
+    float *subject = choice->values, sum = 1e-9f, squares = 0, most = 0;
+    ErStatus status = er_find_subject(patches, colours, choice->job, subject);
     if (status != ER_OK)
         return status;
     for (int i = 0; i < patches->count; i++) {
-        choice->votes[i] = patches->items[i].area * barriers[i] * barriers[i];
+        choice->votes[i] = patches->items[i].area * subject[i] * subject[i];
         sum += choice->votes[i];
-        squares += choice->votes[i] * barriers[i];
+        squares += choice->votes[i] * subject[i];
     }
     for (int i = 0; i < patches->count; i++) {
-        choice->chosen[i] = barriers[i] > 0.8f * squares / sum;
+        choice->chosen[i] = subject[i] > 0.8f * squares / sum;
         choice->votes[i] *= (float)choice->chosen[i];
     }
     count_votes_by_part(choice);
     for (int i = 0; i < patches->count; i++)
         most = ER_MAX(most, choice->votes[i]);
     for (int i = 0; i < patches->count; i++)
-        choice->trust[i] = (float)(choice->votes[i] > 0.3f * most);
+        choice->trust[i] = (float)((choice->votes[i] > 0.15f * most) - (subject[i] < 0.2f * squares / sum));
     return ER_OK;
 }
 
@@ -264,7 +263,8 @@ static ErStatus choose_without_leaking(const Choice *choice)
     return status != ER_OK || er_is_enclosed(choice->patches, choice->chosen) ? status : choose(choice, true);
 }
 
-ErStatus er_choose_patches(const ErPatches *patches, const float *paint, ErJob *job, bool *chosen)
+ErStatus er_choose_patches(const ErPatches *patches, const float *paint, const ErColours *colours, ErJob *job,
+                           bool *chosen)
 {
     size_t count = patches->count;
     Choice choice = {patches, job, .pulls = er_allocate(count, sizeof(ErPull)),
@@ -278,7 +278,7 @@ ErStatus er_choose_patches(const ErPatches *patches, const float *paint, ErJob *
     for (int i = 0; status == ER_OK && i < FLOAT_ARRAYS; i++)
         *arrays[i] = block + i * count;
     if (status == ER_OK && !weigh_paint(&choice, paint))
-        status = guess_subject(&choice);
+        status = guess_subject(&choice, colours);
     if (status == ER_OK)
         status = choose_without_leaking(&choice);
     free(block);

@@ -5,8 +5,9 @@
 #include "patches.h"
 
 /* `paint` has, for each patch, how many of its pixels are painted as the thing, less those painted as the ground. With
- * none of the thing, the choice is the picture's main subject: what outlines shut off best from its border. */
-ErStatus er_choose_patches(const ErPatches *patches, const float *paint, ErJob *job, bool *chosen);
+ * none of the thing, the choice is the picture's main subject, which is sought in `colours`. */
+ErStatus er_choose_patches(const ErPatches *patches, const float *paint, const ErColours *colours, ErJob *job,
+                           bool *chosen);
 
 /* The share of the picture's border that the chosen patches have. */
 float er_share_of_border(const ErPatches *patches, const bool *chosen);

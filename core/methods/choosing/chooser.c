@@ -99,6 +99,13 @@ static int reduced(int place, int overview_side, int side)
     return (int)((2 * (int64_t)place + 1) * overview_side / (2 * (int64_t)side));
 }
 
+uint32_t er_patch_at(const ErChooser *chooser, const ErPicture *picture, int x, int y)
+{
+    const ErPatches *patches = &chooser->patches;
+    return patches->of_pixel[(size_t)reduced(y, patches->height, picture->height) * patches->width +
+                             reduced(x, patches->width, picture->width)];
+}
+
 /* Black paint keeps the order of the odds under it, so that the wall it makes follows any faint edge there. */
 static int painted_odds(int odds, ErHint hint)
 {
@@ -192,7 +199,7 @@ static ErStatus follow_paint(ErChooser *chooser, const ErMethod *method, const E
     bool *chosen = er_allocate(patches->count, sizeof *chosen);
     ErStatus status = tally.paint && chosen ? er_visit_dabs(stages->hints, job, count_paint, &tally) : ER_NO_MEMORY;
     if (status == ER_OK)
-        status = er_choose_patches(patches, tally.paint, job, chosen);
+        status = er_choose_patches(patches, tally.paint, &chooser->colours, job, chosen);
     if (status == ER_OK)
         status = draw_mask(chooser, method, stages, chosen, tally.red_is_thing, job);
     free(tally.paint);
@@ -222,7 +229,8 @@ ErStatus er_chooser_update(ErChooser *chooser, const ErMethod *method, const ErS
     const ErOptions *options = stages->options;
     chooser->chooses = er_has_hints(stages->hints, ER_CUTTING_HINTS) || options->result == ER_CUT_OUT;
     chooser->encloses = options->result >= ER_SELECTION && has_outlines(method, options);
-    ErStatus status = chooser->chooses || chooser->encloses ? prepare(chooser, method, stages, job) : ER_OK;
+    bool sketches = method->outlines && er_wants_art(options);
+    ErStatus status = chooser->chooses || chooser->encloses || sketches ? prepare(chooser, method, stages, job) : ER_OK;
     if (status == ER_OK && chooser->chooses && !chooser->mask.inside.words)
         status = follow_paint(chooser, method, stages, job);
     if (status != ER_OK)
@@ -231,14 +239,15 @@ ErStatus er_chooser_update(ErChooser *chooser, const ErMethod *method, const ErS
     return status;
 }
 
-static ErStatus find_enclosure(const ErPatches *patches, uint32_t patch, ErJob *job, Enclosure **made)
+static ErStatus find_enclosure(const ErChooser *chooser, uint32_t patch, ErJob *job, Enclosure **made)
 {
+    const ErPatches *patches = &chooser->patches;
     float *paint = er_allocate_zeroed(patches->count, sizeof *paint);
     Enclosure *thing = *made = er_allocate(1, sizeof *thing + patches->count * sizeof(bool));
     ErStatus status = paint && thing ? ER_OK : ER_NO_MEMORY;
     if (status == ER_OK) {
         paint[thing->patch = patch] = 1;
-        status = er_choose_patches(patches, paint, job, thing->chosen);
+        status = er_choose_patches(patches, paint, &chooser->colours, job, thing->chosen);
     }
     if (status == ER_OK)
         thing->enclosed = er_share_of_border(patches, thing->chosen) == 0 && er_is_enclosed(patches, thing->chosen);
@@ -249,16 +258,14 @@ static ErStatus find_enclosure(const ErPatches *patches, uint32_t patch, ErJob *
 ErStatus er_add_enclosed_thing(const ErChooser *chooser, const ErPicture *picture, int x, int y, ErJob *job,
                                ErMask *mask)
 {
-    const ErPatches *patches = &chooser->patches;
-    uint32_t patch = patches->of_pixel[(size_t)reduced(y, patches->height, picture->height) * patches->width +
-                                       reduced(x, patches->width, picture->width)];
+    uint32_t patch = er_patch_at(chooser, picture, x, y);
     int slot = 0;
     Enclosure *thing = NULL, *made = NULL, *none = NULL;
     while (slot < KEPT_ENCLOSURES && (thing = chooser->enclosures[slot]) && thing->patch != patch)
         slot++;
     ErStatus status = ER_OK;
     if (!thing || thing->patch != patch) {
-        status = find_enclosure(patches, patch, job, &made);
+        status = find_enclosure(chooser, patch, job, &made);
         thing = made;
         if (status == ER_OK && slot < KEPT_ENCLOSURES &&
             atomic_compare_exchange_strong(&chooser->enclosures[slot], &none, made))

@@ -6,4 +6,5 @@ core_sources += files(
   'mask.c',
   'patches.c',
   'spread.c',
+  'subject.c',
 )

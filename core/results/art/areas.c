@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 typedef struct {
-    float area, rim, on_solid; /* the last is a part of the rim */
-    uint32_t neighbour;        /* one more than its only one, or UINT32_MAX if it has several */
-    uint32_t weakest;          /* one more than that arc */
+    float area, rim, on_solid, clutter; /* the last two are parts of the rim */
+    uint32_t neighbour;                 /* one more than its only one, or UINT32_MAX if it has several */
+    uint32_t weakest;                   /* one more than that arc */
 } Area;
 
 typedef struct {
@@ -44,6 +44,7 @@ static ErStatus measure_areas(const Joining *joining, const ErRegionTree *tree, 
             area->rim += length;
             area->neighbour = !area->neighbour || area->neighbour == sides[!side] + 1 ? sides[!side] + 1 : UINT32_MAX;
             area->on_solid += length * joining->traits[arc].of[ER_ON_SOLID];
+            area->clutter += length * joining->traits[arc].of[ER_CLUTTER];
             if (!area->weakest || merit < merit_at(joining, area->weakest - 1))
                 area->weakest = arc + 1;
         }
@@ -51,13 +52,17 @@ static ErStatus measure_areas(const Joining *joining, const ErRegionTree *tree, 
     return status;
 }
 
-/* An island with little round it, or one that is inked in, is an eye or a button, and stays. */
+/* An island with little round it, or one that is inked in, is an eye or a button, and stays. A background
+ * keeps only large areas. */
 static bool should_join(const Joining *joining, const Area *area, float least_side)
 {
     uint32_t weakest = area->weakest - 1;
+    float clutter = area->clutter / area->rim;
+    least_side *= 1 + 7 * clutter * clutter;
     bool small = area->area < least_side * least_side || area->area < area->rim * least_side / 7;
     bool alone = area->neighbour != UINT32_MAX && joining->traits[weakest].of[ER_CROWDED] < 0.5f;
-    return small && !alone && area->on_solid <= 0.3f * area->rim && !isinf(merit_at(joining, weakest));
+    return small && (clutter > 0.5f || (!alone && area->on_solid <= 0.3f * area->rim)) &&
+           !isinf(merit_at(joining, weakest));
 }
 
 ErStatus er_join_small_areas(const ErDetector *detector, const ErTraits *traits, ErJob *job, ErCut *cut)

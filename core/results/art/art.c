@@ -1,5 +1,6 @@
 #include "art.h"
 
+#include "accents.h"
 #include "choice.h"
 #include "methods/choosing/drop.h"
 #include "portrait.h"
@@ -7,12 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-bool er_wants_art(const ErOptions *options)
-{
-    return options->result == ER_LINES &&
-           (options->line_variety > 0 || options->calm > 0 || options->solid_marks || options->declutter > 0);
-}
 
 bool er_hints_allow_ink(const ErDetector *detector, ErPoint at)
 {
@@ -38,11 +33,12 @@ static void obey_hints(const ErDetector *detector, const ErSolids *solids)
     }
 }
 
-/* Where the lines of a blurred thing were left out, its marks would be specks. */
-static void drop_stray_marks(const ErStudy *study, const ErTrack *track, const ErSolids *solids)
+/* Where the lines of the background were left out, its marks would be specks. */
+static void drop_stray_marks(const ErSketch *sketch, const ErSolids *solids)
 {
     enum { CELLS = 48, SLIGHT_BLUR = 20 };
     const ErBytes *depths = &solids->depths;
+    const ErTrack *track = sketch->track;
     bool lined[CELLS + 3][CELLS + 3] = {0};
     float scale = CELLS / (float)ER_MAX(depths->width, depths->height);
     for (size_t i = 0; i < track->dab_count; i++) {
@@ -55,12 +51,13 @@ static void drop_stray_marks(const ErStudy *study, const ErTrack *track, const E
         uint8_t *levels = depths->levels + (size_t)y * depths->width;
         for (int x = 0; x < depths->width; x++)
             if (levels[x] && !lined[1 + (int)((float)y * scale)][1 + (int)((float)x * scale)] &&
-                er_byte_at(&study->blur, x, y) > solids->sharp + SLIGHT_BLUR)
+                (er_byte_at(&sketch->study->blur, x, y) > solids->sharp + SLIGHT_BLUR ||
+                 er_focus_at(sketch->focus, (ErPoint){(float)x / solids->zoom.x, (float)y / solids->zoom.y}) < 0.35f))
                 levels[x] = 0;
     }
 }
 
-static ErStatus copy_solids(const ErDetector *detector, const ErTrack *track, ErJob *job, ErSolids *solids)
+static ErStatus copy_solids(const ErDetector *detector, const ErSketch *sketch, ErJob *job, ErSolids *solids)
 {
     const ErSolids *kept;
     ErStatus status = er_solids_of(detector, job, 0, &kept);
@@ -73,12 +70,10 @@ static ErStatus copy_solids(const ErDetector *detector, const ErTrack *track, Er
         return ER_NO_MEMORY;
     memcpy(solids->depths.levels, kept->depths.levels, pixels);
     obey_hints(detector, solids);
-    const ErStudy *study;
-    status = er_study_of(detector, job, 0, &study);
     /* A drawing's ink stands in for its lines, so none of it may go. */
-    if (status == ER_OK && detector->options.declutter > 0 && !solids->drawing)
-        drop_stray_marks(study, track, solids);
-    return status;
+    if (detector->options.declutter > 0 && !solids->drawing)
+        drop_stray_marks(sketch, solids);
+    return ER_OK;
 }
 
 static ErStatus choose_lines(const ErDetector *detector, const ErSketch *sketch, bool declutter, ErJob *job, ErCut *cut,
@@ -97,8 +92,12 @@ static ErStatus choose_lines(const ErDetector *detector, const ErSketch *sketch,
         status = er_show_figures(faces, sketch, er_map_edges(detector->map)->grades.shown, job, cut);
     if (status == ER_OK && declutter)
         status = er_close_outlines(detector, traits, job, cut);
-    if (status == ER_OK && declutter)
+    /* Each line that goes leaves others loose, and areas that may still be too small. */
+    for (int round = 0; round < 4 && status == ER_OK && declutter; round++) {
         status = er_join_small_areas(detector, traits, job, cut);
+        if (status == ER_OK)
+            status = er_hide_scraps(detector, traits, sketch->curves, job, cut);
+    }
     if (status == ER_OK)
         status = er_hide_arcs_on_faces(faces, sketch, job, cut);
     if (status == ER_OK)
@@ -126,7 +125,12 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
                        .variety = (float)options->line_variety / 100,
                        .calm = jitter_of(detector)};
     ErFaces *faces = er_allocate_zeroed(1, sizeof *faces);
-    ErStatus status = faces ? er_traits_of(detector, job, 0.9, &sketch.traits) : ER_NO_MEMORY;
+    const ErSurvey *survey;
+    ErStatus status = faces ? er_survey_of(detector, job, 0.9, &survey) : ER_NO_MEMORY;
+    if (status == ER_OK)
+        sketch.traits = survey->traits, sketch.focus = &survey->focus;
+    if (status == ER_OK)
+        status = er_study_of(detector, job, 0, &sketch.study);
     if (status == ER_OK && options->solid_marks)
         status = er_solids_of(detector, job, 0, &sketch.solids);
     if (status == ER_OK)
@@ -154,9 +158,11 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
     if (status == ER_OK)
         er_taper_tips(&sketch);
     if (status == ER_OK && options->solid_marks)
-        status = copy_solids(detector, track, job, solids);
+        status = copy_solids(detector, &sketch, job, solids);
     if (status == ER_OK && options->solid_marks)
         er_erase_solids_on_faces(faces, solids);
+    if (status == ER_OK && options->accents > 0 && sketch.focus->photograph)
+        status = er_draw_accents(detector, faces, solids, job, &sketch);
     er_clear_sketch(&sketch);
     er_clear_cut(&cut);
     free(faces);

@@ -20,5 +20,8 @@ ErStatus er_choose_arcs(const ErDetector *detector, const ErTraits *traits, ErJo
 ErStatus er_close_outlines(const ErDetector *detector, const ErTraits *traits, ErJob *job, ErCut *cut);
 /* Joins each area that is too small for a crayon to a neighbour. */
 ErStatus er_join_small_areas(const ErDetector *detector, const ErTraits *traits, ErJob *job, ErCut *cut);
+/* Hides the loose lines of a busy background, but for long outlines. */
+ErStatus er_hide_scraps(const ErDetector *detector, const ErTraits *traits, const ErCurves *curves, ErJob *job,
+                        ErCut *cut);
 
 #endif

@@ -26,7 +26,8 @@ static float cost_of(const Closing *closing, uint32_t index)
 {
     const ErArc *arc = &closing->cut->arcs->items[index];
     const float *of = closing->traits[index].of;
-    float doubt = 1 - of[ER_OUTLINE], cost = 0.15f + 1.2f * doubt * doubt + (float)ER_MAX(130 - arc->strength, 0) / 100;
+    float doubt = 1 - er_outline_of(&closing->traits[index]);
+    float cost = 0.15f + 1.2f * doubt * doubt + (float)ER_MAX(130 - arc->strength, 0) / 100;
     bool only_blurred = arc->strength >= 135 && of[ER_BLURRED] > 1 && of[ER_LONG] > 0.15f;
     return (float)arc->length * cost * (only_blurred ? 0.4f : 1);
 }
@@ -91,9 +92,9 @@ ErStatus er_close_outlines(const ErDetector *detector, const ErTraits *traits, E
         if (cut->degrees[vertex] != 1 || arcs->vertex_kinds[vertex] != ER_JOINT)
             continue;
         uint32_t tip = cut->ends[vertex];
-        float outline = traits[tip / 2].of[ER_OUTLINE];
+        float outline = er_outline_of(&traits[tip / 2]);
         close_from(&closing, vertex,
-                   er_declutter_of(detector) * er_size_of(detector) *
+                   er_declutter_of(detector) * er_size_of(detector) * (1 - 0.4f * traits[tip / 2].of[ER_CLUTTER]) *
                        (0.005f + 0.2f * outline * outline * ER_MIN(0.2f + 5 * traits[tip / 2].of[ER_LONG], 1)));
     }
     er_clear_end_lists(&closing.ends);

@@ -6,6 +6,8 @@
 
 typedef struct {
     const ErDetector *detector;
+    const ErStudy *study;
+    const ErFocus *focus;
     const ErFace *face;
     ErTrack *track;
     float unit;    /* in pixels */
@@ -80,6 +82,32 @@ static void draw_where_missing(Artist *artist, const ErSpline *spline, float rea
     }
 }
 
+/* Dark hair on a dark ground has no edge, and the head would end at its hairline. */
+static bool lacks_crown(const Artist *artist, const ErSpline *crown)
+{
+    const ErBytes *luma = &artist->study->luma;
+    ErFrame frame = artist->face->frame;
+    int missing = 0;
+    for (int i = 2; i < crown->count - 2; i++) {
+        ErPoint own = crown->knots[i].at, found, above = er_out_of_frame(frame, er_times(own, 1.3f));
+        ErPoint at = er_times(er_out_of_frame(frame, own), artist->study->zoom.x);
+        missing += at.y > 0 && er_byte_at(luma, (int)at.x, (int)at.y) < 60 &&
+                   er_focus_at(artist->focus, above) < 0.75f && !find_line(artist, own, 0.42f, &found);
+    }
+    return missing >= 2;
+}
+
+static void draw_crown(Artist *artist, float pen)
+{
+    static const ErPoint usual[] = {{-1.1f, -0.4f},  {-1.27f, -1.15f}, {-0.85f, -1.95f}, {0, -2.22f},
+                                    {0.85f, -1.95f}, {1.27f, -1.15f},  {1.1f, -0.4f}};
+    ErSpline crown = er_spline_through(usual, ER_COUNT(usual), NULL);
+    for (ErDab *knot = crown.knots; knot < crown.knots + crown.count; knot++)
+        *knot = (ErDab){{knot->at.x - 0.5f * er_turn_of(artist->face), knot->at.y}, 0.85f * pen};
+    if (lacks_crown(artist, &crown))
+        draw_where_missing(artist, &crown, 0.25f, INFINITY);
+}
+
 static void draw_face(Artist *artist, float pen)
 {
     const ErFace *face = artist->face;
@@ -91,13 +119,14 @@ static void draw_face(Artist *artist, float pen)
     for (int i = 0; i < jaw.count; i++)
         jaw.knots[i].width = 0.85f * pen;
     draw_where_missing(artist, &ridge, 0.13f, INFINITY);
+    draw_crown(artist, pen);
     if (!er_has_whiskers(face, ER_BEARD))
         draw_where_missing(artist, &jaw, 0.17f, er_drawn_jaw_top(face));
 }
 
 ErStatus er_draw_faces(const ErDetector *detector, const ErFaces *faces, const ErSketch *sketch)
 {
-    Artist artist = {detector, .track = sketch->track};
+    Artist artist = {detector, sketch->study, sketch->focus, .track = sketch->track};
     for (artist.face = faces->items; artist.face < faces->items + faces->count; artist.face++) {
         artist.unit = er_length(artist.face->frame.unit);
         artist.finest = ER_MAX(0.4f * sketch->width, 0.85f) / artist.unit;

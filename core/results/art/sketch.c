@@ -10,6 +10,10 @@ static float width_of(const ErSketch *sketch, uint32_t arc)
     float strength = ER_MIN((float)sketch->cut->arcs->items[arc].strength - 110, 80) / 80;
     float importance = 1.3f * of[ER_OUTLINE] + 0.2f * strength + 0.25f * ER_MIN(4 * of[ER_LONG], 1) -
                        0.15f * ER_MAX(of[ER_BLURRED] - 0.5f, 0) - 0.5f;
+    /* A clear subject's silhouette is the boldest line, and its background has the finest. */
+    float clarity = sketch->focus->clarity, ahead = 1 - of[ER_BACKGROUND];
+    importance = ER_CLAMP(importance, 0, 1) * (0.85f - 0.3f * clarity) * (0.4f + 0.6f * ahead) + 0.12f * ahead +
+                 0.6f * of[ER_SILHOUETTE];
     float fineness = 1 - ER_CLAMP(importance, 0, 1);
     float width = sketch->width * (1 - sketch->variety * 0.8f * fineness);
     /* Anything finer is grey, and would not hold a bucket fill. */
@@ -115,12 +119,12 @@ static void smooth_ragged_parts(const ErFitterInput *input, int last, float *spa
 }
 
 /* Replaces the rough line with the curve that the map's fitter makes of it, seen from further off. */
-static ErStatus calm_down(ErSketch *sketch, bool closed, float longest)
+static ErStatus calm_down(ErSketch *sketch, float jitter, bool closed, float longest)
 {
     ErTrack *rough = &sketch->rough;
     float length = length_between(rough->dabs, rough->dabs + rough->dab_count - 1);
     /* A small shape, such as an eye, keeps its own detail. */
-    float step = ER_MIN(sketch->calm, length / 36);
+    float step = ER_MIN(jitter, length / 36);
     if (step < 0.3f || length / step + (float)rough->dab_count >= ER_MOST_STEPS / 4.0f)
         return ER_OK;
     ErFitterInput input = er_fitter_input(sketch->fitter);
@@ -175,20 +179,20 @@ static ErStatus note_tip(ErSketch *sketch, uint32_t end, size_t dab, size_t othe
         return ER_NO_MEMORY;
     sketch->tips = tips;
     const float *of = sketch->traits[end / 2].of;
-    float urge = ER_MAX(of[ER_OUTLINE] * of[ER_OUTLINE] * ER_MIN(0.2f + 5 * of[ER_LONG], 1), ER_MIN(of[ER_LONG], 0.7f));
+    float outline = er_outline_of(&sketch->traits[end / 2]);
+    float urge = ER_MAX(outline * outline * ER_MIN(0.2f + 5 * of[ER_LONG], 1), ER_MIN(of[ER_LONG], 0.7f));
     tips[sketch->tip_count++] = (ErTip){(uint32_t)dab, (uint32_t)other_end, urge, false};
     return ER_OK;
 }
 
-static bool runs_round_solid(const ErSketch *sketch, const ErRoute *route)
+static float sum_along(const ErSketch *sketch, const ErRoute *route, ErTrait trait)
 {
-    float length = 0, excess = 0;
+    float sum = 0;
     for (uint32_t i = 0; i < route->count; i++) {
         uint32_t arc = route->entries[i] / 2;
-        length += (float)sketch->cut->arcs->items[arc].length;
-        excess += (float)sketch->cut->arcs->items[arc].length * (sketch->traits[arc].of[ER_ON_SOLID] - 0.8f);
+        sum += (float)sketch->cut->arcs->items[arc].length * sketch->traits[arc].of[trait];
     }
-    return excess > 0 && length < sketch->size / 2;
+    return sum;
 }
 
 ErStatus er_sketch_route(void *data, const ErRoute *route)
@@ -198,13 +202,19 @@ ErStatus er_sketch_route(void *data, const ErRoute *route)
     float longest = ER_MAX(2 * sketch->width, sketch->size / 200);
     ErStatus status = ER_OK;
     rough->dab_count = 0;
-    sketch->round_solid = sketch->solids && runs_round_solid(sketch, route);
+    float length = 0;
+    for (uint32_t i = 0; i < route->count; i++)
+        length += (float)sketch->cut->arcs->items[route->entries[i] / 2].length;
+    sketch->round_solid =
+        sketch->solids && sum_along(sketch, route, ER_ON_SOLID) > 0.8f * length && length < sketch->size / 2;
     sketch->on_ink = false;
     for (uint32_t i = 0; i < route->count && status == ER_OK; i++)
         status = add_arc(sketch, route->entries[i], longest);
     /* A calm line would stray from the picture's own ink, and leave slivers beside it. */
-    if (status == ER_OK && sketch->fitter && !sketch->on_ink)
-        status = calm_down(sketch, route->closed, longest);
+    if (status == ER_OK && sketch->fitter && !sketch->on_ink) {
+        float background = sum_along(sketch, route, ER_BACKGROUND) / length;
+        status = calm_down(sketch, sketch->calm * (0.8f + 0.8f * background), route->closed, longest);
+    }
     if (status != ER_OK)
         return status;
     even_out(rough, 4 * sketch->width);

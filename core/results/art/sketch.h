@@ -19,6 +19,8 @@ typedef struct {
     const ErCut *cut;
     const ErCurves *curves;
     const ErTraits *traits;
+    const ErStudy *study;
+    const ErFocus *focus;
     ErTrack *track;
     float size, width;
     float variety;          /* from 0 to 1 */

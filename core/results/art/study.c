@@ -1,6 +1,7 @@
 #include "study.h"
 
 #include "base/arithmetic.h"
+#include "creases.h"
 #include "network/colours.h"
 #include "tones.h"
 
@@ -85,7 +86,8 @@ ErStatus er_study_of(const ErDetector *detector, ErJob *job, double share, const
     step = ER_MAX(step, (double)ER_MAX(picture->width, picture->height) / LONGEST_SIDE);
     ErView view = {picture, (int)ER_MAX(picture->width / step, 1), (int)ER_MAX(picture->height / step, 1)};
     size_t pixels = (size_t)view.width * view.height;
-    ErStudy *made = er_allocate(sizeof *made + 4 * pixels, 1);
+    ErBytes creases = er_crease_plane(&(ErBytes){view.width, view.height, NULL});
+    ErStudy *made = er_allocate(sizeof *made + 4 * pixels + (size_t)creases.width * creases.height, 1);
     if (!made)
         return ER_NO_MEMORY;
     made->zoom = (ErPoint){(float)view.width / (float)picture->width, (float)view.height / (float)picture->height};
@@ -93,9 +95,12 @@ ErStatus er_study_of(const ErDetector *detector, ErJob *job, double share, const
     made->blur = (ErBytes){view.width, view.height, made->planes + pixels};
     for (int i = 0; i < 2; i++)
         made->chroma[i] = (ErBytes){view.width, view.height, made->planes + (2 + i) * pixels};
+    made->creases = (ErBytes){creases.width, creases.height, made->planes + 4 * pixels};
     ErStatus status = read_copy(&view, made, job, share);
     if (status == ER_OK)
         status = measure_blur(made);
+    if (status == ER_OK)
+        status = er_measure_creases(&made->luma, job, &made->creases);
     if (status == ER_OK)
         *study = er_map_keep_note(detector->map, ER_NOTE_ON_PICTURE, made);
     else

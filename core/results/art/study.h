@@ -11,6 +11,7 @@ typedef struct {
     ErBytes luma;
     ErBytes chroma[2]; /* half the blue and red differences from luma, plus 128 */
     ErBytes blur;      /* how far the picture is out of focus, in 32nds of a doubling */
+    ErBytes creases;   /* at a size of their own; see creases.h */
     uint8_t planes[];
 } ErStudy;
 

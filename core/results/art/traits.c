@@ -9,6 +9,7 @@
 enum { ARCS_IN_PART = 1 << 11, SOFTNESS_BINS = 64, CROWD_CELLS = 48 };
 
 typedef struct {
+    const ErFocus *focus;
     const ErArcs *arcs;
     const ErCurves *curves;
     const ErStudy *study;
@@ -25,6 +26,15 @@ static float outline_at(const Measuring *measuring, ErPoint at)
     return ER_CLAMP((float)(best - ER_EVEN_ODDS + 56) / 56, 0, 1);
 }
 
+static void add_subject(const Measuring *measuring, ErPoint at, ErPoint normal, ErTraits *sums)
+{
+    ErPoint aside = er_times(normal, ER_MAX(measuring->size / 250, 2));
+    float left = er_focus_at(measuring->focus, er_plus(at, aside));
+    float right = er_focus_at(measuring->focus, er_minus(at, aside));
+    sums->of[ER_BACKGROUND] += ER_CLAMP((0.5f - ER_MAX(left, right)) / 0.4f, 0, 1);
+    sums->of[ER_SILHOUETTE] += ER_CLAMP((fabsf(left - right) - 0.1f) / 0.4f, 0, 1);
+}
+
 static void add_sample(const Measuring *measuring, uint32_t arc, float share, ErTraits *sums)
 {
     const ErStudy *study = measuring->study;
@@ -32,6 +42,7 @@ static void add_sample(const Measuring *measuring, uint32_t arc, float share, Er
     at = (ErPoint){ER_MAX(at.x, 0), ER_MAX(at.y, 0)};
     ErPoint small = {at.x * study->zoom.x, at.y * study->zoom.y};
     sums->of[ER_OUTLINE] += measuring->outlines ? outline_at(measuring, at) : 0.6f;
+    add_subject(measuring, at, (ErPoint){along.y, -along.x}, sums);
     sums->of[ER_BLURRED] += (float)er_byte_at(&study->blur, (int)small.x, (int)small.y) / 32;
     sums->of[ER_ON_SOLID] += er_touches(measuring->solids, &measuring->solids->depths, at);
 }
@@ -87,25 +98,44 @@ static void compare_with_sharp_edges(const Measuring *measuring)
         measuring->traits[i].of[ER_BLURRED] -= ((float)sharp + 0.5f) / 8;
 }
 
-static void measure_crowds(const Measuring *measuring)
+static float texture_in(const float *of)
+{
+    return (1 - of[ER_OUTLINE]) * (1 - of[ER_ON_SOLID]);
+}
+
+static float background_in(const float *of)
+{
+    return of[ER_BACKGROUND];
+}
+
+/* Sets a trait to the length of line in the cells round each arc, where each arc counts by `share_of` its traits. */
+static void measure_crowds(const Measuring *measuring, ErTrait trait, int cells, float (*share_of)(const float *))
 {
     enum { REACH = 2, SIDE = CROWD_CELLS + 1 + 2 * REACH };
     const ErArcs *arcs = measuring->arcs;
-    float lengths[SIDE][SIDE] = {0}, crowds[SIDE][SIDE] = {0}, scale = CROWD_CELLS / measuring->size;
+    float lengths[SIDE][SIDE] = {0}, crowds[SIDE][SIDE] = {0}, scale = (float)cells / measuring->size;
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t end = 0; end < 2 * arcs->count; end++) {
             ErPoint at = er_times(measuring->curves->vertices[er_vertex_at(arcs, end)], scale);
             float *traits = measuring->traits[end / 2].of, length = ER_MIN(weight_of(arcs, end / 2) * scale, 4);
             if (pass == 0)
-                lengths[REACH + (int)at.y][REACH + (int)at.x] +=
-                    length / 2 * (1 - traits[ER_OUTLINE]) * (1 - traits[ER_ON_SOLID]);
+                lengths[REACH + (int)at.y][REACH + (int)at.x] += length / 2 * share_of(traits);
             else
-                traits[ER_CROWDED] += crowds[REACH + (int)at.y][REACH + (int)at.x] / 2;
+                traits[trait] += crowds[REACH + (int)at.y][REACH + (int)at.x] / 2;
         }
         for (int y = REACH; y < SIDE - REACH && pass == 0; y++)
             for (int x = REACH; x < SIDE - REACH; x++)
                 for (int i = 0; i < 25; i++)
                     crowds[y][x] += lengths[y + i / 5 - REACH][x + i % 5 - REACH] / 25;
+    }
+}
+
+static void measure_clutter(const Measuring *measuring)
+{
+    measure_crowds(measuring, ER_CLUTTER, CROWD_CELLS / 3, background_in);
+    for (uint32_t arc = 0; arc < measuring->arcs->count; arc++) {
+        float *of = measuring->traits[arc].of;
+        of[ER_CLUTTER] = of[ER_BACKGROUND] * ER_MIN(0.4f + of[ER_CLUTTER], 1);
     }
 }
 
@@ -150,10 +180,10 @@ static ErStatus steady_chains(void *data, int batch, void *scratch)
     return ER_OK;
 }
 
-ErStatus er_traits_of(const ErDetector *detector, ErJob *job, double share, const ErTraits **traits)
+ErStatus er_survey_of(const ErDetector *detector, ErJob *job, double share, const ErSurvey **survey)
 {
-    *traits = er_map_note(detector->map, ER_NOTE_ON_ARCS);
-    if (*traits)
+    *survey = er_map_note(detector->map, ER_NOTE_ON_ARCS);
+    if (*survey)
         return ER_OK;
     ErStages stages = er_stages_of(detector);
     Measuring measuring = {.outlines = detector->method->outlines ? detector->method->outlines(&stages) : NULL,
@@ -167,18 +197,25 @@ ErStatus er_traits_of(const ErDetector *detector, ErJob *job, double share, cons
         status = er_solids_of(detector, job, 0.2 * share, &measuring.solids);
     if (status != ER_OK)
         return status;
-    measuring.traits = er_allocate(measuring.arcs->count, sizeof *measuring.traits);
-    status = measuring.traits
-                 ? er_sweep_items(job, 0.1 * share, (int)measuring.arcs->count, ARCS_IN_PART, measure_arcs, &measuring)
-                 : ER_NO_MEMORY;
+    size_t count = measuring.arcs->count;
+    ErSurvey *made = er_allocate(sizeof *made + count * sizeof(ErTraits) + er_focus_size(detector) * sizeof(float), 1);
+    if (!made)
+        return ER_NO_MEMORY;
+    made->focus = (ErFocus){detector, .shares = (float *)(made->traits + count)};
+    measuring.focus = &made->focus;
+    measuring.traits = made->traits;
+    status = er_find_focus(measuring.study, measuring.solids, job, &made->focus);
+    if (status == ER_OK)
+        status = er_sweep_items(job, 0.1 * share, (int)count, ARCS_IN_PART, measure_arcs, &measuring);
     if (status == ER_OK) {
-        measure_crowds(&measuring);
+        measure_crowds(&measuring, ER_CROWDED, CROWD_CELLS, texture_in);
+        measure_clutter(&measuring);
         compare_with_sharp_edges(&measuring);
         status = er_parallel(job, 0, measuring.arcs->chains.batch_count, 0, steady_chains, &measuring);
     }
     if (status == ER_OK)
-        *traits = er_map_keep_note(detector->map, ER_NOTE_ON_ARCS, measuring.traits);
+        *survey = er_map_keep_note(detector->map, ER_NOTE_ON_ARCS, made);
     else
-        free(measuring.traits);
+        free(made);
     return status;
 }
