@@ -34,7 +34,7 @@ static void obey_hints(const ErDetector *detector, const ErSolids *solids)
 }
 
 /* Where the lines of the background were left out, its marks would be specks. */
-static void drop_stray_marks(const ErSketch *sketch, const ErSolids *solids)
+static void drop_stray_marks(const ErSketch *sketch, float least_focus, const ErSolids *solids)
 {
     enum { CELLS = 48, SLIGHT_BLUR = 20 };
     const ErBytes *depths = &solids->depths;
@@ -49,11 +49,15 @@ static void drop_stray_marks(const ErSketch *sketch, const ErSolids *solids)
     }
     for (int y = 0; y < depths->height; y++) {
         uint8_t *levels = depths->levels + (size_t)y * depths->width;
-        for (int x = 0; x < depths->width; x++)
-            if (levels[x] && !lined[1 + (int)((float)y * scale)][1 + (int)((float)x * scale)] &&
-                (er_byte_at(&sketch->study->blur, x, y) > solids->sharp + SLIGHT_BLUR ||
-                 er_focus_at(sketch->focus, (ErPoint){(float)x / solids->zoom.x, (float)y / solids->zoom.y}) < 0.35f))
+        for (int x = 0; x < depths->width; x++) {
+            if (!levels[x])
+                continue;
+            bool alone = !lined[1 + (int)((float)y * scale)][1 + (int)((float)x * scale)];
+            float focus = er_focus_at(sketch->focus, (ErPoint){(float)x / solids->zoom.x, (float)y / solids->zoom.y});
+            if ((alone && er_byte_at(&sketch->study->blur, x, y) > solids->sharp + SLIGHT_BLUR) ||
+                (focus < least_focus && (alone || !er_byte_at(&solids->ink, x, y))))
                 levels[x] = 0;
+        }
     }
 }
 
@@ -72,7 +76,7 @@ static ErStatus copy_solids(const ErDetector *detector, const ErSketch *sketch, 
     obey_hints(detector, solids);
     /* A drawing's ink stands in for its lines, so none of it may go. */
     if (detector->options.declutter > 0 && !solids->drawing)
-        drop_stray_marks(sketch, solids);
+        drop_stray_marks(sketch, 0.3f * ER_MIN(er_declutter_of(detector), 1.5f), solids);
     return ER_OK;
 }
 

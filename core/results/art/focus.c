@@ -17,10 +17,8 @@ static float distance_from_figure(const ErFace *face, ErPoint point)
 }
 
 /* People are the subject, unless they are tiny. */
-static void favour_people(const ErDetector *detector, float *odds)
+static void favour_people(const ErDetector *detector, const ErFaces *faces, float *odds)
 {
-    ErStages stages = er_stages_of(detector);
-    const ErFaces *faces = detector->method->faces(&stages);
     const ErPatches *patches = &detector->chooser.patches;
     float side = sqrtf((float)detector->image.width * (float)detector->image.height), units = 0;
     for (int i = 0; i < faces->count; i++)
@@ -45,14 +43,30 @@ static void favour_sharp(const ErPatches *patches, const ErBytes *blur, int shar
     }
 }
 
+/* A photograph with a frame or a caption has much print too, but is not flat between its lines. */
+static bool has_texture(const ErBytes *creases)
+{
+    size_t pixels = (size_t)creases->width * creases->height, flat = 0, faint = 0;
+    for (size_t i = 0; i < pixels; i++) {
+        flat += creases->levels[i] < 2;
+        faint += creases->levels[i] >= 3 && creases->levels[i] < 20;
+    }
+    return 4 * faint > flat;
+}
+
 ErStatus er_find_focus(const ErStudy *study, const ErSolids *solids, ErJob *job, ErFocus *focus)
 {
     const ErChooser *chooser = &focus->detector->chooser;
     focus->clarity = 0;
-    focus->photograph = er_focus_size(focus->detector) && !solids->drawing;
+    focus->photograph = false;
+    if (!er_focus_size(focus->detector))
+        return ER_OK;
+    ErStages stages = er_stages_of(focus->detector);
+    const ErFaces *faces = focus->detector->method->faces(&stages);
+    focus->photograph = !solids->drawing || faces->count || has_texture(&study->creases);
     if (!focus->photograph)
         return ER_OK;
-    favour_people(focus->detector, focus->shares);
+    favour_people(focus->detector, faces, focus->shares);
     favour_sharp(&chooser->patches, &study->blur, solids->sharp, focus->shares);
     ErStatus status = er_find_subject(&chooser->patches, &chooser->colours, job, focus->shares);
     float area = 1e-6f, sure_area = 0;
