@@ -99,7 +99,6 @@ ErStatus er_note_changed_pixels(ErDetector *detector, ErRect area)
     detector->changed = er_box_around(detector->changed, area);
     forget_from(detector,
                 detector->method && detector->method->renews_evidence ? ER_STAGE_RELAXATION : ER_STAGE_PICTURE);
-    er_map_drop_note(detector->map, ER_NOTE_ON_EVIDENCE);
     er_map_drop_note(detector->map, ER_NOTE_ON_PICTURE);
     er_chooser_clear(&detector->chooser);
     detector->next = ER_STAGE_PICTURE;
@@ -240,7 +239,8 @@ ErStatus er_detect(ErDetector *detector, const ErSettings *settings, const ErCon
         forget_from(detector, er_first_changed_stage(&detector->settings, settings));
     detector->settings = *settings;
     detector->options = options;
-    if (detector->method != er_method(options.method))
+    /* The choice depends on the method, and on the faces in its evidence. */
+    if (detector->next <= ER_STAGE_EVIDENCE)
         er_chooser_forget(&detector->chooser, ER_CUTTING_HINTS);
     detector->method = er_method(options.method);
     if (wants_measures(detector, &job) && !detector->history.rows)

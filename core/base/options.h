@@ -16,11 +16,4 @@ ErStatus er_unpack_settings(const ErSettings *settings, ErOptions *options);
 /* The first stage that differs between two valid settings; ER_STAGE_RESULT if none does. */
 ErStage er_first_changed_stage(const ErSettings *before, const ErSettings *after);
 
-/* Whether the lines are to look drawn, and not merely traced. */
-static inline bool er_wants_art(const ErOptions *options)
-{
-    return options->result == ER_LINES && (options->line_variety > 0 || options->calm > 0 || options->solid_marks ||
-                                           options->declutter > 0 || options->accents > 0);
-}
-
 #endif

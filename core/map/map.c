@@ -65,7 +65,6 @@ void er_map_free(ErMap *map)
     if (!map)
         return;
     er_map_forget(map);
-    er_map_drop_note(map, ER_NOTE_ON_EVIDENCE);
     er_map_drop_note(map, ER_NOTE_ON_PICTURE);
     free(map);
 }
@@ -175,5 +174,6 @@ const void *er_map_keep_note(ErMap *map, ErNote note, void *block)
 
 void er_map_drop_note(ErMap *map, ErNote note)
 {
-    free(atomic_exchange(&map->parts[NOTES + note], NULL));
+    for (Part part = NOTES; part <= NOTES + note; part++)
+        free(atomic_exchange(&map->parts[part], NULL));
 }

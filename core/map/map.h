@@ -34,13 +34,15 @@ ErStatus er_map_totals(ErMap *map, ErJob *job, double share, const ErTotal **tot
  * crowded or there is no memory. */
 const ErSpots *er_map_spots(ErMap *map, int y);
 
-/* A result may leave a block of memory with the map. It lasts as long as what it is a note on. */
-typedef enum { ER_NOTE_ON_ARCS, ER_NOTE_ON_EVIDENCE, ER_NOTE_ON_PICTURE } ErNote;
+/* A result may leave a block of memory with the map. It lasts as long as what it is a note on, and each of these
+ * rests on those after it. */
+typedef enum { ER_NOTE_ON_ARCS, ER_NOTE_ON_SUBJECT, ER_NOTE_ON_EVIDENCE, ER_NOTE_ON_PICTURE } ErNote;
 
 /* NULL if there is none yet. */
 const void *er_map_note(ErMap *map, ErNote note);
 /* Takes the block over, and gives the one that is kept. */
 const void *er_map_keep_note(ErMap *map, ErNote note, void *block);
+/* Drops a note, and those that rest on it. */
 void er_map_drop_note(ErMap *map, ErNote note);
 
 #endif

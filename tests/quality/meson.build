@@ -10,6 +10,7 @@ python_suites += {
     'test_papers.py',
     'test_photographs.py',
     'test_solid_marks.py',
+    'test_subject.py',
   ),
   'needs': has_command,
 }

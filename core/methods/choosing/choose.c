@@ -5,7 +5,6 @@
 #include "base/arithmetic.h"
 #include "base/union-find.h"
 #include "spread.h"
-#include "subject.h"
 
 #include <stdlib.h>
 
@@ -63,13 +62,10 @@ static void count_votes_by_part(const Choice *choice)
 }
 
 /* Trusts the larger of the parts that are surest to be the subject, as if they were painted, and what is surely not. */
-static ErStatus guess_subject(const Choice *choice, const ErColours *colours)
+static void trust_subject(const Choice *choice, const float *subject)
 {
     const ErPatches *patches = choice->patches;
-    float *subject = choice->values, sum = 1e-9f, squares = 0, most = 0;
-    ErStatus status = er_find_subject(patches, colours, choice->job, subject);
-    if (status != ER_OK)
-        return status;
+    float sum = 1e-9f, squares = 0, most = 0;
     for (int i = 0; i < patches->count; i++) {
         choice->votes[i] = patches->items[i].area * subject[i] * subject[i];
         sum += choice->votes[i];
@@ -84,7 +80,6 @@ static ErStatus guess_subject(const Choice *choice, const ErColours *colours)
         most = ER_MAX(most, choice->votes[i]);
     for (int i = 0; i < patches->count; i++)
         choice->trust[i] = (float)((choice->votes[i] > 0.15f * most) - (subject[i] < 0.2f * squares / sum));
-    return ER_OK;
 }
 
 static float cost_of_start(float trust)
@@ -263,8 +258,7 @@ static ErStatus choose_without_leaking(const Choice *choice)
     return status != ER_OK || er_is_enclosed(choice->patches, choice->chosen) ? status : choose(choice, true);
 }
 
-ErStatus er_choose_patches(const ErPatches *patches, const float *paint, const ErColours *colours, ErJob *job,
-                           bool *chosen)
+ErStatus er_choose_patches(const ErPatches *patches, const float *paint, const float *subject, ErJob *job, bool *chosen)
 {
     size_t count = patches->count;
     Choice choice = {patches, job, .pulls = er_allocate(count, sizeof(ErPull)),
@@ -278,7 +272,7 @@ ErStatus er_choose_patches(const ErPatches *patches, const float *paint, const E
     for (int i = 0; status == ER_OK && i < FLOAT_ARRAYS; i++)
         *arrays[i] = block + i * count;
     if (status == ER_OK && !weigh_paint(&choice, paint))
-        status = guess_subject(&choice, colours);
+        trust_subject(&choice, subject);
     if (status == ER_OK)
         status = choose_without_leaking(&choice);
     free(block);

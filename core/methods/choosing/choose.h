@@ -4,9 +4,9 @@
 
 #include "patches.h"
 
-/* `paint` has, for each patch, how many of its pixels are painted as the thing, less those painted as the ground. With
- * none of the thing, the choice is the picture's main subject, which is sought in `colours`. */
-ErStatus er_choose_patches(const ErPatches *patches, const float *paint, const ErColours *colours, ErJob *job,
+/* `paint` has, for each patch, how many of its pixels are painted as the thing, less those painted as the ground. If
+ * none is the thing, `subject` must have the shares of er_find_subject(), which then stand in for paint. */
+ErStatus er_choose_patches(const ErPatches *patches, const float *paint, const float *subject, ErJob *job,
                            bool *chosen);
 
 /* The share of the picture's border that the chosen patches have. */

@@ -4,6 +4,7 @@
 #include "inking.h"
 #include "methods/contours/evidence.h"
 #include "network/colours.h"
+#include "subject.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -99,13 +100,6 @@ static int reduced(int place, int overview_side, int side)
     return (int)((2 * (int64_t)place + 1) * overview_side / (2 * (int64_t)side));
 }
 
-uint32_t er_patch_at(const ErChooser *chooser, const ErPicture *picture, int x, int y)
-{
-    const ErPatches *patches = &chooser->patches;
-    return patches->of_pixel[(size_t)reduced(y, patches->height, picture->height) * patches->width +
-                             reduced(x, patches->width, picture->width)];
-}
-
 /* Black paint keeps the order of the odds under it, so that the wall it makes follows any faint edge there. */
 static int painted_odds(int odds, ErHint hint)
 {
@@ -190,6 +184,19 @@ static ErStatus draw_mask(ErChooser *chooser, const ErMethod *method, const ErSt
     return status == ER_OK ? er_mask_obey_dabs(&chooser->mask, stages->hints, job) : status;
 }
 
+/* Leaves the shares NULL if some patch is painted as the thing. */
+static ErStatus guess_unless_painted(const ErChooser *chooser, const ErMethod *method, const ErStages *stages,
+                                     const float *paint, ErJob *job, float **shares)
+{
+    const ErPatches *patches = &chooser->patches;
+    for (int i = 0; i < patches->count; i++)
+        if (paint[i] > 0)
+            return ER_OK;
+    *shares = er_allocate_zeroed(patches->count, sizeof **shares);
+    const ErFaces *faces = method->faces ? method->faces(stages) : NULL;
+    return *shares ? er_find_subject(patches, &chooser->colours, faces, stages->picture, job, *shares) : ER_NO_MEMORY;
+}
+
 static ErStatus follow_paint(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job)
 {
     const ErPatches *patches = &chooser->patches;
@@ -198,11 +205,15 @@ static ErStatus follow_paint(ErChooser *chooser, const ErMethod *method, const E
                    er_allocate_zeroed(patches->count, sizeof *tally.paint)};
     bool *chosen = er_allocate(patches->count, sizeof *chosen);
     ErStatus status = tally.paint && chosen ? er_visit_dabs(stages->hints, job, count_paint, &tally) : ER_NO_MEMORY;
+    float *subject = NULL;
     if (status == ER_OK)
-        status = er_choose_patches(patches, tally.paint, &chooser->colours, job, chosen);
+        status = guess_unless_painted(chooser, method, stages, tally.paint, job, &subject);
+    if (status == ER_OK)
+        status = er_choose_patches(patches, tally.paint, subject, job, chosen);
     if (status == ER_OK)
         status = draw_mask(chooser, method, stages, chosen, tally.red_is_thing, job);
     free(tally.paint);
+    free(subject);
     free(chosen);
     return status;
 }
@@ -229,8 +240,7 @@ ErStatus er_chooser_update(ErChooser *chooser, const ErMethod *method, const ErS
     const ErOptions *options = stages->options;
     chooser->chooses = er_has_hints(stages->hints, ER_CUTTING_HINTS) || options->result == ER_CUT_OUT;
     chooser->encloses = options->result >= ER_SELECTION && has_outlines(method, options);
-    bool sketches = method->outlines && er_wants_art(options);
-    ErStatus status = chooser->chooses || chooser->encloses || sketches ? prepare(chooser, method, stages, job) : ER_OK;
+    ErStatus status = chooser->chooses || chooser->encloses ? prepare(chooser, method, stages, job) : ER_OK;
     if (status == ER_OK && chooser->chooses && !chooser->mask.inside.words)
         status = follow_paint(chooser, method, stages, job);
     if (status != ER_OK)
@@ -239,15 +249,14 @@ ErStatus er_chooser_update(ErChooser *chooser, const ErMethod *method, const ErS
     return status;
 }
 
-static ErStatus find_enclosure(const ErChooser *chooser, uint32_t patch, ErJob *job, Enclosure **made)
+static ErStatus find_enclosure(const ErPatches *patches, uint32_t patch, ErJob *job, Enclosure **made)
 {
-    const ErPatches *patches = &chooser->patches;
     float *paint = er_allocate_zeroed(patches->count, sizeof *paint);
     Enclosure *thing = *made = er_allocate(1, sizeof *thing + patches->count * sizeof(bool));
     ErStatus status = paint && thing ? ER_OK : ER_NO_MEMORY;
     if (status == ER_OK) {
         paint[thing->patch = patch] = 1;
-        status = er_choose_patches(patches, paint, &chooser->colours, job, thing->chosen);
+        status = er_choose_patches(patches, paint, NULL, job, thing->chosen);
     }
     if (status == ER_OK)
         thing->enclosed = er_share_of_border(patches, thing->chosen) == 0 && er_is_enclosed(patches, thing->chosen);
@@ -258,14 +267,16 @@ static ErStatus find_enclosure(const ErChooser *chooser, uint32_t patch, ErJob *
 ErStatus er_add_enclosed_thing(const ErChooser *chooser, const ErPicture *picture, int x, int y, ErJob *job,
                                ErMask *mask)
 {
-    uint32_t patch = er_patch_at(chooser, picture, x, y);
+    const ErPatches *patches = &chooser->patches;
+    uint32_t patch = patches->of_pixel[(size_t)reduced(y, patches->height, picture->height) * patches->width +
+                                       reduced(x, patches->width, picture->width)];
     int slot = 0;
     Enclosure *thing = NULL, *made = NULL, *none = NULL;
     while (slot < KEPT_ENCLOSURES && (thing = chooser->enclosures[slot]) && thing->patch != patch)
         slot++;
     ErStatus status = ER_OK;
     if (!thing || thing->patch != patch) {
-        status = find_enclosure(chooser, patch, job, &made);
+        status = find_enclosure(patches, patch, job, &made);
         thing = made;
         if (status == ER_OK && slot < KEPT_ENCLOSURES &&
             atomic_compare_exchange_strong(&chooser->enclosures[slot], &none, made))

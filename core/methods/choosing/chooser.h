@@ -25,8 +25,6 @@ void er_chooser_forget(ErChooser *chooser, unsigned changed);
 /* Makes what the settings and hints need, unless it is there. The mask holds the thing under the green paint; with red
  * alone, all but the thing under that; and with neither, the main subject. */
 ErStatus er_chooser_update(ErChooser *chooser, const ErMethod *method, const ErStages *stages, ErJob *job);
-/* The patch that holds a pixel of the picture. Line art has patches too, if the method has outlines. */
-uint32_t er_patch_at(const ErChooser *chooser, const ErPicture *picture, int x, int y);
 /* Adds the thing at a pixel to a mask, if outlines all but enclose one. */
 ErStatus er_add_enclosed_thing(const ErChooser *chooser, const ErPicture *picture, int x, int y, ErJob *job,
                                ErMask *mask);

@@ -9,7 +9,10 @@
 #include <stdlib.h>
 
 /* A picture of any shape is squeezed into a square. Each of the network's cells speaks for 4 by 4 of its pixels. */
-enum { LARGEST_SIDE = 160, CELL = 4 };
+enum { CELL = 4 };
+
+/* It learnt at a size between these, and the two views make different mistakes. */
+static const int SIDES[] = {128, 208};
 
 typedef struct {
     int first, end;
@@ -46,14 +49,16 @@ static void add_odds(const ErPatches *patches, const ErTensor *cells, bool flipp
         int x = ER_MIN((int)((centre.x * unit + 0.5f) / width * (float)side), side - 1);
         int y = ER_MIN((int)((centre.y * unit + 0.5f) / height * (float)side), side - 1);
         x = flipped ? side - 1 - x : x;
-        odds[i] += er_output_value(er_cell(cells, x / CELL, y / CELL)[y % CELL * CELL + x % CELL]) / 2;
+        odds[i] +=
+            er_output_value(er_cell(cells, x / CELL, y / CELL)[y % CELL * CELL + x % CELL]) / (2 * ER_COUNT(SIDES));
     }
 }
 
-/* Adds the mean of the network's log-odds for the thumbnail and its mirror image. */
-static ErStatus ask_network(const ErPatches *patches, const ErColours *colours, ErJob *job, float *odds)
+/* Adds to the mean of the network's log-odds those for one thumbnail and its mirror image. */
+static ErStatus ask_network(const ErPatches *patches, const ErColours *colours, int largest_side, ErJob *job,
+                            float *odds)
 {
-    int side = ER_MIN(er_round_up(ER_MAX(patches->width, patches->height), ER_NETWORK_BLOCK), LARGEST_SIDE);
+    int side = ER_MIN(er_round_up(ER_MAX(patches->width, patches->height), ER_NETWORK_BLOCK), largest_side);
     size_t work_bytes = er_network_scratch(&er_subject_weights, side, side);
     uint8_t *memory = er_allocate(ER_ALIGNMENT + work_bytes + er_colours_scratch(side, side), 1);
     if (!memory)
@@ -88,9 +93,33 @@ static ErStatus settle(const ErPatches *patches, const float *odds, float *spare
     ErStatus status = er_spread_colours(patches, in_thing, in_ground, colour_odds);
     for (int i = 0; i < count && status == ER_OK; i++) {
         float weight = 30 * patches->items[i].area;
-        pulls[i] = (ErPull){weight, weight * er_logistic(1.3f * odds[i] + 0.6f * colour_odds[i] + 0.1f)};
+        pulls[i] = (ErPull){weight, weight * er_logistic(1.3f * odds[i] + 0.9f * colour_odds[i] + 0.1f)};
     }
     return status == ER_OK ? er_spread_values(patches, pulls, job, shares) : status;
+}
+
+/* In a face's units: how far a point lies outside where its head and body usually are. */
+static float distance_from_figure(const ErFace *face, ErPoint point)
+{
+    ErPoint own = er_into_frame(face->frame, point);
+    float from_head = er_distance(own, (ErPoint){0, -0.55f}) - 1.65f;
+    float from_body = ER_MAX(fabsf(own.x) - ER_CLAMP(own.y - 0.6f, 0.7f, 2.6f), ER_MAX(1 - own.y, (own.y - 8) / 6));
+    return ER_MIN(from_head, from_body);
+}
+
+/* People are the subject, unless they are tiny. */
+static void favour_people(const ErPatches *patches, const ErFaces *faces, const ErPicture *picture, float *odds)
+{
+    float side = sqrtf((float)picture->width * (float)picture->height), units = 0;
+    for (int i = 0; i < faces->count; i++)
+        units += er_length(faces->items[i].frame.unit) / side;
+    for (int patch = 0; patch < patches->count; patch++) {
+        float nearest = INFINITY;
+        for (int i = 0; i < faces->count; i++)
+            nearest =
+                ER_MIN(nearest, distance_from_figure(&faces->items[i], er_times(patches->items[patch].centre, side)));
+        odds[patch] += ER_CLAMP(1.2f - 2 * nearest, -1.6f * ER_MIN(units * 14, 1), 3);
+    }
 }
 
 /* What outlines shut off well from the picture's border is likelier to be a thing. */
@@ -100,17 +129,22 @@ static ErStatus favour_enclosed(const ErPatches *patches, float *barriers, ErJob
         barriers[i] = patches->items[i].border > 0 ? 0 : ER_UNREACHED;
     ErStatus status = er_spread_costs(patches, ER_HIGHEST_OUTLINE, job, barriers);
     for (int i = 0; i < patches->count && status == ER_OK; i++)
-        odds[i] += 3 * barriers[i] - 0.4f;
+        odds[i] += 2 * (barriers[i] - 0.13f);
     return status;
 }
 
-ErStatus er_find_subject(const ErPatches *patches, const ErColours *colours, ErJob *job, float *shares)
+ErStatus er_find_subject(const ErPatches *patches, const ErColours *colours, const ErFaces *faces,
+                         const ErPicture *picture, ErJob *job, float *shares)
 {
     float *odds = er_allocate_zeroed(patches->count, sizeof(float[4]));
     ErPull *pulls = er_allocate(patches->count, sizeof *pulls);
-    ErStatus status = odds && pulls ? ask_network(patches, colours, job, odds) : ER_NO_MEMORY;
+    ErStatus status = odds && pulls ? ER_OK : ER_NO_MEMORY;
+    for (int i = 0; i < ER_COUNT(SIDES) && status == ER_OK; i++)
+        status = ask_network(patches, colours, SIDES[i], job, odds);
     for (int i = 0; i < patches->count && status == ER_OK; i++)
         odds[i] += shares[i];
+    if (status == ER_OK && faces)
+        favour_people(patches, faces, picture, odds);
     if (status == ER_OK)
         status = favour_enclosed(patches, shares, job, odds);
     for (int i = 0; i < patches->count && status == ER_OK; i++)

@@ -123,7 +123,7 @@ static ErPoint heading_at(const Accents *accents, ErPoint at)
     return best;
 }
 
-/* Goes one way from the stroke's middle, and gives the index of the last point that is free. */
+/* Goes one way from the stroke's middle, and gives the index of the last point that is free and of interest. */
 static int follow_crease(const Accents *accents, ErPoint heading, int way, Stroke *stroke)
 {
     enum { MOST_TAKEN = 4 };
@@ -140,7 +140,7 @@ static int follow_crease(const Accents *accents, ErPoint heading, int way, Strok
         if (stroke->depths[i] < least || ER_MIN(at.x, at.y) < 0 || at.x > (float)creases->width ||
             at.y > (float)creases->height || !er_hints_allow_ink(accents->detector, in_picture(accents, at)))
             break;
-        if (is_free(accents, at))
+        if (is_free(accents, at) && interest_at(accents, at) > 0)
             end = i;
     }
     return end;

@@ -9,6 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool er_wants_art(const ErOptions *options)
+{
+    return options->result == ER_LINES && (options->line_variety > 0 || options->calm > 0 || options->solid_marks ||
+                                           options->declutter > 0 || options->accents > 0);
+}
+
 bool er_hints_allow_ink(const ErDetector *detector, ErPoint at)
 {
     const ErHints *hints = er_hints_of(detector);
@@ -96,12 +102,8 @@ static ErStatus choose_lines(const ErDetector *detector, const ErSketch *sketch,
         status = er_show_figures(faces, sketch, er_map_edges(detector->map)->grades.shown, job, cut);
     if (status == ER_OK && declutter)
         status = er_close_outlines(detector, traits, job, cut);
-    /* Each line that goes leaves others loose, and areas that may still be too small. */
-    for (int round = 0; round < 4 && status == ER_OK && declutter; round++) {
-        status = er_join_small_areas(detector, traits, job, cut);
-        if (status == ER_OK)
-            status = er_hide_scraps(detector, traits, sketch->curves, job, cut);
-    }
+    if (status == ER_OK && declutter)
+        status = er_tidy_areas(detector, traits, sketch->curves, job, cut);
     if (status == ER_OK)
         status = er_hide_arcs_on_faces(faces, sketch, job, cut);
     if (status == ER_OK)
@@ -129,10 +131,9 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
                        .variety = (float)options->line_variety / 100,
                        .calm = jitter_of(detector)};
     ErFaces *faces = er_allocate_zeroed(1, sizeof *faces);
-    const ErSurvey *survey;
-    ErStatus status = faces ? er_survey_of(detector, job, 0.9, &survey) : ER_NO_MEMORY;
+    ErStatus status = faces ? er_traits_of(detector, job, 0.9, &sketch.traits) : ER_NO_MEMORY;
     if (status == ER_OK)
-        sketch.traits = survey->traits, sketch.focus = &survey->focus;
+        status = er_focus_of(detector, job, &sketch.focus);
     if (status == ER_OK)
         status = er_study_of(detector, job, 0, &sketch.study);
     if (status == ER_OK && options->solid_marks)

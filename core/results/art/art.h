@@ -4,6 +4,8 @@
 
 #include "solids.h"
 
+/* Whether the settings ask for more than the paths in an even pen. */
+bool er_wants_art(const ErOptions *options);
 /* White paint and dropped things take their ink with them. */
 bool er_hints_allow_ink(const ErDetector *detector, ErPoint at);
 /* Fills and files a track. Free the solids' levels even if this fails. */

@@ -18,10 +18,11 @@ float er_merit(const ErArc *arc, const ErTraits *traits, float amount);
 ErStatus er_choose_arcs(const ErDetector *detector, const ErTraits *traits, ErJob *job, ErCut *cut);
 /* Shows the cheapest way from each tip of an outline on to another line. */
 ErStatus er_close_outlines(const ErDetector *detector, const ErTraits *traits, ErJob *job, ErCut *cut);
-/* Joins each area that is too small for a crayon to a neighbour. */
-ErStatus er_join_small_areas(const ErDetector *detector, const ErTraits *traits, ErJob *job, ErCut *cut);
-/* Hides the loose lines of a busy background, but for long outlines. */
-ErStatus er_hide_scraps(const ErDetector *detector, const ErTraits *traits, const ErCurves *curves, ErJob *job,
-                        ErCut *cut);
+/* Joins each area that is too small for a crayon to a neighbour, and hides the background's scraps. */
+ErStatus er_tidy_areas(const ErDetector *detector, const ErTraits *traits, const ErCurves *curves, ErJob *job,
+                       ErCut *cut);
+/* Hides a line that ends with this arc, if it lies in the background and is weak, or loose and short. */
+void er_hide_scrap(const ErDetector *detector, const ErTraits *traits, const ErCurves *curves, uint32_t arc,
+                   ErCut *cut);
 
 #endif

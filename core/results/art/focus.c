@@ -1,44 +1,73 @@
 #include "focus.h"
 
 #include "methods/choosing/subject.h"
+#include "network/colours.h"
+#include "solids.h"
 
-size_t er_focus_size(const ErDetector *detector)
-{
-    return detector->method->outlines ? detector->chooser.patches.count : 0;
-}
+#include <stdlib.h>
 
-/* In a face's units: how far a point lies outside where its head and body usually are. */
-static float distance_from_figure(const ErFace *face, ErPoint point)
-{
-    ErPoint own = er_into_frame(face->frame, point);
-    float from_head = er_distance(own, (ErPoint){0, -0.55f}) - 1.65f;
-    float from_body = ER_MAX(fabsf(own.x) - ER_CLAMP(own.y - 0.6f, 0.7f, 2.6f), ER_MAX(1 - own.y, (own.y - 8) / 6));
-    return ER_MIN(from_head, from_body);
-}
+/* The overview is reduced to no more than this, which is fine enough to tell the two sides of a line apart. */
+enum { MOST_PIXELS = 200000 };
 
-/* People are the subject, unless they are tiny. */
-static void favour_people(const ErDetector *detector, const ErFaces *faces, float *odds)
+typedef struct {
+    const ErDetector *detector;
+    const ErStudy *study;
+    const ErSolids *solids;
+    const ErFaces *faces;
+    const ErCracks *outlines;
+    int step; /* of the outlines' pixels across each of the focus's */
+    ErCracks odds;
+    ErColours colours;
+    ErPatches patches;
+} Search;
+
+/* A crack takes the highest of the odds that lie between the middles of its two pixels. */
+static void reduce_odds(const Search *search, int y)
 {
-    const ErPatches *patches = &detector->chooser.patches;
-    float side = sqrtf((float)detector->image.width * (float)detector->image.height), units = 0;
-    for (int i = 0; i < faces->count; i++)
-        units += er_length(faces->items[i].frame.unit) / side;
-    for (int patch = 0; patch < patches->count; patch++) {
-        float nearest = INFINITY;
-        for (int i = 0; i < faces->count; i++)
-            nearest =
-                ER_MIN(nearest, distance_from_figure(&faces->items[i], er_times(patches->items[patch].centre, side)));
-        odds[patch] = ER_CLAMP(1.2f - 2 * nearest, -1.6f * ER_MIN(units * 14, 1), 3);
+    const ErCracks *outlines = search->outlines;
+    int step = search->step, row = ER_MIN(y * step + step / 2, outlines->height - 1);
+    for (int x = 0; x < search->odds.width; x++) {
+        int column = ER_MIN(x * step + step / 2, outlines->width - 1), right = 0, below = 0;
+        for (int i = 0; i < step; i++) {
+            right = ER_MAX(right, er_crack_row(outlines, row, false)[ER_MIN(column + i, outlines->width - 1)]);
+            below = ER_MAX(below, er_crack_row(outlines, ER_MIN(row + i, outlines->height - 1), true)[column]);
+        }
+        /* Higher odds stand for paint. */
+        er_crack_row(&search->odds, y, false)[x] = (uint8_t)ER_MIN(right, ER_HIGHEST_UNPAINTED);
+        er_crack_row(&search->odds, y, true)[x] = (uint8_t)ER_MIN(below, ER_HIGHEST_UNPAINTED);
     }
 }
 
-/* What is out of focus is not. */
-static void favour_sharp(const ErPatches *patches, const ErBytes *blur, int sharp, float *odds)
+/* The colours go one pixel past the odds, to the right and below. */
+static ErStatus reduce_rows(void *data, int first, int end)
 {
+    const Search *search = data;
+    const ErStudy *study = search->study;
+    ErPoint step = {(float)study->luma.width / (float)search->odds.width,
+                    (float)study->luma.height / (float)search->odds.height};
+    for (int y = first; y < end; y++) {
+        if (y < search->odds.height)
+            reduce_odds(search, y);
+        for (int x = 0; x <= search->odds.width; x++) {
+            ErPoint at = {((float)x + 0.5f) * step.x, ((float)y + 0.5f) * step.y};
+            er_colour_row(&search->colours, 0, y)[x] = er_level_between(&study->luma, at) / 255;
+            for (int i = 0; i < 2; i++)
+                er_colour_row(&search->colours, 1 + i, y)[x] =
+                    (float)(er_byte_at(&study->chroma[i], (int)at.x, (int)at.y) - 128) / 127;
+        }
+    }
+    return ER_OK;
+}
+
+/* What is out of focus is no subject. */
+static void favour_sharp(const Search *search, float *odds)
+{
+    const ErPatches *patches = &search->patches;
+    const ErBytes *blur = &search->study->blur;
     float side = sqrtf((float)blur->width * (float)blur->height);
     for (int i = 0; i < patches->count; i++) {
         ErPoint at = er_times(patches->items[i].centre, side);
-        float doublings = (float)(er_byte_at(blur, (int)at.x, (int)at.y) - sharp) / 32;
+        float doublings = (float)(er_byte_at(blur, (int)at.x, (int)at.y) - search->solids->sharp) / 32;
         odds[i] -= ER_CLAMP(4 * (doublings - 1.5f), 0, 8);
     }
 }
@@ -54,37 +83,89 @@ static bool has_texture(const ErBytes *creases)
     return 4 * faint > flat;
 }
 
-ErStatus er_find_focus(const ErStudy *study, const ErSolids *solids, ErJob *job, ErFocus *focus)
+static float clarity_of(const ErPatches *patches, const float *shares)
 {
-    const ErChooser *chooser = &focus->detector->chooser;
-    focus->clarity = 0;
-    focus->photograph = false;
-    if (!er_focus_size(focus->detector))
-        return ER_OK;
-    ErStages stages = er_stages_of(focus->detector);
-    const ErFaces *faces = focus->detector->method->faces(&stages);
-    focus->photograph = !solids->drawing || faces->count || has_texture(&study->creases);
-    if (!focus->photograph)
-        return ER_OK;
-    favour_people(focus->detector, faces, focus->shares);
-    favour_sharp(&chooser->patches, &study->blur, solids->sharp, focus->shares);
-    ErStatus status = er_find_subject(&chooser->patches, &chooser->colours, job, focus->shares);
     float area = 1e-6f, sure_area = 0;
-    for (int i = 0; i < chooser->patches.count; i++) {
-        area += chooser->patches.items[i].area * focus->shares[i];
-        sure_area += chooser->patches.items[i].area * focus->shares[i] * focus->shares[i];
+    for (int i = 0; i < patches->count; i++) {
+        area += patches->items[i].area * shares[i];
+        sure_area += patches->items[i].area * shares[i] * shares[i];
     }
-    focus->clarity = ER_MIN(sure_area / 0.04f, 1) * ER_CLAMP((sure_area / area - 0.3f) / 0.25f, 0, 1);
+    return ER_MIN(sure_area / 0.04f, 1) * ER_CLAMP((sure_area / area - 0.3f) / 0.25f, 0, 1);
+}
+
+static ErStatus weigh_patches(const Search *search, ErJob *job, ErFocus *focus)
+{
+    const ErPatches *patches = &search->patches;
+    float *shares = er_allocate_zeroed(patches->count, sizeof *shares);
+    if (!shares)
+        return ER_NO_MEMORY;
+    favour_sharp(search, shares);
+    ErStatus status =
+        er_find_subject(patches, &search->colours, search->faces, &search->detector->picture, job, shares);
+    focus->clarity = clarity_of(patches, shares);
+    for (int i = 0; i < patches->width * patches->height; i++)
+        focus->plane[i] = (uint8_t)ER_CLAMP(255 * shares[patches->of_pixel[i]], 0, 255);
+    free(shares);
     return status;
 }
 
-float er_focus_at(const ErFocus *focus, ErPoint at)
+static ErStatus find_focus(Search *search, ErJob *job, ErFocus *focus)
 {
-    const ErPicture *picture = &focus->detector->picture;
-    if (focus->clarity == 0)
-        return 0.5f;
-    int x = (int)ER_CLAMP(at.x, 0, (float)picture->width), y = (int)ER_CLAMP(at.y, 0, (float)picture->height);
-    uint32_t patch =
-        er_patch_at(&focus->detector->chooser, picture, ER_MIN(x, picture->width - 1), ER_MIN(y, picture->height - 1));
-    return 0.5f + focus->clarity * (focus->shares[patch] - 0.5f);
+    int width = focus->subject.width, height = focus->subject.height;
+    void *planes = er_allocate(er_colours_scratch(width, height), 1);
+    search->colours = er_colours_in(planes, width, height);
+    ErStatus status = planes ? er_cracks_new(width, height, &search->odds) : ER_NO_MEMORY;
+    if (status == ER_OK)
+        status = er_sweep_items(job, 0, height + 1, 1 + 16384 / width, reduce_rows, search);
+    if (status == ER_OK)
+        status = er_find_patches(&search->odds, &search->colours, job, &search->patches);
+    if (status == ER_OK)
+        status = weigh_patches(search, job, focus);
+    er_clear_patches(&search->patches);
+    free(search->odds.rows);
+    free(planes);
+    return status;
+}
+
+/* Leaves the outlines NULL unless the picture is a photograph. */
+static ErStatus start_search(Search *search, ErJob *job)
+{
+    const ErMethod *method = search->detector->method;
+    ErStatus status = er_study_of(search->detector, job, 0, &search->study);
+    if (status == ER_OK)
+        status = er_solids_of(search->detector, job, 0, &search->solids);
+    if (status != ER_OK || !method->outlines)
+        return status;
+    ErStages stages = er_stages_of(search->detector);
+    search->faces = method->faces(&stages);
+    if (search->solids->drawing && !search->faces->count && !has_texture(&search->study->creases))
+        return ER_OK;
+    search->outlines = method->outlines(&stages);
+    search->step = 1 + (int)sqrtf((float)search->outlines->width * (float)search->outlines->height / MOST_PIXELS);
+    return ER_OK;
+}
+
+ErStatus er_focus_of(const ErDetector *detector, ErJob *job, const ErFocus **focus)
+{
+    *focus = er_map_note(detector->map, ER_NOTE_ON_SUBJECT);
+    if (*focus)
+        return ER_OK;
+    Search search = {.detector = detector};
+    ErStatus status = start_search(&search, job);
+    if (status != ER_OK)
+        return status;
+    int width = search.outlines ? ER_MAX(search.outlines->width / search.step, 1) : 1;
+    int height = search.outlines ? ER_MAX(search.outlines->height / search.step, 1) : 1;
+    ErFocus *made = er_allocate_zeroed(sizeof *made + (size_t)width * height, 1);
+    if (!made)
+        return ER_NO_MEMORY;
+    made->photograph = search.outlines != NULL;
+    made->zoom = (ErPoint){(float)width / (float)detector->image.width, (float)height / (float)detector->image.height};
+    made->subject = (ErBytes){width, height, made->plane};
+    status = made->photograph ? find_focus(&search, job, made) : ER_OK;
+    if (status == ER_OK)
+        *focus = er_map_keep_note(detector->map, ER_NOTE_ON_SUBJECT, made);
+    else
+        free(made);
+    return status;
 }

@@ -2,20 +2,25 @@
 #ifndef ER_ART_FOCUS_H
 #define ER_ART_FOCUS_H
 
-#include "solids.h"
+#include "study.h"
 
+/* One block of memory, whose plane follows it. */
 typedef struct {
-    const ErDetector *detector;
     bool photograph; /* only that has a subject: all of a drawing was meant to be seen */
-    float clarity; /* from 0 to 1: how large and sure the subject is */
-    float *shares; /* see er_find_subject() */
+    float clarity;   /* from 0 to 1: how large and sure the subject is */
+    ErPoint zoom;    /* from the picture's pixels to the plane's */
+    ErBytes subject; /* how surely each pixel is part of it */
+    uint8_t plane[];
 } ErFocus;
 
-/* How many shares there are. */
-size_t er_focus_size(const ErDetector *detector);
-/* Set the detector and room for the shares first. */
-ErStatus er_find_focus(const ErStudy *study, const ErSolids *solids, ErJob *job, ErFocus *focus);
+/* It is kept with the evidence. */
+ErStatus er_focus_of(const ErDetector *detector, ErJob *job, const ErFocus **focus);
+
 /* 1 on the subject and 0 in its background, but near 1/2 everywhere if the subject is not clear. */
-float er_focus_at(const ErFocus *focus, ErPoint at);
+static inline float er_focus_at(const ErFocus *focus, ErPoint at)
+{
+    int level = er_byte_at(&focus->subject, (int)(at.x * focus->zoom.x), (int)(at.y * focus->zoom.y));
+    return 0.5f + focus->clarity * ((float)level / 255 - 0.5f);
+}
 
 #endif

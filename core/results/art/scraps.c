@@ -24,15 +24,13 @@ static Line line_from(const ErCut *cut, const ErTraits *traits, uint32_t first)
     return line;
 }
 
-ErStatus er_hide_scraps(const ErDetector *detector, const ErTraits *traits, const ErCurves *curves, ErJob *job,
-                        ErCut *cut)
+void er_hide_scrap(const ErDetector *detector, const ErTraits *traits, const ErCurves *curves, uint32_t arc, ErCut *cut)
 {
     const ErArcs *arcs = cut->arcs;
     float amount = er_declutter_of(detector), least_span = amount * er_size_of(detector) * 0.2f;
-    ErStatus status = ER_OK;
-    for (uint32_t end = 0; end < 2 * arcs->count && status == ER_OK; status = er_job_poll(job, end++)) {
+    for (uint32_t end = 2 * arc; end < 2 * arc + 2; end++) {
         uint32_t vertex = er_vertex_at(arcs, end);
-        if (!cut->shown[end / 2] || cut->degrees[vertex] == 2)
+        if (!cut->shown[arc] || cut->degrees[vertex] == 2)
             continue;
         Line line = line_from(cut, traits, end);
         bool loose = cut->degrees[vertex] == 1 && arcs->vertex_kinds[vertex] != ER_EXIT;
@@ -40,7 +38,6 @@ ErStatus er_hide_scraps(const ErDetector *detector, const ErTraits *traits, cons
         float span = er_distance(curves->vertices[vertex], curves->vertices[line.last_vertex]);
         bool slight = span * (0.1f + line.outline) < least_span * line.clutter;
         if (!line.painted && ((loose && slight) || line.outline < 0.5f * amount * line.clutter))
-            er_hide_line(cut, end / 2);
+            er_hide_line(cut, arc);
     }
-    return status;
 }

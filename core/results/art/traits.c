@@ -180,10 +180,10 @@ static ErStatus steady_chains(void *data, int batch, void *scratch)
     return ER_OK;
 }
 
-ErStatus er_survey_of(const ErDetector *detector, ErJob *job, double share, const ErSurvey **survey)
+ErStatus er_traits_of(const ErDetector *detector, ErJob *job, double share, const ErTraits **traits)
 {
-    *survey = er_map_note(detector->map, ER_NOTE_ON_ARCS);
-    if (*survey)
+    *traits = er_map_note(detector->map, ER_NOTE_ON_ARCS);
+    if (*traits)
         return ER_OK;
     ErStages stages = er_stages_of(detector);
     Measuring measuring = {.outlines = detector->method->outlines ? detector->method->outlines(&stages) : NULL,
@@ -195,18 +195,14 @@ ErStatus er_survey_of(const ErDetector *detector, ErJob *job, double share, cons
         status = er_study_of(detector, job, 0.4 * share, &measuring.study);
     if (status == ER_OK)
         status = er_solids_of(detector, job, 0.2 * share, &measuring.solids);
+    if (status == ER_OK)
+        status = er_focus_of(detector, job, &measuring.focus);
     if (status != ER_OK)
         return status;
-    size_t count = measuring.arcs->count;
-    ErSurvey *made = er_allocate(sizeof *made + count * sizeof(ErTraits) + er_focus_size(detector) * sizeof(float), 1);
-    if (!made)
-        return ER_NO_MEMORY;
-    made->focus = (ErFocus){detector, .shares = (float *)(made->traits + count)};
-    measuring.focus = &made->focus;
-    measuring.traits = made->traits;
-    status = er_find_focus(measuring.study, measuring.solids, job, &made->focus);
-    if (status == ER_OK)
-        status = er_sweep_items(job, 0.1 * share, (int)count, ARCS_IN_PART, measure_arcs, &measuring);
+    measuring.traits = er_allocate(measuring.arcs->count, sizeof *measuring.traits);
+    status = measuring.traits
+                 ? er_sweep_items(job, 0.1 * share, (int)measuring.arcs->count, ARCS_IN_PART, measure_arcs, &measuring)
+                 : ER_NO_MEMORY;
     if (status == ER_OK) {
         measure_crowds(&measuring, ER_CROWDED, CROWD_CELLS, texture_in);
         measure_clutter(&measuring);
@@ -214,8 +210,8 @@ ErStatus er_survey_of(const ErDetector *detector, ErJob *job, double share, cons
         status = er_parallel(job, 0, measuring.arcs->chains.batch_count, 0, steady_chains, &measuring);
     }
     if (status == ER_OK)
-        *survey = er_map_keep_note(detector->map, ER_NOTE_ON_ARCS, made);
+        *traits = er_map_keep_note(detector->map, ER_NOTE_ON_ARCS, measuring.traits);
     else
-        free(made);
+        free(measuring.traits);
     return status;
 }

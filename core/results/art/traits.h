@@ -28,14 +28,8 @@ static inline float er_outline_of(const ErTraits *traits)
     return ER_MAX(traits->of[ER_OUTLINE], traits->of[ER_SILHOUETTE]);
 }
 
-/* One block of memory, in which the focus's shares follow the traits. */
-typedef struct {
-    ErFocus focus;
-    ErTraits traits[]; /* for each arc */
-} ErSurvey;
-
-/* It is kept with the map. */
-ErStatus er_survey_of(const ErDetector *detector, ErJob *job, double share, const ErSurvey **survey);
+/* One for each arc. They are kept with the map. */
+ErStatus er_traits_of(const ErDetector *detector, ErJob *job, double share, const ErTraits **traits);
 
 /* The longer side, which sets the scale of line art. */
 static inline float er_size_of(const ErDetector *detector)
