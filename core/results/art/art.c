@@ -159,7 +159,7 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
     if (status == ER_OK)
         er_urge_tips_near_faces(faces, &sketch);
     if (status == ER_OK && declutter)
-        status = er_bridge_tips(&sketch, er_declutter_of(detector) * sketch.size / 28, width, height, job);
+        status = er_bridge_tips(detector, &sketch, er_declutter_of(detector) * sketch.size / 28, job);
     if (status == ER_OK)
         er_taper_tips(&sketch);
     if (status == ER_OK && options->solid_marks)

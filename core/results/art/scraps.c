@@ -36,7 +36,8 @@ void er_hide_scrap(const ErDetector *detector, const ErTraits *traits, const ErC
         bool loose = cut->degrees[vertex] == 1 && arcs->vertex_kinds[vertex] != ER_EXIT;
         /* A line that wanders counts for less than its length. */
         float span = er_distance(curves->vertices[vertex], curves->vertices[line.last_vertex]);
-        bool slight = span * (0.1f + line.outline) < least_span * line.clutter;
+        float directness = ER_MIN(1.5f * span / line.length, 1);
+        bool slight = span * directness * directness * (0.1f + line.outline) < least_span * line.clutter;
         if (!line.painted && ((loose && slight) || line.outline < 0.5f * amount * line.clutter))
             er_hide_line(cut, arc);
     }

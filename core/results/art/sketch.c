@@ -181,7 +181,7 @@ static ErStatus note_tip(ErSketch *sketch, uint32_t end, size_t dab, size_t othe
     const float *of = sketch->traits[end / 2].of;
     float outline = er_outline_of(&sketch->traits[end / 2]);
     float urge = ER_MAX(outline * outline * ER_MIN(0.2f + 5 * of[ER_LONG], 1), ER_MIN(of[ER_LONG], 0.7f));
-    tips[sketch->tip_count++] = (ErTip){(uint32_t)dab, (uint32_t)other_end, urge, false};
+    tips[sketch->tip_count++] = (ErTip){(uint32_t)dab, (uint32_t)other_end, urge, of[ER_BACKGROUND], false};
     return ER_OK;
 }
 
@@ -205,13 +205,14 @@ ErStatus er_sketch_route(void *data, const ErRoute *route)
     float length = 0;
     for (uint32_t i = 0; i < route->count; i++)
         length += (float)sketch->cut->arcs->items[route->entries[i] / 2].length;
-    sketch->round_solid =
-        sketch->solids && sum_along(sketch, route, ER_ON_SOLID) > 0.8f * length && length < sketch->size / 2;
+    float on_solid = sum_along(sketch, route, ER_ON_SOLID) / length;
+    sketch->round_solid = sketch->solids && on_solid > 0.8f && length < sketch->size / 2;
     sketch->on_ink = false;
     for (uint32_t i = 0; i < route->count && status == ER_OK; i++)
         status = add_arc(sketch, route->entries[i], longest);
     /* A calm line would stray from the picture's own ink, and leave slivers beside it. */
-    if (status == ER_OK && sketch->fitter && !sketch->on_ink) {
+    bool inked = sketch->on_ink && (!sketch->focus->photograph || on_solid > 0.3f);
+    if (status == ER_OK && sketch->fitter && !inked) {
         float background = sum_along(sketch, route, ER_BACKGROUND) / length;
         status = calm_down(sketch, sketch->calm * (0.8f + 0.8f * background), route->closed, longest);
     }

@@ -11,6 +11,7 @@
 typedef struct {
     uint32_t dab, other_end; /* of its stroke */
     float urge;              /* from 0 to 1: how much its line asks to be closed */
+    float background;        /* that trait of it */
     bool bridged;
 } ErTip;
 
@@ -39,7 +40,7 @@ typedef struct {
 /* It is an ErTakeRoute. */
 ErStatus er_sketch_route(void *data, const ErRoute *route);
 /* Joins the tips of outlines to a line or the border up to `gap` pixels ahead. The track is filed before and after. */
-ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJob *job);
+ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap, ErJob *job);
 void er_taper_tips(const ErSketch *sketch);
 void er_clear_sketch(ErSketch *sketch);
 

@@ -1,4 +1,5 @@
 /* The loose ends of a sketch: an outline's reach across small gaps, and the others taper. */
+#include "art.h"
 #include "sketch.h"
 
 static int way_in(const ErTip *tip)
@@ -16,7 +17,8 @@ static ErPoint heading_of(const ErTrack *track, const ErTip *tip, float reach)
 
 typedef struct {
     ErPoint from, heading;
-    float cost; /* the least so far */
+    float fussiness; /* how dear it is to turn aside */
+    float cost;      /* the least so far */
     ErPoint to;
     uint32_t dab;
     bool found;
@@ -26,9 +28,10 @@ typedef struct {
 static void consider(Bridge *bridge, ErPoint to, uint32_t dab)
 {
     ErPoint span = er_minus(to, bridge->from);
-    float length = er_length(span), ahead = er_dot(span, bridge->heading), cost = 3 * length - 2 * ahead;
+    float length = er_length(span), ahead = er_dot(span, bridge->heading),
+          cost = length + bridge->fussiness * (length - ahead);
     if (ahead > 0.3f * length && cost < bridge->cost)
-        *bridge = (Bridge){bridge->from, bridge->heading, cost, to, dab, true};
+        *bridge = (Bridge){bridge->from, bridge->heading, bridge->fussiness, cost, to, dab, true};
 }
 
 static void consider_dab(void *data, const ErDab *dab, uint32_t index)
@@ -36,9 +39,43 @@ static void consider_dab(void *data, const ErDab *dab, uint32_t index)
     consider(data, dab->at, index);
 }
 
-ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJob *job)
+static void search(const ErTrack *track, ErPoint corner, Bridge *bridge)
 {
+    ErPoint at = bridge->from;
+    er_visit_track(track, at, bridge->cost, consider_dab, bridge);
+    const ErPoint borders[] = {{0, at.y}, {at.x, 0}, {corner.x, at.y}, {at.x, corner.y}};
+    for (int i = 0; i < ER_COUNT(borders); i++)
+        consider(bridge, borders[i], UINT32_MAX);
+}
+
+/* A long line in the background, such as a horizon, runs straight on to part two areas. */
+static Bridge carry_on(const ErTrack *track, const ErTip *tip, float gap, ErPoint corner)
+{
+    ErPoint at = track->dabs[tip->dab].at;
+    float span = er_distance(at, track->dabs[tip->other_end].at);
+    Bridge bridge = {at, heading_of(track, tip, span / 4), 12, .cost = ER_MIN(0.7f * span, 7 * gap) * tip->background};
+    if (span < 4 * gap || bridge.cost < gap || er_dot(bridge.heading, heading_of(track, tip, gap / 2)) < 0.75f)
+        return bridge;
+    float across = (bridge.heading.x < 0 ? at.x : corner.x - at.x) / (fabsf(bridge.heading.x) + 1e-6f);
+    float down = (bridge.heading.y < 0 ? at.y : corner.y - at.y) / (fabsf(bridge.heading.y) + 1e-6f);
+    consider(&bridge, er_along(at, bridge.heading, ER_MIN(across, down)), UINT32_MAX);
+    search(track, corner, &bridge);
+    return bridge;
+}
+
+static bool is_allowed(const ErDetector *detector, const Bridge *bridge)
+{
+    for (int i = 1, steps = 2 + (int)er_distance(bridge->from, bridge->to) / 2; i < steps; i++)
+        if (!er_hints_allow_ink(detector, er_between(bridge->from, bridge->to, (float)i / (float)steps)))
+            return false;
+    return true;
+}
+
+ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap, ErJob *job)
+{
+    int width = detector->image.width, height = detector->image.height;
     ErTrack *track = sketch->track;
+    ErPoint corner = {(float)width, (float)height};
     ErStatus status = ER_OK;
     for (size_t index = 0; index < sketch->tip_count && status == ER_OK; index++) {
         ErTip *tip = &sketch->tips[index];
@@ -47,12 +84,11 @@ ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJo
         ErDab end = track->dabs[tip->dab];
         float reach = gap * (0.05f + tip->urge);
         reach = ER_MIN(reach, er_distance(end.at, track->dabs[(tip->dab + tip->other_end) / 2].at));
-        Bridge bridge = {.from = end.at, .heading = heading_of(track, tip, gap / 3), .cost = reach};
-        er_visit_track(track, end.at, reach, consider_dab, &bridge);
-        const ErPoint borders[] = {{0, end.at.y}, {end.at.x, 0}, {(float)width, end.at.y}, {end.at.x, (float)height}};
-        for (int i = 0; i < ER_COUNT(borders); i++)
-            consider(&bridge, borders[i], UINT32_MAX);
+        Bridge bridge = {end.at, heading_of(track, tip, gap / 3), 2, .cost = reach};
+        search(track, corner, &bridge);
         if (!bridge.found)
+            bridge = carry_on(track, tip, gap, corner);
+        if (!bridge.found || !is_allowed(detector, &bridge))
             continue;
         tip->bridged = true;
         /* The tips are in the order of their dabs. */
@@ -60,7 +96,7 @@ ErStatus er_bridge_tips(ErSketch *sketch, float gap, int width, int height, ErJo
         for (size_t count = sketch->tip_count; count > 1; count -= count / 2)
             other += other[count / 2].dab <= bridge.dab ? count / 2 : 0;
         other->bridged |= other->dab == bridge.dab;
-        end.width = ER_MAX(end.width, sketch->width * (1 - 0.6f * sketch->variety));
+        end.width = ER_MAX(end.width, sketch->width * (1 - 0.6f * sketch->variety) * (1 - tip->background));
         status = er_pen_down(track, end);
         if (status == ER_OK)
             status = er_pen_to(track, (ErDab){bridge.to, end.width});
