@@ -78,7 +78,7 @@ static void take_face(const Accents *accents, const ErFace *face)
         for (int x = area.x + 1; x < area.x + area.width; x += 3) {
             ErPoint at = {(float)x + 0.5f, (float)y + 0.5f};
             ErPoint own = er_into_frame(face->frame, in_picture(accents, at));
-            if (own.y > -1 && er_skin_depth(&zones, own) > -0.1f)
+            if (own.y > -1.2f && er_skin_depth(&zones, own) > -0.1f)
                 take_round(taken, at, 1.5f);
         }
 }
