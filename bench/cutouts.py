@@ -54,10 +54,23 @@ def dabbed(cut: Cutter, pixels: np.ndarray, truth: np.ndarray, least_depth: floa
         yield found
 
 
+def overlap(mask: np.ndarray, truth: np.ndarray) -> float:
+    """Intersection over union."""
+    return float(np.count_nonzero(mask & truth) / np.count_nonzero(mask | truth))
+
+
+def overlap_unasked(template: str, pixels: np.ndarray, truth: np.ndarray) -> float:
+    """For a program that reads the PNG {in}, and writes its subject with transparency to {out}."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "in.png"), Path(folder, "out.png")
+        Image.fromarray(pixels).save(source, compress_level=1)
+        detectors.run(template, source, target)
+        return overlap(np.asarray(Image.open(target).getchannel("A")) >= 128, truth)
+
+
 def overlaps(cut: Cutter, pixels: np.ndarray, truth: np.ndarray) -> list[float]:
-    """Intersection over union after each dab."""
-    masks = (found >= 0.5 for found in dabbed(cut, pixels, truth))
-    return [np.count_nonzero(mask & truth) / np.count_nonzero(mask | truth) for mask in masks]
+    """After each dab."""
+    return [overlap(found >= 0.5, truth) for found in dabbed(cut, pixels, truth)]
 
 
 def with_fur(thing: np.ndarray, rng: np.random.Generator) -> np.ndarray:

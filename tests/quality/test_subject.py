@@ -4,7 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 from test_faces import CHEEKS, astronaut
 from test_inked_cartoons import crossings
@@ -51,6 +51,18 @@ def test_the_horizon_stays_and_is_finer_than_the_subject():
     assert mean_width(lines * (np.abs(AWAY) < 4)) > 1.4 * mean_width(lines * (AWAY > 15))
 
 
+def test_a_horizon_that_fades_runs_on_to_the_border_but_not_through_white_paint(tmp_path):
+    ground, fading = meadow(), np.clip((np.arange(480) - 435) / 10, 0, 1)[:, None]
+    ground += fading * (ndimage.gaussian_filter(ground, (50, 0, 0)) - ground)
+    picture = Image.fromarray(np.uint8(ground))
+    picture.paste(horse_on(ground).crop((40, 0, 440, 320)).resize((240, 320)), (0, 0))
+    assert ink(picture, *PAGE)[135:165, 478].max() > 0.4 > ink(picture, *PAGE, "--declutter", 0)[:, 478].max()
+    hints = Image.new("RGBA", (480, 320))
+    ImageDraw.Draw(hints).rectangle((455, 100, 475, 200), "white")
+    hints.save(tmp_path / "hints.png")
+    assert ink(picture, *PAGE, "--hints", tmp_path / "hints.png")[100:200, 457:473].max() == 0
+
+
 def test_faint_stripes_get_one_accent_each_on_the_subject_alone():
     ground = meadow()
     ground[240:, 400:470:12] *= 0.75
@@ -87,6 +99,11 @@ def test_a_cartoon_has_no_background_and_gets_no_accents():
     lines = ink(drawn(paint), *PAGE)
     assert ndimage.label(lines[:, :140] < 0.4)[1] == 31
     assert (lines == ink(drawn(paint), *PAGE, "--accents", 0)).all()
+
+
+def test_a_frame_does_not_make_a_photograph_a_drawing():
+    picture = ImageOps.expand(ImageOps.expand(Image.fromarray(photograph("cat")), 6, "black"), 10, "white")
+    assert (ink(picture, *PAGE) - ink(picture, *PAGE, "--accents", 0)).sum() > 300
 
 
 def test_black_hair_on_a_black_ground_gets_a_crown():
