@@ -181,7 +181,8 @@ static ErStatus note_tip(ErSketch *sketch, uint32_t end, size_t dab, size_t othe
     const float *of = sketch->traits[end / 2].of;
     float outline = er_outline_of(&sketch->traits[end / 2]);
     float urge = ER_MAX(outline * outline * ER_MIN(0.2f + 5 * of[ER_LONG], 1), ER_MIN(of[ER_LONG], 0.7f));
-    tips[sketch->tip_count++] = (ErTip){(uint32_t)dab, (uint32_t)other_end, urge, of[ER_BACKGROUND], false};
+    float scenery = sketch->focus->photograph ? ER_MIN(of[ER_BACKGROUND] + 1 - sketch->focus->clarity, 1) : 0;
+    tips[sketch->tip_count++] = (ErTip){(uint32_t)dab, (uint32_t)other_end, urge, scenery, false};
     return ER_OK;
 }
 

@@ -11,7 +11,7 @@
 typedef struct {
     uint32_t dab, other_end; /* of its stroke */
     float urge;              /* from 0 to 1: how much its line asks to be closed */
-    float background;        /* that trait of it */
+    float scenery;           /* from 0 to 1: how surely it lies in a photograph, and off its subject */
     bool bridged;
 } ErTip;
 

@@ -48,12 +48,12 @@ static void search(const ErTrack *track, ErPoint corner, Bridge *bridge)
         consider(bridge, borders[i], UINT32_MAX);
 }
 
-/* A long line in the background, such as a horizon, runs straight on to part two areas. */
+/* A long line of scenery, such as a horizon, runs straight on to part two areas. */
 static Bridge carry_on(const ErTrack *track, const ErTip *tip, float gap, ErPoint corner)
 {
     ErPoint at = track->dabs[tip->dab].at;
     float span = er_distance(at, track->dabs[tip->other_end].at);
-    Bridge bridge = {at, heading_of(track, tip, span / 4), 12, .cost = ER_MIN(0.7f * span, 7 * gap) * tip->background};
+    Bridge bridge = {at, heading_of(track, tip, span / 4), 12, .cost = ER_MIN(0.7f * span, 7 * gap) * tip->scenery};
     if (span < 4 * gap || bridge.cost < gap || er_dot(bridge.heading, heading_of(track, tip, gap / 2)) < 0.75f)
         return bridge;
     float across = (bridge.heading.x < 0 ? at.x : corner.x - at.x) / (fabsf(bridge.heading.x) + 1e-6f);
@@ -96,7 +96,7 @@ ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap,
         for (size_t count = sketch->tip_count; count > 1; count -= count / 2)
             other += other[count / 2].dab <= bridge.dab ? count / 2 : 0;
         other->bridged |= other->dab == bridge.dab;
-        end.width = ER_MAX(end.width, sketch->width * (1 - 0.6f * sketch->variety) * (1 - tip->background));
+        end.width = ER_MAX(end.width, sketch->width * (1 - 0.6f * sketch->variety) * (1 - tip->scenery));
         status = er_pen_down(track, end);
         if (status == ER_OK)
             status = er_pen_to(track, (ErDab){bridge.to, end.width});

@@ -94,6 +94,8 @@ static void compare_with_sharp_edges(const Measuring *measuring)
     const ErBytes *blur = &measuring->study->blur;
     int crisp = (int)(24.5f + 8 * 1.4427f * er_logarithm((float)ER_MAX(blur->width, blur->height) / 1200));
     sharp = ER_CLAMP(crisp, sharp, sharp + 5);
+    /* A drawing's pale edges measure as soft, and are not. */
+    sharp += measuring->focus->photograph ? 0 : 8;
     for (uint32_t i = 0; i < arcs->count; i++)
         measuring->traits[i].of[ER_BLURRED] -= ((float)sharp + 0.5f) / 8;
 }
