@@ -97,10 +97,8 @@ static Section section_at(const Search *search, Cut cut, int x, int y)
         int near = end + (cut.kind == BAND ? 3 : 1), far = near + (int)(1.3f * section.width);
         section.sides[side] = colour_at(search->study, x + near * right, y + near * down);
         section.beyond[side] = colour_at(search->study, x + far * right, y + far * down);
-        section.printed |=
-            search->solids->drawing ||
-            er_odds_near(search->print, ER_CLAMP((float)(x + end * right) / (float)plane->width, 0, 1),
-                         ER_CLAMP((float)(y + end * down) / (float)plane->height, 0, 1)) > ER_EVEN_ODDS - 16;
+        ErPoint rim = {(float)(x + end * right), (float)(y + end * down)};
+        section.printed |= search->solids->drawing || er_odds_in(search->print, plane, rim) > ER_EVEN_ODDS - 16;
     }
     return section;
 }
@@ -185,7 +183,8 @@ static bool is_ink(const Search *search, Kind kind, const ErIsland *island, cons
         return false;
     /* Black needs no colouring, so it need only be narrow, as a pupil that touches its lid is. */
     if (black)
-        return width < size / 22 && (stroke->widest < size / 15 || (length > 10 && stroke->even > 0.5f));
+        return width < size / 22 && stroke->open < 0.5f &&
+               (stroke->widest < size / 15 || (length > 10 && stroke->even > 0.5f));
     /* A stalk is less even than a stroke, and the stripes of a rainbow are neither darker than each other nor alone. */
     return width < size / 45 && length > 10 && stroke->even > 0.6f + 12 * width / size && stroke->open < 0.2f &&
            (stroke->valley > 0.6f || stroke->striped < 0.5f);

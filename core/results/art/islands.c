@@ -1,6 +1,7 @@
 #include "islands.h"
 
 #include "map/regions.h"
+#include "methods/contours/cracks.h"
 
 #include <stdlib.h>
 
@@ -69,6 +70,11 @@ void er_clear_islands(ErIslands *islands)
 {
     free(islands->runs);
     free(islands->items);
+}
+
+int er_odds_in(const ErCracks *odds, const ErBytes *plane, ErPoint at)
+{
+    return er_odds_near(odds, ER_CLAMP(at.x / (float)plane->width, 0, 1), ER_CLAMP(at.y / (float)plane->height, 0, 1));
 }
 
 void er_write_run(const ErBytes *plane, int threshold, const ErIslandRun *run, const ErBytes *depths)

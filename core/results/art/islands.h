@@ -31,6 +31,9 @@ static inline float er_extent(const ErIsland *island)
 ErStatus er_find_islands(const ErBytes *plane, int threshold, ErIslands *islands);
 void er_clear_islands(ErIslands *islands);
 
+/* The network's odds near a point of a plane, which may lie outside it. */
+int er_odds_in(const struct ErCracks *odds, const ErBytes *plane, ErPoint at);
+
 /* The depth of a solid mark at its rim. */
 enum { ER_RIM = 128 };
 

@@ -1,183 +1,147 @@
-/* The weights here were set by eye, on photographs of people, animals and signs. */
 #include "marks.h"
 
+#include "base/arithmetic.h"
 #include "methods/contours/evidence.h"
 
-#include <stdlib.h>
-
-typedef struct {
-    const ErMarkSearch *search;
-    ErMarkKind kind;
-    int threshold;
-    float size; /* the longer side */
-} Judging;
-
-/* Sums at first, and then means. */
-typedef struct {
-    float rim;     /* in cracks; 0 if the island is of the wrong size */
-    float tone;    /* inside */
-    float step;    /* in tone, across the rim */
-    float beyond;  /* the tone a little way outside */
-    float line;    /* from 0 to 1: how surely the network sees the rim */
-    float open;    /* the share of the rim that leads on into more dark */
-    float level;   /* the share of it with no step at all */
-    float company; /* how many islands are near. A fleck of fur or bark is one of many, and an eye is not */
-    int deepest;   /* below the threshold */
-} Measures;
-
-static bool is_small(const Judging *judging, const ErIsland *island)
+static bool has_the_size(const ErMarkSearch *search, const ErIsland *island)
 {
-    const ErBytes *plane = judging->search->planes;
-    float size = judging->size;
-    bool inside = island->left > 0 && island->top > 0 && island->right < plane->width && island->bottom < plane->height;
-    return inside && er_extent(island) <= size / 11 && island->area <= size * size / 400;
+    float size = search->size;
+    bool inside = island->left > 0 && island->top > 0 && island->right < search->tone.width &&
+                  island->bottom < search->tone.height;
+    return inside && er_extent(island) <= size / 11 && island->area <= size * size / 400 &&
+           island->area >= ER_MAX(size * size / 120000, 4);
 }
 
-static bool has_the_size(const Judging *judging, const ErIsland *island)
+/* The middle and the axes hold the sums of the moments, about the island's corner. Gives the length of the rim. */
+static int measure_run(const ErBytes *tone, const ErIsland *island, const ErIslandRun *run, ErMark *sums)
 {
-    float size = judging->size;
-    return is_small(judging, island) && island->area >= ER_MAX(size * size / 50000, 4);
-}
-
-static void measure_run(const Judging *judging, const ErIslandRun *run, int reach, Measures *sums)
-{
-    const ErBytes *tone = &judging->search->planes[ER_SPOT], *plane = &judging->search->planes[judging->kind];
+    int reach = 2 + (int)(0.4f * sqrtf(island->area)), rim = 0;
     for (int x = run->left, y = run->y; x < run->end; x++) {
-        int own = er_byte_at(tone, x, y);
+        const uint8_t *level = sums->plane->levels + (size_t)y * tone->width + x;
+        int own = tone->levels[(size_t)y * tone->width + x];
+        ErPoint at = {(float)(x - island->left), (float)(y - island->top)};
+        sums->middle = er_plus(sums->middle, at);
+        sums->axes[0] = er_along(sums->axes[0], at, at.x);
+        sums->axes[1].y += at.y * at.y;
         sums->tone += (float)own;
-        sums->deepest = ER_MAX(sums->deepest, judging->threshold - er_byte_at(plane, x, y));
+        sums->deepest = ER_MAX(sums->deepest, sums->threshold - *level);
         for (int direction = 0; direction < ER_DIRECTIONS; direction += 2) {
             int across = er_step_x(direction), down = er_step_y(direction);
-            if (er_byte_at(plane, x + across, y + down) < judging->threshold)
+            if (level[down * tone->width + across] < sums->threshold)
                 continue;
-            int near = er_byte_at(tone, x + 2 * across, y + 2 * down);
-            int far = er_byte_at(tone, x + reach * across, y + reach * down), beyond = ER_MAX(near, far);
-            sums->rim++;
-            int step = er_byte_at(tone, x + across, y + down) - own;
-            sums->step += (float)step;
-            sums->level += (float)(step <= 2 && near - own <= 4);
+            int beyond = ER_MAX(er_byte_at(tone, x + 2 * across, y + 2 * down),
+                                er_byte_at(tone, x + reach * across, y + reach * down));
+            rim++;
+            sums->step += (float)(er_byte_at(tone, x + across, y + down) - own);
             sums->beyond += (float)beyond;
             sums->open += (float)(4 * beyond < 5 * own + 24);
-            sums->line += (float)er_byte_at(&judging->search->lines, x, y) / 255;
         }
+    }
+    return rim;
+}
+
+/* The axes are the Cholesky factor of the moments, and a pixel's own add 1/12. */
+static void fit_ellipse(const ErIsland *island, ErMark *mark)
+{
+    ErPoint mean = er_times(mark->middle, 1 / island->area);
+    float xx = mark->axes[0].x / island->area - mean.x * mean.x + 1 / 12.0f;
+    float xy = mark->axes[0].y / island->area - mean.x * mean.y;
+    float yy = mark->axes[1].y / island->area - mean.y * mean.y + 1 / 12.0f;
+    mark->middle = er_plus(mean, (ErPoint){(float)island->left + 0.5f, (float)island->top + 0.5f});
+    mark->axes[0] = er_times((ErPoint){xx, xy}, 2 / sqrtf(xx));
+    mark->axes[1] = (ErPoint){0, 2 * sqrtf(ER_MAX(yy - xy * xy / xx, 1 / 12.0f))};
+    mark->radius = sqrtf(mark->axes[0].x * mark->axes[1].y);
+    mark->elongation = 2 * (xx + yy) / (mark->radius * mark->radius);
+}
+
+/* Gives the length of its rim. */
+static float measure(const ErMarkSearch *search, ErMark *mark)
+{
+    const ErIslands *islands = mark->islands;
+    const ErIsland *island = er_island_of(mark);
+    float rim = 0;
+    for (const ErIslandRun *run = islands->runs + island->first_run; run < islands->runs + island->end_run; run++)
+        if (run->island == mark->island)
+            rim += (float)measure_run(&search->tone, island, run, mark);
+    mark->tone /= island->area;
+    mark->step /= rim, mark->beyond /= rim, mark->open /= rim;
+    fit_ellipse(island, mark);
+    return rim;
+}
+
+enum { CELLS = 40, REACH = 2, WINDOW = 2 * REACH + 1, SIDE = CELLS + WINDOW };
+
+/* The corner of the window of cells round an island. */
+static int window_of(const ErMarkSearch *search, const ErIsland *island)
+{
+    float scale = CELLS / search->size / 2;
+    return (int)((float)(island->top + island->bottom) * scale) * SIDE +
+           (int)((float)(island->left + island->right) * scale);
+}
+
+static bool is_print(const ErMarkSearch *search, const ErMark *mark)
+{
+    int odds = 0;
+    for (int direction = 0; direction < ER_DIRECTIONS; direction += 2) {
+        ErPoint heading = {(float)er_step_x(direction), (float)er_step_y(direction)};
+        odds += er_odds_in(search->print, &search->tone, er_on_ellipse(mark, heading));
+    }
+    return search->drawing || odds > 4 * (ER_EVEN_ODDS - 8);
+}
+
+/* A letter may have any colour, but a broad spot that is not black is an area to be coloured. */
+static bool is_letter_or_dot(const ErMarkSearch *search, const ErMark *mark, float rim)
+{
+    float area = er_island_of(mark)->area, width = 2 * area / rim, colour = mark->tone;
+    for (int i = 0; i < 2; i++)
+        colour += fabsf((float)er_byte_at(&search->study->chroma[i], (int)mark->middle.x, (int)mark->middle.y) - 128);
+    return colour < 90 || width < search->size / (rim > 13 * width || mark->elongation > 1.3f ? 70 : 140);
+}
+
+/* A missing eye spoils a page more than a stray dot does, but not more than a large or ragged blot. */
+static float least_odds_of_eye(const ErMarkSearch *search, const ErMark *mark, float rim)
+{
+    float largeness = ER_MAX(er_logarithm(170 * mark->radius / search->size), 0);
+    float raggedness = ER_MAX(rim / mark->radius / 8 - 1.15f, 0), paleness = ER_MAX(0.72f - er_darkness_of(mark), 0);
+    return -2.7f + largeness * (0.45f + 0.5f * raggedness + 4 * paleness);
+}
+
+static void judge(const ErMarkSearch *search, ErMark *mark)
+{
+    float rim = measure(search, mark);
+    float darkness = er_darkness_of(mark);
+    bool crisp = darkness > 0.25f && er_steepness_of(mark) > 0.22f, round = darkness > 0.5f && mark->elongation < 1.1f;
+    mark->exact = (crisp || round) && mark->open < 0.1f && is_print(search, mark);
+    if (mark->exact)
+        mark->score = is_letter_or_dot(search, mark, rim) ? 255 + mark->step : 0;
+    else if (!search->drawing) {
+        mark->surety = er_odds_of_eye(search, mark) - least_odds_of_eye(search, mark, rim);
+        mark->score = mark->surety > 0 ? mark->step / (mark->beyond + 60) : 0;
     }
 }
 
-static void count_company(const Judging *judging, const ErIslands *islands, Measures *measures)
+ErStatus er_judge_islands(const ErMarkSearch *search, const ErBytes *plane, int threshold, const ErIslands *islands,
+                          ErMark **marks, uint32_t *count)
 {
-    enum { CELLS = 40, REACH = 2, WINDOW = 2 * REACH + 1, SIDE = CELLS + WINDOW };
-    float counts[SIDE][SIDE] = {0}, scale = CELLS / judging->size / 2;
-    for (int pass = 0; pass < 2; pass++)
-        for (uint32_t index = 0; index < islands->count; index++) {
-            const ErIsland *island = &islands->items[index];
-            int x = (int)((float)(island->left + island->right) * scale);
-            int y = (int)((float)(island->top + island->bottom) * scale);
-            if (pass == 0)
-                counts[REACH + y][REACH + x] += ER_MIN(125 * er_extent(island) / judging->size, 1);
-            for (int i = 0; i < WINDOW * WINDOW && pass == 1 && measures[index].rim > 0; i++)
-                measures[index].company += counts[y + i / WINDOW][x + i % WINDOW];
-        }
-}
-
-/* From 0 to 1: how surely a thing's outline crosses a frame round an island. */
-static float outline_at(const Judging *judging, const ErIsland *island, int margin)
-{
-    const ErBytes *plane = judging->search->planes;
-    int best = 0;
-    int left = island->left - margin, right = island->right + margin;
-    for (int top = island->top - margin, bottom = island->bottom + margin, y = top; y <= bottom; y++)
-        for (int x = left; x <= right; x += y == top || y == bottom ? 1 : right - left) {
-            float across = (float)x / (float)plane->width, down = (float)y / (float)plane->height;
-            int odds = er_odds_near(judging->search->outlines, ER_CLAMP(across, 0, 1), ER_CLAMP(down, 0, 1));
-            best = ER_MAX(best, odds);
-        }
-    return ER_CLAMP((float)(best - ER_EVEN_ODDS + 26) / 24, 0, 1);
-}
-
-/* An island that an outline both touches and leads away from is only a shadow along it. */
-static float outline_beside(const Judging *judging, const ErIsland *island)
-{
-    float near = outline_at(judging, island, 0), far = outline_at(judging, island, 3 + (int)(judging->size / 300));
-    return ER_MIN(near, far);
-}
-
-static float darkness_of(const Measures *own)
-{
-    return (own->beyond - own->tone) / (own->beyond + 25);
-}
-
-static float steepness_of(const Measures *own)
-{
-    return own->step / (ER_MAX(own->beyond - own->tone, 0) + 1);
-}
-
-/* What counts against a spot: being small, pale, ragged, soft, open or one of many, or else too large for an eye. */
-static float doubt_of_spot(const Judging *judging, const ErIsland *island, const Measures *own, float smallness)
-{
-    float raggedness = own->rim * own->rim / (20 * island->area) - 1;
-    float elongation = er_extent(island) * er_extent(island) / island->area - 2;
-    float softness = (own->beyond - own->tone) / (own->step + 0.5f) / ER_MAX(judging->size, 700) * 1000 - 5;
-    float largeness = sqrtf(island->area) / judging->size * 50 - 1;
-    return 0.3f * smallness + 0.8f * (0.5f - darkness_of(own)) + 0.002f * ER_MAX(own->tone - 50, 0) +
-           0.025f * ER_MIN(raggedness, 3) + 0.05f * ER_CLAMP(softness, -2, 10) + 1.2f * own->open +
-           0.03f * ER_MIN(own->company, 12) + 0.008f * ER_MIN(own->company, 6) * ER_CLAMP(elongation, 0, 5) +
-           0.4f * ER_MAX(largeness, 0);
-}
-
-static float score_of(const Judging *judging, const ErIsland *island, const Measures *own)
-{
-    const ErMarkSearch *search = judging->search;
-    float darkness = darkness_of(own), steepness = steepness_of(own);
-    bool crisp = own->line > 0.85f && own->step > 0.22f * (own->beyond - own->tone);
-    /* An eye or a spot is round, and a letter is crisp. Any other mark would look like a blot. */
-    bool round = er_extent(island) * er_extent(island) < 3 * island->area && own->open < 0.25f;
-    if (!round && !(crisp && own->open < 0.05f))
-        return 0;
-    /* The tip of a dark shape is a valley too. */
-    if (judging->kind == ER_FEATURE && own->level > 0.03f)
-        return 0;
-    if (judging->kind == ER_SPOT && (own->line < 0.12f || darkness < 0.3f))
-        return 0;
-    float blur =
-        (float)(er_byte_at(&search->study->blur, (island->left + island->right) / 2, island->top) - search->sharp) / 32;
-    float smallness = 1 - ER_MIN(sqrtf(island->area) / judging->size * 80, 1);
-    float shadow = 0.45f * outline_beside(judging, island) * ER_CLAMP(1.5f - 4 * steepness * darkness, 0, 1);
-    if (judging->kind == ER_FEATURE) {
-        float doubt = 1.5f * shadow * (smallness + 0.2f) + 0.04f * own->company + 0.9f * own->open;
-        return (float)(own->line + ER_MIN((float)(own->deepest + 216 - judging->threshold) / 150, 0.4f) >
-                       0.33f + doubt + 0.5f * ER_MAX(blur - 0.8f, 0));
-    }
-    float doubt = doubt_of_spot(judging, island, own, smallness) + shadow * smallness + 0.5f * ER_MAX(blur - 1.15f, 0);
-    return own->line > 0.22f + doubt ? own->step * (own->line + 0.3f) / (own->beyond + 60) : 0;
-}
-
-ErStatus er_judge_islands(const ErMarkSearch *search, ErMarkKind kind, int threshold, const ErIslands *islands,
-                          ErMark *marks)
-{
-    Judging judging = {search, kind, threshold, (float)ER_MAX(search->lines.width, search->lines.height)};
-    Measures *measures = er_allocate_zeroed(islands->count, sizeof *measures);
-    if (!measures)
-        return ER_NO_MEMORY;
-    for (size_t i = 0; i < islands->run_count; i++) {
-        const ErIslandRun *run = &islands->runs[i];
-        const ErIsland *island = &islands->items[run->island];
-        if (has_the_size(&judging, island))
-            measure_run(&judging, run, 2 + (int)(0.4f * sqrtf(island->area)), &measures[run->island]);
-    }
-    count_company(&judging, islands, measures);
-    for (uint32_t i = 0; i < islands->count; i++) {
-        Measures own = measures[i];
-        marks[i] = (ErMark){islands, i, kind, threshold, 0};
-        if (own.rim == 0)
+    float crowds[SIDE * SIDE] = {0};
+    for (const ErIsland *island = islands->items; island < islands->items + islands->count; island++)
+        crowds[window_of(search, island) + REACH * SIDE + REACH] += ER_MIN(125 * er_extent(island) / search->size, 1);
+    size_t room = 0;
+    for (uint32_t index = 0; index < islands->count; index++) {
+        if (!has_the_size(search, &islands->items[index]))
             continue;
-        own.tone /= islands->items[i].area;
-        own.step /= own.rim, own.beyond /= own.rim, own.line /= own.rim, own.open /= own.rim, own.level /= own.rim;
-        marks[i].score = score_of(&judging, &islands->items[i], &own);
-        /* A feature is found at a pale threshold, and drawn at one nearer its own tone. */
-        int darkest = threshold - own.deepest;
-        if (kind == ER_FEATURE)
-            marks[i].threshold = ER_MIN(threshold, darkest + 42 * (255 - darkest) / 100);
+        ErMark mark = {islands, index, plane, .threshold = threshold};
+        const float *window = crowds + window_of(search, &islands->items[index]);
+        for (int i = 0; i < WINDOW * WINDOW; i++)
+            mark.company += window[i / WINDOW * SIDE + i % WINDOW];
+        judge(search, &mark);
+        if (mark.score <= 0)
+            continue;
+        ErMark *grown = er_grow(*marks, *count, &room, sizeof mark);
+        if (!grown)
+            return ER_NO_MEMORY;
+        *marks = grown;
+        grown[(*count)++] = mark;
     }
-    free(measures);
     return ER_OK;
 }

@@ -1,34 +1,73 @@
-/* Which of a picture's dark islands are marks to be inked in. */
+/* Which of a picture's small dark islands are marks to be inked in. */
 #ifndef ER_ART_MARKS_H
 #define ER_ART_MARKS_H
 
 #include "islands.h"
 
-/* Each kind of island is sought in a plane of its own. */
-typedef enum {
-    ER_SPOT,    /* small and dark, as a pupil or a letter is. Its plane is the tone, softened */
-    ER_FEATURE, /* small, and darker than its two sides, as a brow is. Its plane is the tone as a share of theirs */
-    ER_MARK_KINDS
-} ErMarkKind;
-
 typedef struct {
     const ErStudy *study;
-    ErBytes planes[ER_MARK_KINDS];
-    ErBytes lines; /* how surely the network sees a line, of 255 */
-    const struct ErCracks *outlines;
-    int sharp; /* the blur where the picture's lines are sharp */
+    ErBytes tone; /* its luma, softened */
+    float size;   /* its longer side */
+    /* The network's odds of any line, of a thing's outline, and that lettering or line art is near. */
+    const struct ErCracks *lines, *outlines, *print;
+    int sharp;    /* the blur where the picture's lines are sharp */
+    bool drawing; /* see ErSolids */
 } ErMarkSearch;
 
+/* An island, and what it is like. */
 typedef struct {
     const ErIslands *islands;
     uint32_t island;
-    ErMarkKind kind;
-    int threshold; /* at which to draw its rim */
-    float score;   /* 0 if it is no mark; of spots inside each other, the highest is the truest */
+    const ErBytes *plane; /* in which it lies below the threshold */
+    int threshold;
+
+    float tone, beyond; /* inside it, and a little way outside */
+    float step;         /* in tone, across its rim */
+    float open;         /* the share of the rim that leads on into more dark */
+    float company;      /* how many islands are near. A fleck of fur or bark is one of many, and an eye is not */
+    int deepest;        /* below the threshold */
+    /* The ellipse with its moments: where it takes the two axes of a unit circle, and the radius of an equal circle. */
+    ErPoint middle, axes[2];
+    float radius;
+    float elongation; /* 1 for a circle, and 1.25 if one axis is twice the other */
+
+    float surety; /* unless it is exact: by how much its log-odds of being an eye pass those that it needs */
+    float score;  /* of marks inside each other, the highest is the truest */
+    bool exact;   /* whether its shape is kept, as a letter's must be */
 } ErMark;
 
-/* Fills a mark for each of the islands, which were found below `threshold` in their kind's plane. */
-ErStatus er_judge_islands(const ErMarkSearch *search, ErMarkKind kind, int threshold, const ErIslands *islands,
-                          ErMark *marks);
+static inline const ErIsland *er_island_of(const ErMark *mark)
+{
+    return &mark->islands->items[mark->island];
+}
+
+/* From 0 to 1. */
+static inline float er_darkness_of(const ErMark *mark)
+{
+    return (mark->beyond - mark->tone) / (mark->beyond + 25);
+}
+
+/* The share of the way from its tone to the ground's that one pixel takes. */
+static inline float er_steepness_of(const ErMark *mark)
+{
+    return mark->step / (ER_MAX(mark->beyond - mark->tone, 0) + 1);
+}
+
+static inline ErPoint er_on_ellipse(const ErMark *mark, ErPoint point)
+{
+    return er_along(er_along(mark->middle, mark->axes[0], point.x), mark->axes[1], point.y);
+}
+
+/* Lists the islands that are marks. Start from an empty list, and free it even if this fails. */
+ErStatus er_judge_islands(const ErMarkSearch *search, const ErBytes *plane, int threshold, const ErIslands *islands,
+                          ErMark **marks, uint32_t *count);
+
+/* The log-odds that it is an animal's eye, nose or nostril. */
+float er_odds_of_eye(const ErMarkSearch *search, const ErMark *mark);
+/* The place of the lightest pixel well inside it. */
+ErPoint er_glint_of(const ErBytes *luma, const ErMark *mark);
+
+/* Raises the depths to a smooth shape like the mark's, with its glint. `spare` is three planes. */
+void er_write_blob(const ErMarkSearch *search, const ErMark *mark, uint8_t *spare, const ErBytes *depths);
 
 #endif

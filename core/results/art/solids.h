@@ -11,7 +11,7 @@ typedef struct {
     ErBytes ink; /* the same for the lines of ink among them */
     ErPoint zoom;
     int sharp;    /* the study's blur where the picture's lines are sharp */
-    bool drawing; /* whether most of its lines are print, as a cartoon's are */
+    bool drawing; /* whether its lines are print and its areas flat, as a cartoon's are */
 } ErSolids;
 
 /* They are kept with the evidence. Only a method with `line_odds` finds any. */
