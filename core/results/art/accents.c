@@ -55,7 +55,7 @@ static void take_lines(const Accents *accents)
         for (int i = 1; i <= steps; i++) {
             ErPoint at = er_between(from.at, to.at, (float)i / (float)steps);
             take_round(&accents->taken, (ErPoint){at.x * accents->zoom.x, at.y * accents->zoom.y},
-                       2 + to.width * accents->zoom.x / 2);
+                       2 + ER_MIN(to.width * accents->zoom.x / 2, 6));
         }
     }
 }

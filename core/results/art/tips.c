@@ -79,7 +79,8 @@ ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap,
     ErStatus status = ER_OK;
     for (size_t index = 0; index < sketch->tip_count && status == ER_OK; index++) {
         ErTip *tip = &sketch->tips[index];
-        if (tip->bridged)
+        status = index % 64 ? ER_OK : er_job_advance(job, 0);
+        if (tip->bridged || status != ER_OK)
             continue;
         ErDab end = track->dabs[tip->dab];
         float reach = gap * (0.05f + tip->urge);
@@ -100,8 +101,6 @@ ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap,
         status = er_pen_down(track, end);
         if (status == ER_OK)
             status = er_pen_to(track, (ErDab){bridge.to, end.width});
-        if (status == ER_OK)
-            status = index % 256 ? ER_OK : er_job_advance(job, 0);
     }
     return status == ER_OK ? er_file_track(track, width, height, job) : status;
 }
