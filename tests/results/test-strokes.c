@@ -296,6 +296,56 @@ static void a_small_gap_of_any_shape_closes_at_every_max_gap(void)
     }
 }
 
+/* Two small rooms in a larger drawing, whose wall is broken by four pixels anywhere from its middle to its foot. */
+static void a_gap_between_small_areas_closes_however_bold_the_wall(void)
+{
+    Random random = {8};
+    for (int trial = 0; trial < 40; trial++) {
+        double width = 2 + trial % 10, half = 20 + width, top = 40 - half / 2, foot = 40 + half / 2;
+        double gap = random_between(&random, 40, foot - width / 2 - 2), lean = random_between(&random, -4, 4);
+        Canvas canvas = canvas_new(420, 80, 1, PAPER);
+        paint_bar(&canvas, 50 + half, 40, 410, 40, width);
+        paint_bar(&canvas, 50 + lean, top, 50 - lean, foot, width);
+        canvas_paint(&canvas, shape_rectangle, (double[]){30, gap - 2, 70, gap + 2}, PAPER);
+        for (int side = -1; side <= 1; side += 2) {
+            paint_bar(&canvas, 50 - half, 40 + side * half / 2, 50 + half, 40 + side * half / 2, width);
+            paint_bar(&canvas, 50 + side * half, top - width / 2, 50 + side * half, foot + width / 2, width);
+        }
+        Traced traced = traced_by("centre-lines", canvas);
+        traced_set(&traced, "max-gap", trial < 20 ? ER_AUTOMATIC : trial < 30 ? 5 : 50);
+        CHECK_NEAR(fills_of(&traced), 3, 0);
+        traced_free(&traced);
+    }
+}
+
+/* Neither side of the gap has an end or a corner, only a bump whose spur is pruned. */
+static void a_gap_between_two_bumps_closes(void)
+{
+    Canvas canvas = canvas_new(560, 80, 1, PAPER);
+    for (int side = -1; side <= 1; side += 2) {
+        paint_bar(&canvas, 0, 40 + 13 * side, 560, 40 + 13 * side, 12);
+        paint_bar(&canvas, 60, 40 + 13 * side, 60, 40 + 2 * side, 6);
+    }
+    Traced traced = traced_by("centre-lines", canvas);
+    CHECK_NEAR(fills_of(&traced), 4, 0);
+    traced_free(&traced);
+}
+
+/* Each end of the wall has a nearer line beside it, and is too crooked for a bridge. */
+static void an_end_is_sealed_past_its_neighbour(void)
+{
+    Canvas canvas = canvas_new(80, 200, 1, PAPER);
+    for (int side = -1; side <= 1; side += 2) {
+        double x = 40 + 2 * side;
+        paint_bar(&canvas, x, 100 + 2 * side, x, 100 + 100 * side, 2);
+        paint_bar(&canvas, x, 100 + 16 * side, x + 10 * side, 100 + 16 * side, 2);
+        paint_bar(&canvas, x + 4 * side, 100 + 16 * side, x + 4 * side, 100 + 2 * side, 2);
+    }
+    Traced traced = traced_by("centre-lines", canvas);
+    CHECK_NEAR(fills_of(&traced), 2, 0);
+    traced_free(&traced);
+}
+
 static void letters_a_few_pixels_apart_are_not_joined(void)
 {
     Canvas canvas = canvas_new(140, 50, 1, PAPER);
@@ -308,6 +358,19 @@ static void letters_a_few_pixels_apart_are_not_joined(void)
     CHECK(fills_of(&lines.traced) == 1);
     CHECK_WITHIN(distance_to(&lines, 30, 23), 2, 4);
     lines_free(&lines);
+}
+
+static void nor_are_large_bold_ones(void)
+{
+    Canvas canvas = canvas_new(200, 80, 1, PAPER);
+    for (int x = 20; x < 180; x += 32) {
+        paint_bar(&canvas, x, 15, x, 65, 8);
+        paint_bar(&canvas, x - 4, 19, x + 24, 19, 8);
+        paint_bar(&canvas, x - 4, 61, x + 24, 61, 8);
+    }
+    Traced traced = traced_by("centre-lines", canvas);
+    CHECK_NEAR(fills_of(&traced), 1, 0);
+    traced_free(&traced);
 }
 
 static void ink_on_a_transparent_layer_may_be_dark_or_light(void)
@@ -339,7 +402,11 @@ int main(void)
     RUN(crowded_strokes_stay_apart_beside_bold_ones);
     RUN(smudges_are_left_out_and_a_line_as_faint_is_not);
     RUN(a_small_gap_of_any_shape_closes_at_every_max_gap);
+    RUN(a_gap_between_small_areas_closes_however_bold_the_wall);
+    RUN(a_gap_between_two_bumps_closes);
+    RUN(an_end_is_sealed_past_its_neighbour);
     RUN(letters_a_few_pixels_apart_are_not_joined);
+    RUN(nor_are_large_bold_ones);
     RUN(ink_on_a_transparent_layer_may_be_dark_or_light);
     return check_summary();
 }

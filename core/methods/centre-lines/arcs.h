@@ -69,8 +69,23 @@ static inline float er_small_gap(float width)
 }
 
 ErPoint er_offset_between(const ErGrid *grid, int from, int to);
-/* The place `step` pixels along the straight line between two places, which takes er_steps_between() in all. */
 int er_steps_between(const ErGrid *grid, int from, int to);
-int er_place_between(const ErGrid *grid, int from, int to, int step);
+
+/* The pixels of the straight line between two places, numbered from 0 to `steps`. It always runs from the earlier
+ * place, so that two ends that choose each other draw one line. */
+typedef struct {
+    int first, steps, stride;
+    ErPoint step;
+} ErChord;
+
+ErChord er_chord_between(const ErGrid *grid, int from, int to);
+
+static inline int er_place_along(const ErChord *line, int step)
+{
+    /* The added steps make the number positive, so that the cast rounds it down. */
+    ErPoint offset = er_times(line->step, (float)step);
+    int x = (int)(offset.x + (float)step + 0.5f) - step, y = (int)(offset.y + 0.5f);
+    return line->first + y * line->stride + x;
+}
 
 #endif

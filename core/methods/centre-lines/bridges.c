@@ -33,8 +33,7 @@ ErPoint er_offset_between(const ErGrid *grid, int from, int to)
 
 int er_steps_between(const ErGrid *grid, int from, int to)
 {
-    ErPoint offset = er_offset_between(grid, from, to);
-    return (int)ER_MAX(fabsf(offset.x), fabsf(offset.y));
+    return er_chord_between(grid, from, to).steps;
 }
 
 static int place_at(const ErGrid *grid, int from, ErPoint offset)
@@ -44,27 +43,28 @@ static int place_at(const ErGrid *grid, int from, ErPoint offset)
     return er_place(grid, ER_CLAMP(x, 0, grid->width - 1), ER_CLAMP(y, 0, grid->height - 1));
 }
 
-/* Always from the earlier place, so that two ends that choose each other draw one line. */
-int er_place_between(const ErGrid *grid, int from, int to, int step)
+ErChord er_chord_between(const ErGrid *grid, int from, int to)
 {
     ErPoint offset = er_offset_between(grid, ER_MIN(from, to), ER_MAX(from, to));
-    return place_at(grid, ER_MIN(from, to), er_times(offset, (float)step / (float)er_steps_between(grid, from, to)));
+    float steps = ER_MAX(fabsf(offset.x), offset.y);
+    return (ErChord){ER_MIN(from, to), (int)steps, grid->stride, er_times(offset, 1 / ER_MAX(steps, 1))};
 }
 
 /* The length of bare paper on the way, in which faint ink counts in part. It is endless if a stroke lies across. */
 static float gap_to(const Search *search, int place)
 {
     const ErInk *ink = search->arcs->ink;
-    int steps = er_steps_between(&ink->grid, search->end->place, place), crossings = 0;
+    ErChord line = er_chord_between(&ink->grid, search->end->place, place);
+    int crossings = 0;
     float bare = 0;
-    for (int i = 1; i < steps; i++) {
-        int at = er_place_between(&ink->grid, search->end->place, place, i);
+    for (int i = 1; i < line.steps; i++) {
+        int at = er_place_along(&line, i);
         float level = (float)er_ink_at(ink, er_place_x(&ink->grid, at), er_place_y(&ink->grid, at));
         float share = level / (search->arc->contrast + 1);
         bare += ER_CLAMP(1 - share, 0, 1);
         crossings += crossings % 2 ? share > 0.7f : share < 0.2f;
     }
-    float step = er_length(er_offset_between(&ink->grid, search->end->place, place)) / (float)steps;
+    float step = er_length(line.step);
     return crossings > 2 && bare * step > er_small_gap(search->arc->width) ? INFINITY : bare * step;
 }
 

@@ -141,10 +141,11 @@ static ErStatus draw(void *data, int first, int end)
     }
     for (int i = 2 * first; i < 2 * end; i++) {
         const ErEnd *from = er_end(arcs, i);
-        int steps = owns_bridge(arcs, from) ? er_steps_between(&graph->grid, from->place, from->far_place) : 0;
-        for (int step = 0; steps > 0 && step <= steps; step++)
-            draw_place(relaxation, er_place_between(&graph->grid, from->place, from->far_place, step),
-                       bridge_probability(arcs, i, relaxation->iteration));
+        if (!owns_bridge(arcs, from))
+            continue;
+        ErChord line = er_chord_between(&graph->grid, from->place, from->far_place);
+        for (int step = 0; line.steps > 0 && step <= line.steps; step++)
+            draw_place(relaxation, er_place_along(&line, step), bridge_probability(arcs, i, relaxation->iteration));
     }
     return ER_OK;
 }

@@ -1,5 +1,6 @@
-/* A bridge needs a gap of the right shape. A seal closes a small gap of any shape, from a loose end or a corner to the
- * nearest other line. It is kept only if it parts two areas that are large beside it, so letters are not joined. */
+/* A bridge needs a gap of the right shape. A seal closes a small gap of any shape, from a loose end, a corner or the
+ * stump of a spur to the nearest other line. It is kept only if it parts two areas that are large beside the gap, so
+ * letters are not joined. */
 #include "arcs.h"
 #include "base/union-find.h"
 #include "map/regions.h"
@@ -8,10 +9,12 @@
 #include <string.h>
 
 enum { MOST_REACH = 48, WINDOW = 2 * MOST_REACH + 1, UNREACHED = 255, MOST_ARM = 31, BORDER_GAP = 3 };
-enum { LONGEST_FLECK = 10, FLECK_COST = 12 };
+/* In stroke widths. Flecks are stipple and dust. */
+enum { LONGEST_FLECK = 6, LONGEST_LETTER = 40, FLECK_COST = 12 };
 
 typedef struct {
     int from, to;
+    float gap; /* the bare paper between them */
 } Seal;
 
 typedef struct {
@@ -25,12 +28,14 @@ typedef struct {
     int max_gap;
     _Atomic uint8_t *plane;
     ErBitmap lines;
-    Seals *parts; /* what each part of the arcs proposes */
+    ErSetLink *marks;    /* sets of arcs that meet */
+    float *mark_lengths; /* at each root, in stroke widths */
+    Seals *parts;        /* what each part of the arcs proposes */
     size_t part_count;
     Seals drawn; /* shortest first */
     ErRegions areas;
     ErSetLink *links;        /* between the areas that no seal is left between */
-    _Atomic uint32_t *sizes; /* the bare paper in each area, and at a root in the largest in its set */
+    _Atomic uint32_t *sizes; /* the open paper in each area, and at a root in its whole set */
 } Sealing;
 
 static ErStatus append(Seals *seals, Seal seal)
@@ -58,16 +63,12 @@ static ErStatus mark_lines(void *data, int first, int end)
 }
 
 /* Whether a seal would run over a line, or slip between two of its pixels. */
-static bool is_blocked(const Sealing *sealing, Seal seal)
+static bool is_blocked(const Sealing *sealing, const ErChord *line)
 {
-    const ErGrid *grid = sealing->grid;
-    int steps = er_steps_between(grid, seal.from, seal.to);
-    for (int i = 1, last = ER_MIN(seal.from, seal.to); i <= steps; i++) {
-        int place = er_place_between(grid, seal.from, seal.to, i),
-            dx = er_place_x(grid, place) - er_place_x(grid, last);
-        bool diagonal = dx && place - last != dx;
-        if ((i < steps && er_bit_at(&sealing->lines, place)) ||
-            (diagonal && er_bit_at(&sealing->lines, last + dx) && er_bit_at(&sealing->lines, place - dx)))
+    for (int i = 1, last = line->first; i <= line->steps; i++) {
+        int place = er_place_along(line, i), dx = place - last - line->stride;
+        if ((i < line->steps && er_bit_at(&sealing->lines, place)) ||
+            (abs(dx) == 1 && er_bit_at(&sealing->lines, last + dx) && er_bit_at(&sealing->lines, place - dx)))
             return true;
         last = place;
     }
@@ -83,40 +84,59 @@ static bool is_loose(const ErInkArcs *arcs, uint32_t end)
     return true;
 }
 
-/* Whether a place lies on a short mark that is part of no longer line, as stipple and dust are. */
-static bool is_on_fleck(const ErInkArcs *arcs, int place)
+static ErStatus measure_marks(Sealing *sealing, ErJob *job)
 {
-    const ErGraph *graph = &arcs->skeleton.graph;
-    if (!er_bit_at(&graph->places, place) || arcs->node_ends[er_rank(&graph->places, place)] == UINT32_MAX)
-        return false;
-    uint32_t arc = er_arc_at(arcs, place);
-    return arcs->chains.items[arc].steps < LONGEST_FLECK && is_loose(arcs, 2 * arc) && is_loose(arcs, 2 * arc + 1);
+    const ErInkArcs *arcs = sealing->arcs;
+    uint32_t count = (uint32_t)arcs->chains.count;
+    sealing->marks = er_allocate_zeroed(count, sizeof *sealing->marks);
+    sealing->mark_lengths = er_allocate_zeroed(count, sizeof *sealing->mark_lengths);
+    ErStatus status = sealing->marks && sealing->mark_lengths ? ER_OK : ER_NO_MEMORY;
+    for (uint32_t end = 0; end < 2 * count && status == ER_OK; status = er_job_poll(job, end++))
+        er_unite(sealing->marks, end / 2, er_end(arcs, end)->mate / 2);
+    for (uint32_t arc = 0; arc < count && status == ER_OK; status = er_job_poll(job, arc++))
+        if (arcs->arcs[arc].probability[arcs->parity] >= 0.5f)
+            sealing->mark_lengths[er_find_root(sealing->marks, arc)] +=
+                (float)arcs->chains.items[arc].steps / arcs->arcs[arc].width;
+    return status;
+}
+
+static uint32_t mark_at(const Sealing *sealing, int place)
+{
+    return er_find_root(sealing->marks, er_arc_at(sealing->arcs, place));
+}
+
+/* Whether a place lies on a mark under so many stroke widths long. */
+static bool is_on_short_mark(const Sealing *sealing, int place, float longest)
+{
+    const ErBitmap *places = &sealing->arcs->skeleton.graph.places;
+    return er_bit_at(places, place) && sealing->arcs->node_ends[er_rank(places, place)] != UINT32_MAX &&
+           sealing->mark_lengths[mark_at(sealing, place)] < longest;
 }
 
 /* The search from one end or corner. */
 typedef struct {
     const Sealing *sealing;
     Seal best;
-    ErPoint outward; /* of a corner; zero for an end, which looks all round */
+    ErPoint outward; /* zero to look all round */
     float gap, least_cost;
     int reach;
 } Search;
 
-static void consider(Search *search, int place)
+static void consider(Search *search, int place, ErPoint way)
 {
-    const ErGrid *grid = search->sealing->grid;
-    Seal seal = {search->best.from, place};
-    ErPoint way = er_offset_between(grid, seal.from, place);
+    const Sealing *sealing = search->sealing;
     float length = er_length(way);
-    if (length >= search->least_cost || er_dot(way, search->outward) < 0.5f * length * er_length(search->outward) ||
-        is_blocked(search->sealing, seal))
+    if (length >= search->least_cost || er_dot(way, search->outward) < 0.5f * length * er_length(search->outward))
         return;
-    int steps = er_steps_between(grid, seal.from, place), bare = 0;
-    for (int i = 0; i <= steps; i++)
-        bare += !er_bit_at(&search->sealing->arcs->strokes->pixels, er_place_between(grid, seal.from, place, i));
-    float gap = (float)bare * length / (float)steps, cost = length + 2 * gap;
-    cost += is_on_fleck(search->sealing->arcs, place) ? FLECK_COST : 0;
-    if (gap <= search->gap + 0.5f && cost < search->least_cost) {
+    Seal seal = {search->best.from, place, 0};
+    ErChord line = er_chord_between(sealing->grid, seal.from, place);
+    float step = er_length(line.step), widest = ER_MIN(search->gap + 0.5f, (search->least_cost - length) / 2);
+    for (int i = 0; i <= line.steps && seal.gap <= widest; i++)
+        seal.gap += er_bit_at(&sealing->arcs->strokes->pixels, er_place_along(&line, i)) ? 0 : step;
+    if (seal.gap > widest || is_blocked(sealing, &line))
+        return;
+    float cost = length + 2 * seal.gap + (is_on_short_mark(sealing, place, LONGEST_FLECK) ? FLECK_COST : 0);
+    if (cost < search->least_cost) {
         search->best = seal;
         search->least_cost = cost;
     }
@@ -151,34 +171,54 @@ static void search_around(Search *search)
     int x = er_place_x(grid, search->best.from), y = er_place_y(grid, search->best.from), reach = search->reach;
     uint8_t detours[WINDOW * WINDOW];
     measure_detours(search, detours);
-    for (int row = ER_MAX(y - reach, 0); row <= ER_MIN(y + reach, grid->height - 1); row++) {
+    /* The nearest rows come first, since a good seal there rules out the far ones. */
+    for (int i = 1; i <= 2 * reach + 1 && (float)(i / 2) < search->least_cost; i++) {
+        int row = y + (i % 2 ? i / 2 : -i / 2);
+        if (row < 0 || row >= grid->height)
+            continue;
         int middle = er_place(grid, x, row);
         ER_FOR_EACH_BIT (place, &search->sealing->lines, middle - ER_MIN(reach, x),
                          middle + ER_MIN(reach + 1, grid->width - x)) {
             int dx = place - middle, dy = row - y;
             if (detours[(dy + reach) * (2 * reach + 1) + dx + reach] > 3 + 2.5f * (float)ER_MAX(abs(dx), abs(dy)))
-                consider(search, place);
+                consider(search, place, (ErPoint){(float)dx, (float)dy});
         }
     }
-    const int borders[] = {er_place(grid, 0, y), er_place(grid, grid->width - 1, y), er_place(grid, x, 0),
-                           er_place(grid, x, grid->height - 1)};
+    const int to_borders[][2] = {{-x, 0}, {grid->width - 1 - x, 0}, {0, -y}, {0, grid->height - 1 - y}};
     search->gap = ER_MIN(search->gap, BORDER_GAP);
-    for (int i = 0; i < ER_COUNT(borders); i++)
-        if (er_steps_between(grid, search->best.from, borders[i]) <= reach)
-            consider(search, borders[i]);
+    for (int i = 0; i < ER_COUNT(to_borders); i++) {
+        int dx = to_borders[i][0], dy = to_borders[i][1];
+        if (abs(dx + dy) <= reach)
+            consider(search, er_place(grid, x + dx, y + dy), (ErPoint){(float)dx, (float)dy});
+    }
 }
 
-static ErStatus propose_from(const Sealing *sealing, int place, float width, ErPoint outward, Seals *seals)
+static float gap_for(const Sealing *sealing, float width)
 {
     float gap = er_small_gap(width);
-    if (sealing->max_gap != ER_AUTOMATIC)
-        gap = ER_CLAMP(gap, (float)sealing->max_gap / 2, (float)sealing->max_gap);
-    if (er_length(outward) > 0)
-        gap = ER_MIN(gap, 0.6f * er_small_gap(width));
-    int reach = (int)ER_MIN(gap + 1.5f * width + 4, MOST_REACH);
-    Search search = {sealing, {place, place}, outward, gap, INFINITY, reach};
+    if (sealing->max_gap != ER_AUTOMATIC) /* a slanting or blurred gap measures wider than it is */
+        gap = ER_CLAMP(gap, (float)sealing->max_gap / 2,
+                       (float)sealing->max_gap * (1.2f + sealing->arcs->ink->smoothing / 5));
+    return gap;
+}
+
+static ErStatus propose_from(const Sealing *sealing, int place, float width, float gap, ErPoint outward, Seals *seals)
+{
+    int reach = (int)ER_MIN(gap + 1.5f * width + 9, MOST_REACH);
+    Search search = {sealing, {place, place, 0}, outward, gap, INFINITY, reach};
     search_around(&search);
     return search.best.to == place ? ER_OK : append(seals, search.best);
+}
+
+/* Whether a spur was pruned here, or a twig has faded. Its ink may reach towards a gap. */
+static bool has_stump(const Sealing *sealing, int place)
+{
+    for (int row = -1; row <= 1; row++) {
+        int first = place + row * sealing->grid->stride - 1;
+        if (er_bits_at(&sealing->arcs->skeleton.graph.places, first) & ~er_bits_at(&sealing->lines, first) & 7)
+            return true;
+    }
+    return false;
 }
 
 /* A corner is where the line stands out furthest from the chord between the points an arm before and after. */
@@ -186,7 +226,8 @@ static ErStatus propose_from_corners(const Sealing *sealing, int index, Seals *s
 {
     const ErChain *chain = &sealing->arcs->chains.items[index];
     const ErGraph *graph = &sealing->arcs->skeleton.graph;
-    float width = sealing->arcs->arcs[index].width, sharpest = 0;
+    float width = sealing->arcs->arcs[index].width, gap = ER_MIN(gap_for(sealing, width), er_small_gap(width)),
+          sharpest = 0;
     int arm = (int)ER_MIN(4 + width, MOST_ARM), corner = 0;
     ErWalker walker = er_walker(graph, chain->place, chain->direction), trail[2 * MOST_ARM + 2];
     ErPoint outward = {0, 0};
@@ -195,7 +236,9 @@ static ErStatus propose_from_corners(const Sealing *sealing, int index, Seals *s
         if (step > 0)
             er_walk(graph, &walker);
         trail[step % size] = walker;
-        if (step < 2U * arm)
+        if (has_stump(sealing, walker.place))
+            status = propose_from(sealing, walker.place, width, gap, (ErPoint){0, 0}, seals);
+        if (step < 2U * arm || status != ER_OK)
             continue;
         const ErWalker *middle = &trail[(step - arm) % size];
         ErPoint bulge =
@@ -206,12 +249,24 @@ static ErStatus propose_from_corners(const Sealing *sealing, int index, Seals *s
             corner = middle->place;
             outward = bulge;
         } else if (corner && (sharpness < 0.1f || step == chain->steps)) {
-            status = propose_from(sealing, corner, width, outward, seals);
+            status = propose_from(sealing, corner, width, ER_MIN(gap, 0.8f * er_small_gap(width)), outward, seals);
             sharpest = 0;
             corner = 0;
         }
     }
     return status;
+}
+
+/* The nearest line may be a neighbour that runs beside the stroke, so an end that is no letter's also looks ahead. */
+static ErStatus propose_from_end(const Sealing *sealing, uint32_t index, Seals *seals)
+{
+    const ErEnd *end = er_end(sealing->arcs, index);
+    float width = sealing->arcs->arcs[index / 2].width, gap = gap_for(sealing, width);
+    ErPoint heading = {end->heading[0], end->heading[1]};
+    ErStatus status = propose_from(sealing, end->place, width, gap, (ErPoint){0, 0}, seals);
+    if (status != ER_OK || er_length(heading) == 0 || is_on_short_mark(sealing, end->place, LONGEST_LETTER))
+        return status;
+    return propose_from(sealing, end->place, width, gap, heading, seals);
 }
 
 static bool is_dot(const ErInkArcs *arcs, int arc)
@@ -232,14 +287,14 @@ static ErStatus propose(void *data, int first, int end)
         status = propose_from_corners(sealing, i, seals);
         for (uint32_t j = 2 * i; j < 2U * i + 2 && status == ER_OK; j++)
             if (is_loose(arcs, j))
-                status = propose_from(sealing, er_end(arcs, j)->place, arcs->arcs[i].width, (ErPoint){0, 0}, seals);
+                status = propose_from_end(sealing, j, seals);
     }
     return status;
 }
 
 static bool touches_fleck(const Sealing *sealing, Seal seal)
 {
-    return is_on_fleck(sealing->arcs, seal.from) || is_on_fleck(sealing->arcs, seal.to);
+    return is_on_short_mark(sealing, seal.from, LONGEST_FLECK) || is_on_short_mark(sealing, seal.to, LONGEST_FLECK);
 }
 
 /* Adds the seals to the lines, but for those that a shorter one blocks. */
@@ -252,11 +307,11 @@ static ErStatus draw_proposals(Sealing *sealing, ErJob *job)
              part++) {
             for (size_t index = 0; index < part->count && status == ER_OK; index++) {
                 const Seal *seal = &part->items[index];
-                int steps = er_steps_between(grid, seal->from, seal->to);
-                if (steps <= least || steps > 2 * least + 1 || is_blocked(sealing, *seal))
+                ErChord line = er_chord_between(grid, seal->from, seal->to);
+                if (line.steps <= least || line.steps > 2 * least + 1 || is_blocked(sealing, &line))
                     continue;
-                for (int i = 0; i <= steps; i++)
-                    er_set_bit(&sealing->lines, er_place_between(grid, seal->from, seal->to, i));
+                for (int i = 0; i <= line.steps; i++)
+                    er_set_bit(&sealing->lines, er_place_along(&line, i));
                 status = append(&sealing->drawn, *seal);
             }
             if (status == ER_OK && (part - sealing->parts) % 64 == 0)
@@ -265,6 +320,18 @@ static ErStatus draw_proposals(Sealing *sealing, ErJob *job)
     return status;
 }
 
+/* Of the 64 pixels from a place on, those that have no ink within two along their row or column. */
+static uint64_t open_paper_at(const Sealing *sealing, int place)
+{
+    const ErBitmap *pixels = &sealing->arcs->strokes->pixels;
+    int stride = sealing->grid->stride, last = er_place(sealing->grid, 0, sealing->grid->height);
+    uint64_t inked = 0;
+    for (int i = -2; i <= 2; i++)
+        inked |= er_bits_at(pixels, place + i) | er_bits_at(pixels, ER_CLAMP(place + i * stride, 0, last));
+    return ~inked;
+}
+
+/* The lanes between the strokes of hatching count for nothing, so their ends stay open. */
 static ErStatus measure_areas(void *data, int first, int end)
 {
     const Sealing *sealing = data;
@@ -275,8 +342,7 @@ static ErStatus measure_areas(void *data, int first, int end)
                 continue;
             uint32_t bare = 0;
             for (int i = from; i < to; i += 64)
-                bare += er_count_bits(~er_bits_at(&sealing->arcs->strokes->pixels, span.place + i)
-                                      << ER_MAX(i + 64 - to, 0));
+                bare += er_count_bits(open_paper_at(sealing, span.place + i) << ER_MAX(i + 64 - to, 0));
             sealing->sizes[er_region_at(&sealing->areas, span.place + from)] += bare;
         }
     return ER_OK;
@@ -300,11 +366,11 @@ static int area_towards(const Sealing *sealing, int place, int direction)
 }
 
 /* Gives the count of the sets of areas beside a seal, each once. */
-static int sets_beside(const Sealing *sealing, Seal seal, uint32_t *roots)
+static int sets_beside(const Sealing *sealing, const ErChord *line, uint32_t *roots)
 {
     int count = 0;
-    for (int i = 0, steps = er_steps_between(sealing->grid, seal.from, seal.to); i <= steps; i++) {
-        int place = er_place_between(sealing->grid, seal.from, seal.to, i);
+    for (int i = 0; i <= line->steps; i++) {
+        int place = er_place_along(line, i);
         for (int direction = 0; direction < ER_DIRECTIONS && *pixel_at(sealing, place) < 128; direction += 2) {
             int next = area_towards(sealing, place, direction);
             if (next < 0)
@@ -319,24 +385,33 @@ static int sets_beside(const Sealing *sealing, Seal seal, uint32_t *roots)
     return count;
 }
 
+/* The open paper that a seal must have on each side. Letters lie close on purpose, so between them it takes more. */
+static uint32_t least_area(const Sealing *sealing, Seal seal)
+{
+    ErPoint way = er_offset_between(sealing->grid, seal.from, seal.to);
+    bool letters = is_on_short_mark(sealing, seal.from, LONGEST_LETTER) &&
+                   is_on_short_mark(sealing, seal.to, LONGEST_LETTER) &&
+                   mark_at(sealing, seal.from) != mark_at(sealing, seal.to);
+    return (uint32_t)(70 + 3 * seal.gap * seal.gap + (letters ? 200 + 8 * er_dot(way, way) : 0));
+}
+
 static void keep_or_open(const Sealing *sealing, Seal seal)
 {
-    const ErGrid *grid = sealing->grid;
-    ErPoint way = er_offset_between(grid, seal.from, seal.to);
-    uint32_t roots[4 * (MOST_REACH + 1) + 1], largest = 0, needed = 150 + 8 * (uint32_t)er_dot(way, way);
-    int count = sets_beside(sealing, seal, roots), large = 0;
+    ErChord line = er_chord_between(sealing->grid, seal.from, seal.to);
+    uint32_t roots[4 * (MOST_REACH + 1) + 1], total = 0, needed = least_area(sealing, seal);
+    int count = sets_beside(sealing, &line, roots), large = 0;
     for (int i = 0; i < count; i++) {
         large += sealing->sizes[roots[i]] >= needed;
-        largest = ER_MAX(largest, sealing->sizes[roots[i]]);
+        total += sealing->sizes[roots[i]];
     }
     if (large >= 2) {
         uint8_t level = *pixel_at(sealing, seal.from);
-        for (int i = 0, steps = er_steps_between(grid, seal.from, seal.to); i <= steps; i++)
-            er_raise(pixel_at(sealing, er_place_between(grid, seal.from, seal.to, i)), level);
+        for (int i = 0; i <= line.steps; i++)
+            er_raise(pixel_at(sealing, er_place_along(&line, i)), level);
         return;
     }
     for (int i = 0; i < count; i++) {
-        sealing->sizes[roots[i]] = largest;
+        sealing->sizes[roots[i]] = total;
         er_unite(sealing->links, roots[0], roots[i]);
     }
 }
@@ -373,6 +448,8 @@ ErStatus er_arcs_seal(const ErInkArcs *arcs, int max_gap, ErJob *job, double sha
     if (status == ER_OK)
         status = er_sweep(job, 0, sealing.grid, mark_lines, &sealing);
     if (status == ER_OK)
+        status = measure_marks(&sealing, job);
+    if (status == ER_OK)
         status = er_sweep_arcs(arcs, job, share / 2, propose, &sealing);
     if (status == ER_OK)
         status = draw_proposals(&sealing, job);
@@ -381,6 +458,8 @@ ErStatus er_arcs_seal(const ErInkArcs *arcs, int max_gap, ErJob *job, double sha
     free(sealing.parts);
     if (status == ER_OK && sealing.drawn.count > 0)
         status = judge(&sealing, job, share / 2);
+    free((void *)sealing.marks);
+    free(sealing.mark_lengths);
     free(sealing.drawn.items);
     free((void *)sealing.links);
     free((void *)sealing.sizes);
