@@ -3,7 +3,7 @@ results_support = declare_dependency(
   dependencies: test_support,
 )
 
-foreach name : ['centre-lines', 'cutouts', 'drawing', 'ink-kernels', 'lines', 'map', 'offset', 'palette', 'paths', 'regions', 'strokes', 'svg', 'vectors']
+foreach name : ['centre-lines', 'cutouts', 'drawing', 'ink-kernels', 'lines', 'map', 'offset', 'palette', 'paths', 'regions', 'shading', 'strokes', 'svg', 'vectors']
   test(
     'results-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: results_support),

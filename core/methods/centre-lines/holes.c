@@ -81,7 +81,7 @@ static bool lies_beside_disc(const Filling *filling, int place, float radius)
 }
 
 /* A pit is small beside the stroke around it, or beside one at whose ragged edge it lies. It may be larger if it is not
- * bare paper, and much larger in grainy strokes. */
+ * bare paper. */
 static bool is_pit(const Filling *filling, int place, const Hole *hole)
 {
     if (hole->area == 1)
@@ -95,9 +95,8 @@ static bool is_pit(const Filling *filling, int place, const Hole *hole)
     }
     float across = (float)ER_MIN(walls[0].thickness + walls[2].thickness, walls[1].thickness + walls[3].thickness);
     bool shallow = 4 * hole->ink > hole->area * peak;
-    float share = filling->ink->pitted ? (shallow ? 1.5f : 0.125f) : (shallow ? 0.03f : 0.015f);
-    return area <= share * across * across ||
-           lies_beside_disc(filling, place, sqrtf(area * (filling->ink->pitted ? 1 : 5)) + 1);
+    float share = shallow ? 0.03f : 0.015f;
+    return area <= share * across * across || lies_beside_disc(filling, place, sqrtf(area * 5) + 1);
 }
 
 static ErStatus judge(void *data, int first, int end)

@@ -19,6 +19,7 @@ typedef struct {
     ErGaussian gaussian;
     ErInk *ink;
     int16_t bias;
+    ErProbes probes;
 } Gathering;
 
 static void tally(Histogram *histogram, int value)
@@ -82,20 +83,39 @@ static ErStatus smooth_tile(void *data, int index, void *scratch)
     return ER_OK;
 }
 
+/* The mean ink of the barest blocks, leaving out a few. */
+static float barest_ink(const ErInk *ink, Histogram *histogram)
+{
+    enum { SIDE = 8, MOST_BLOCKS_ALONG = 48 };
+    *histogram = (Histogram){0};
+    int width = ink->grid.width, height = ink->grid.height;
+    for (int y = 0; y < height; y += ER_MAX(height / MOST_BLOCKS_ALONG, SIDE))
+        for (int x = 0; x < width; x += ER_MAX(width / MOST_BLOCKS_ALONG, SIDE)) {
+            int sum = 0;
+            for (int i = 0; i < SIDE * SIDE; i++)
+                sum += er_ink_at(ink, x + i % SIDE, y + i / SIDE);
+            tally(histogram, sum / (SIDE * SIDE));
+        }
+    return quantile(histogram, 0.02);
+}
+
 /* Only the light tail of the ink is sure to be bare paper. Gives the ink that bare paper has on average. */
 static float measure_ink(ErInk *ink, bool noise_is_given, Histogram *histogram)
 {
+    /* Hatching all over would pass for grain. But the paper's tone is that of its lightest grains, so even the barest
+     * paper holds ink of over twice its grain. */
+    float most_grain = ER_MAX(barest_ink(ink, histogram) / 2, 7 * ER_LEVEL_OF_INK);
     *histogram = (Histogram){0};
     for (ErSpan span = {0}; next_sample(&ink->grid, &span);)
         for (int i = 0; i < span.count; i++)
             tally(histogram, ink->ink[er_ink_index(ink, span.x + i, span.y)]);
     float expected = ink->noise * ER_LEVEL_OF_INK / sqrtf(4 * 3.1416f * ink->smoothing * ink->smoothing + 1);
     float quartile = quantile(histogram, 0.25), spread = (quartile - quantile(histogram, 0.05)) / 0.97f;
-    spread = ER_CLAMP(spread, expected, 6 * expected + 3 * ER_LEVEL_OF_INK);
+    spread = ER_CLAMP(ER_MIN(spread, most_grain), expected, 6 * expected + 3 * ER_LEVEL_OF_INK);
     /* A scan that burns the paper out to white leaves only the dark tail of its grain. */
     float dark_tail = quantile(histogram, 0.9);
     if (quantile(histogram, 0.4) < 0.5f * ER_LEVEL_OF_INK && dark_tail < 12 * ER_LEVEL_OF_INK)
-        spread = ER_MAX(spread, ER_MIN(dark_tail, 6 * ER_LEVEL_OF_INK));
+        spread = ER_MAX(spread, ER_MIN(dark_tail, 6 * ER_LEVEL_OF_INK / ER_MAX(ink->smoothing, 1)));
     ink->grain = noise_is_given ? expected : spread;
     float bias = ER_MIN(ER_MIN(quartile + 0.6745f * spread, quantile(histogram, 0.5)), 5 * spread);
 
@@ -120,61 +140,53 @@ static ErStatus remove_bias(void *data, int first, int end)
     return ER_OK;
 }
 
-/* From how steeply the ink rises where it passes half of a typical stroke's. */
-static int softness_of(const ErInk *ink, Histogram *histogram)
+/* Keeps every other probe when there is no room for more. */
+static void add_probe(ErProbes *probes, int x, int y, uint32_t *spacing)
+{
+    probes->items[probes->count].x = x;
+    probes->items[probes->count++].y = y;
+    if (probes->count < ER_COUNT(probes->items))
+        return;
+    probes->count /= 2;
+    *spacing *= 2;
+    for (int i = 0; i < probes->count; i++)
+        probes->items[i] = probes->items[2 * i];
+}
+
+/* The edges are where the ink passes half of a typical stroke's. How steeply it does so gives their softness. */
+static void measure_edges(ErInk *ink, Histogram *histogram, ErProbes *probes)
 {
     *histogram = (Histogram){0};
+    probes->count = 0;
+    uint32_t spacing = 1, inked = 0;
     int half = (int)(ink->depth / 2);
     for (ErSpan span = {0}; next_sample(&ink->grid, &span);)
         for (int x = span.x; x < span.x + span.count; x++) {
             int own = er_ink_at(ink, x, span.y), right = er_ink_at(ink, x + 1, span.y),
                 below = er_ink_at(ink, x, span.y + 1);
-            if ((own > half) != (right > half) || (own > half) != (below > half))
-                tally(histogram, ER_MAX(abs(right - own), abs(below - own)));
+            if ((own > half) == (right > half) && (own > half) == (below > half))
+                continue;
+            if (own > half && inked++ % spacing == 0)
+                add_probe(probes, x, span.y, &spacing);
+            tally(histogram, ER_MAX(abs(right - own), abs(below - own)));
         }
     float pixels = histogram->total ? ink->depth / (quantile(histogram, 0.5) + 1) : 0;
-    return (int)ER_CLAMP(1 + 0.5f * pixels, 2, 16);
+    ink->softness = (int)ER_CLAMP(1 + 0.5f * pixels, 2, 16);
 }
 
-/* What the pixels of the strokes are like. */
-typedef struct {
-    int inked, borders;
-    int inner, rough; /* those with ink all round; and of those, the ones whose ink is even in no direction */
-    int pits;
-} Texture;
-
-static void examine(const ErInk *ink, int x, int y, int level, Texture *texture)
+/* A drawing is shaded if many of its ink's edges have no bare paper beside them. In any other, uneven ink is only a
+ * mottled stroke. */
+static float darkest_shading(const ErInk *ink, const ErProbes *probes)
 {
-    int own = er_ink_at(ink, x, y), rim = INT16_MAX, unevenness = INT16_MAX;
-    for (int i = 0; i < ER_DIRECTIONS; i++) {
-        int dx = er_step_x(i), dy = er_step_y(i), reach = i % 2 ? 1 : 2;
-        rim = ER_MIN(rim, er_ink_at(ink, x + reach * dx, y + reach * dy));
-        texture->borders += i % 2 == 0 && er_ink_at(ink, x + dx, y + dy) <= level;
+    int on_shading = 0, step = er_ink_step(ink);
+    for (int i = 0; i < probes->count; i++) {
+        int palest = INT16_MAX;
+        for (int dy = -3 * step; dy <= 3 * step; dy += step)
+            for (int dx = -3 * step; dx <= 3 * step; dx += step)
+                palest = ER_MIN(palest, er_ink_at(ink, probes->items[i].x + dx, probes->items[i].y + dy));
+        on_shading += (float)palest > ink->depth / 10;
     }
-    for (int i = 0; i < ER_DIRECTIONS / 2 && rim > level; i++) {
-        int dx = 2 * er_step_x(i), dy = 2 * er_step_y(i);
-        int change = abs(er_ink_at(ink, x + dx, y + dy) - own) + abs(er_ink_at(ink, x - dx, y - dy) - own);
-        unevenness = ER_MIN(unevenness, change);
-    }
-    texture->inked++;
-    texture->inner += rim > level;
-    texture->rough += rim > level && 7 * unevenness > own;
-    texture->pits += rim - own > level / 20;
-}
-
-/* Pencil and chalk are rough and pitted all over, where a pen's ink is even, and has holes only between crowded
- * strokes. Gives the smoothing that suits the width of such strokes, or else 0. */
-static float smoothing_for_pits(const ErInk *ink)
-{
-    Texture texture = {.borders = 1};
-    int level = (int)ER_MAX(0.3f * ink->depth, 3 * ink->grain);
-    for (ErSpan span = {0}; next_sample(&ink->grid, &span);)
-        for (int x = span.x; x < span.x + span.count; x++)
-            if (er_ink_at(ink, x, span.y) > level)
-                examine(ink, x, span.y, level, &texture);
-    bool pitted =
-        texture.pits > texture.inked / 500 && texture.inner > texture.inked / 4 && texture.rough > texture.inner / 2;
-    return pitted ? ER_MIN(0.65f * (float)texture.inked / (float)texture.borders, 4) : 0;
+    return 8 * on_shading > probes->count ? ink->depth * (0.7f + (float)on_shading / (float)probes->count) : 0;
 }
 
 /* Smooths no more than it takes to sink the noise well below the strokes, since close strokes would melt. Both
@@ -195,7 +207,11 @@ static ErStatus find_ink(Gathering *gathering, const ErOptions *options, ErJob *
     if (status != ER_OK)
         return status;
     gathering->bias = (int16_t)measure_ink(ink, options->noise != ER_AUTOMATIC, histogram);
-    return gathering->bias ? er_sweep(job, 0.05, &ink->grid, remove_bias, gathering) : ER_OK;
+    if (gathering->bias)
+        status = er_sweep(job, 0.05, &ink->grid, remove_bias, gathering);
+    if (status == ER_OK)
+        measure_edges(ink, histogram, &gathering->probes);
+    return status;
 }
 
 ErStatus er_ink_gather(const ErPicture *picture, const ErOptions *options, ErJob *job, ErInk *ink)
@@ -212,14 +228,15 @@ ErStatus er_ink_gather(const ErPicture *picture, const ErOptions *options, ErJob
     ink->smoothing = smoothing_for_noise(ink->noise, 255 * noise.range);
 
     ErStatus status = find_ink(&gathering, options, job, histogram);
-    float smoothing = status == ER_OK ? smoothing_for_pits(ink) : 0;
-    ink->pitted = smoothing >= 1;
-    if (ink->pitted && smoothing > ink->smoothing) {
+    float smoothing = 0;
+    if (status == ER_OK)
+        status = er_smoothing_for_grain(&gathering.picture, ink, &gathering.probes, &smoothing);
+    if (status == ER_OK && smoothing > ink->smoothing) {
         ink->smoothing = smoothing;
         status = find_ink(&gathering, options, job, histogram);
     }
     if (status == ER_OK)
-        ink->softness = softness_of(ink, histogram);
+        ink->shading = darkest_shading(ink, &gathering.probes);
     free(histogram);
     return status;
 }

@@ -18,13 +18,21 @@ typedef struct {
     int16_t *paper; /* its tone at the top left corner of each cell, and round the last ones */
     int paper_stride;
     bool light;      /* the strokes are lighter than the paper */
-    bool pitted;     /* they are broad and grainy */
     float noise;     /* of the picture, in levels of 255 */
     float smoothing; /* the Gaussian's standard deviation */
     float grain;     /* the standard deviation of the ink on bare paper */
     float depth;     /* the ink of a typical stroke */
+    float shading;   /* the most ink that counts as shading; 0 if the drawing has none */
     int softness;    /* how many pixels a typical stroke's edge spreads to each side */
 } ErInk;
+
+/* The pixels to a step in looking around a stroke. Soft strokes take longer steps. */
+enum { ER_LONGEST_INK_STEP = 6 };
+
+static inline int er_ink_step(const ErInk *ink)
+{
+    return ER_MIN(2 * ink->softness / 3, ER_LONGEST_INK_STEP);
+}
 
 /* Outside the picture, its border repeats. */
 static inline size_t er_ink_index(const ErInk *ink, int x, int y)
@@ -40,6 +48,17 @@ static inline int er_ink_at(const ErInk *ink, int x, int y)
 /* Free the ink even if this fails. */
 ErStatus er_ink_gather(const ErPicture *picture, const ErOptions *options, ErJob *job, ErInk *ink);
 void er_ink_free(ErInk *ink);
+
+/* Pixels at the edges of the ink, spread evenly along them. */
+typedef struct {
+    struct {
+        int x, y;
+    } items[256];
+    int count;
+} ErProbes;
+
+/* The standard deviation that makes lines of grainy strokes, or 0 if they are not grainy. */
+ErStatus er_smoothing_for_grain(const ErPicture *picture, const ErInk *ink, const ErProbes *probes, float *smoothing);
 
 /* Turns the plane from tones into ink, and sets `paper` and `light`. `choice` is the parameter `ink`. */
 ErStatus er_subtract_paper(int choice, ErJob *job, double share, ErInk *ink);

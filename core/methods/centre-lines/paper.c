@@ -48,7 +48,8 @@ static void measure_cell(const Paper *paper, int x, int y, int index)
         lowest = ER_MIN(lowest, tones[i]);
         sum += tones[i];
     }
-    paper->means[index] = (int16_t)(sum / (CELL * CELL));
+    /* Hatching may be half ink, so busy cells give dark ink the benefit of the doubt. */
+    paper->means[index] = (int16_t)(sum / (CELL * CELL) + (highest - lowest) / 8);
     paper->peaks[0][index] = highest;
     paper->peaks[1][index] = (int16_t)(ER_WHITE_TONE - lowest);
 }

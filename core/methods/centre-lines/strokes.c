@@ -11,11 +11,12 @@ typedef struct {
 
 static void fill_window(const ErInk *ink, const ErSpan *span, ErInkWindow *window)
 {
+    int margin = ER_INK_REACH * window->step;
     for (int row = 0; row < ER_COUNT(window->rows); row++) {
-        int y = span->y + row - ER_INK_REACH;
-        int16_t *inside = window->rows[row] + ER_INK_REACH;
+        int y = span->y + (row - ER_INK_REACH) * window->step;
+        int16_t *inside = window->rows[row] + margin;
         memcpy(inside, ink->ink + er_ink_index(ink, span->x, y), span->count * sizeof *inside);
-        for (int i = 0; i < ER_INK_REACH; i++) {
+        for (int i = 0; i < margin; i++) {
             inside[-1 - i] = ink->ink[er_ink_index(ink, span->x - 1 - i, y)];
             inside[span->count + i] = ink->ink[er_ink_index(ink, span->x + span->count + i, y)];
         }
@@ -26,6 +27,7 @@ static ErStatus search_part(void *data, int first, int end)
 {
     const Search *search = data;
     ErInkWindow window;
+    window.step = er_ink_step(search->ink);
     uint16_t found[ER_READ_SPAN];
     for (ErSpan span = {.place = first}; er_next_span(&search->ink->grid, end, &span);) {
         fill_window(search->ink, &span, &window);
@@ -54,9 +56,8 @@ static void widen_from_border(const ErGrid *grid, ErBitmap *pixels)
 ErStatus er_strokes_find(const ErInk *ink, float threshold, ErJob *job, double share, ErStrokes *strokes)
 {
     threshold = ER_MIN(threshold, 16000);
-    /* Grain would cut a stroke to lace under the rules that part two clean ones. */
-    ErStrokeRules rules = {(int16_t)(0.5f * threshold), (int16_t)(0.7f * threshold), ink->pitted ? 72 : 128,
-                           ink->pitted ? 80 : 24};
+    ErStrokeRules rules = {(int16_t)(0.5f * threshold), (int16_t)(0.7f * threshold), (int16_t)(0.3f * threshold),
+                           (int16_t)ink->shading};
     Search search = {ink, ER_PICK_KERNELS(job->cpu, er_ink_kernels), rules, &strokes->pixels};
     *strokes = (ErStrokes){.ink = ink};
     ErStatus status = er_bitmap_new(&ink->grid, &strokes->pixels);

@@ -26,16 +26,18 @@ ErStatus er_graph_locate_strokes(ErGraph *graph, const ErStrokes *strokes, ErJob
 
 enum { ER_INK_REACH = 6 };
 
-/* Rows of a span and of ER_INK_REACH more pixels on every side. */
+/* Rows of a span and of ER_INK_REACH more steps on every side. */
 typedef struct {
-    int16_t rows[2 * ER_INK_REACH + 1][ER_READ_SPAN + 2 * ER_INK_REACH];
+    int step; /* the pixels between rows, which themselves hold every pixel */
+    int16_t rows[2 * ER_INK_REACH + 1][ER_READ_SPAN + 2 * ER_INK_REACH * ER_LONGEST_INK_STEP];
 } ErInkWindow;
 
-/* What a stroke's pixel must pass. The shares are 256ths of the most ink within ER_INK_REACH. */
+/* What a stroke's pixel must pass, all as ink. */
 typedef struct {
-    int16_t faintest, margin; /* its own ink, and what makes a ridge or a valley */
-    int16_t rim_share;        /* where a stroke ends */
-    int16_t valley_share;     /* added to a valley's margin */
+    int16_t faintest;
+    int16_t margin; /* what makes a ridge or a valley */
+    int16_t lift;   /* how far a stroke rises above the shading around it */
+    int16_t solid;  /* so much is never shading */
 } ErStrokeRules;
 
 typedef struct {
