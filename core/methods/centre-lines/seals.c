@@ -172,8 +172,9 @@ static void search_around(Search *search)
     uint8_t detours[WINDOW * WINDOW];
     measure_detours(search, detours);
     /* The nearest rows come first, since a good seal there rules out the far ones. */
-    for (int i = 1; i <= 2 * reach + 1 && (float)(i / 2) < search->least_cost; i++) {
-        int row = y + (i % 2 ? i / 2 : -i / 2);
+    for (int rise = 0; abs(rise) <= reach && (float)abs(rise) < search->least_cost;
+         rise = rise >= 0 ? -rise - 1 : -rise) {
+        int row = y + rise;
         if (row < 0 || row >= grid->height)
             continue;
         int middle = er_place(grid, x, row);
