@@ -37,10 +37,12 @@ static ErColour mean_paint(const ErTotal *total)
  * digits set regions with near numbers far apart. */
 ErColour er_distinct_colour(uint32_t region)
 {
-    enum { DARKEST = 64, LEVELS = 256 - DARKEST, STRIDE = (157 * LEVELS + 129) * LEVELS + 107 };
+    enum { DARKEST = 64, PAPER = 220, LEVELS = 256 - DARKEST, STRIDE = (157 * LEVELS + 129) * LEVELS + 107 };
     uint64_t digits = (region + (uint64_t)1) * STRIDE;
-    return er_colour(DARKEST + (int)(digits / LEVELS / LEVELS % LEVELS), DARKEST + (int)(digits / LEVELS % LEVELS),
-                     DARKEST + (int)(digits % LEVELS));
+    int red = DARKEST + (int)(digits / LEVELS / LEVELS % LEVELS), green = DARKEST + (int)(digits / LEVELS % LEVELS);
+    int blue = DARKEST + (int)(digits % LEVELS);
+    /* What would pass for bare paper becomes a yellow that no other has. */
+    return er_colour(red, green, ER_MIN(ER_MIN(red, green), blue) >= PAPER ? blue - LEVELS : blue);
 }
 
 /* Gives the drawing the regions of the cut, all black. `numbers` gets the one that each of the map's is part of, and is

@@ -128,8 +128,10 @@ static void every_square_of_a_checkerboard_has_its_own_colour(void)
 
     traced_set(&traced, "region-colours", DISTINCT);
     Canvas flats = traced_draw(&traced, ER_REGIONS, NULL, 0, NULL), seen = canvas_new(4096, 4096, 1, 0);
-    for (int i = 0; i < 200 * 200; i++)
+    for (int i = 0; i < 200 * 200; i++) {
         CHECK(seen.pixels[colour_at(&flats, i)]++ == 0);
+        CHECK((colour_at(&flats, i) & 0xE0E0E0) != 0xE0E0E0); /* none would pass for paper */
+    }
     canvas_free(&seen);
     canvas_free(&flats);
     canvas_free(&means);
