@@ -18,14 +18,11 @@ static int level_under(const ErBytes *plane, float area)
 /* The island, closed and blurred. */
 static void fill_patch(const ErMark *mark, ErRect area, float radius, uint8_t *spare, const ErBytes *patch)
 {
-    const ErIsland *island = er_island_of(mark);
-    const ErIslandRun *runs = mark->islands->runs;
+    const ErIsland *island = mark->island;
     size_t pixels = (size_t)area.width * area.height;
     memset(patch->levels, 0, pixels);
-    for (const ErIslandRun *run = runs + island->first_run; run < runs + island->end_run; run++)
-        if (run->island == mark->island)
-            memset(patch->levels + (size_t)(run->y - area.y) * area.width + run->left - area.x, 255,
-                   run->end - run->left);
+    for (const ErIslandRun *run = island->runs; run; run = run->next)
+        memset(patch->levels + (size_t)(run->y - area.y) * area.width + run->left - area.x, 255, run->end - run->left);
     er_close(patch, (int)(mark->radius / 3), spare);
     ErBytes other = {area.width, area.height, spare + pixels};
     for (int pass = 0; pass <= (int)ER_MIN(radius * radius / 5, 14); pass++) {
@@ -36,7 +33,7 @@ static void fill_patch(const ErMark *mark, ErRect area, float radius, uint8_t *s
 
 void er_write_blob(const ErMarkSearch *search, const ErMark *mark, uint8_t *spare, const ErBytes *depths)
 {
-    const ErIsland *island = er_island_of(mark);
+    const ErIsland *island = mark->island;
     const ErBytes *luma = &search->study->luma;
     /* A dot much finer than two pens would pass for dirt. */
     float radius = ER_MAX(1.03f * mark->radius, search->size / 280);

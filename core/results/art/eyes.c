@@ -64,7 +64,7 @@ ErPoint er_glint_of(const ErBytes *luma, const ErMark *mark)
 float er_odds_of_eye(const ErMarkSearch *search, const ErMark *mark)
 {
     const ErStudy *study = search->study;
-    float contrast = mark->beyond - mark->tone, fill = er_island_of(mark)->area / (3.14f * mark->radius * mark->radius);
+    float contrast = mark->beyond - mark->tone, fill = mark->island->area / (3.14f * mark->radius * mark->radius);
     if (er_darkness_of(mark) < 0.12f || mark->elongation > 3 || fill < 0.6f)
         return -INFINITY;
     float glint = ER_MAX((float)level_at(&study->luma, er_glint_of(&study->luma, mark)) - mark->tone, 0);

@@ -16,15 +16,16 @@ static void mark_below(const ErBytes *plane, int threshold, const ErGrid *grid, 
     }
 }
 
-static void add_to_island(const ErIslandRun *run, uint32_t index, ErIsland *island)
+static void add_to_island(ErIslandRun *run, ErIsland *island)
 {
-    if (island->area == 0)
-        *island = (ErIsland){run->left, run->y, .first_run = index};
+    if (!island->runs)
+        *island = (ErIsland){.left = run->left, .top = run->y};
     island->left = ER_MIN(island->left, run->left);
     island->right = ER_MAX(island->right, run->end);
     island->bottom = run->y + 1;
     island->area += (float)(run->end - run->left);
-    island->end_run = index + 1;
+    run->next = island->runs;
+    island->runs = run;
 }
 
 /* The regions are the islands and the seas between them. */
@@ -32,21 +33,22 @@ static ErStatus list_islands(const ErRegions *regions, const ErBitmap *below, Er
 {
     const ErGrid *grid = &regions->grid;
     uint32_t *numbers = er_allocate_zeroed(regions->count, sizeof *numbers); /* from 1 */
-    islands->runs = er_allocate((regions->starts.ranks[grid->words] + grid->height) / 2, sizeof *islands->runs);
-    for (int y = 0; y < grid->height && numbers && islands->runs; y++) {
+    ErIslandRun *run = er_allocate((regions->starts.ranks[grid->words] + grid->height) / 2, sizeof *run);
+    islands->runs = run;
+    islands->items = er_allocate_zeroed(regions->count, sizeof *islands->items);
+    bool room = numbers && run && islands->items;
+    for (int y = 0; y < grid->height && room; y++) {
         int row = er_place(grid, 0, y), end = row + grid->width;
         for (int place = row, stop; (place = er_next_bit(below, place, end)) < end; place = stop) {
             uint32_t *number = &numbers[er_region_at(regions, place)];
             *number = *number ? *number : ++islands->count;
             stop = er_next_bit(&regions->starts, place + 1, end);
-            islands->runs[islands->run_count++] = (ErIslandRun){y, place - row, stop - row, *number - 1};
+            *run = (ErIslandRun){y, place - row, stop - row, NULL};
+            add_to_island(run++, &islands->items[*number - 1]);
         }
     }
-    islands->items = numbers && islands->runs ? er_allocate_zeroed(islands->count, sizeof *islands->items) : NULL;
-    for (uint32_t i = 0; i < islands->run_count && islands->items; i++)
-        add_to_island(&islands->runs[i], i, &islands->items[islands->runs[i].island]);
     free(numbers);
-    return islands->items ? ER_OK : ER_NO_MEMORY;
+    return room ? ER_OK : ER_NO_MEMORY;
 }
 
 ErStatus er_find_islands(const ErBytes *plane, int threshold, ErIslands *islands)
@@ -77,7 +79,7 @@ int er_odds_in(const ErCracks *odds, const ErBytes *plane, ErPoint at)
     return er_odds_near(odds, ER_CLAMP(at.x / (float)plane->width, 0, 1), ER_CLAMP(at.y / (float)plane->height, 0, 1));
 }
 
-void er_write_run(const ErBytes *plane, int threshold, const ErIslandRun *run, const ErBytes *depths)
+static void write_run(const ErBytes *plane, int threshold, const ErIslandRun *run, const ErBytes *depths)
 {
     for (int y = ER_MAX(run->y - 2, 0); y < ER_MIN(run->y + 3, depths->height); y++)
         for (int x = ER_MAX(run->left - 2, 0); x < ER_MIN(run->end + 2, depths->width); x++) {
@@ -86,4 +88,10 @@ void er_write_run(const ErBytes *plane, int threshold, const ErIslandRun *run, c
             uint8_t *level = &depths->levels[(size_t)y * depths->width + x];
             *level = (uint8_t)ER_MAX(*level, depth);
         }
+}
+
+void er_write_island(const ErBytes *plane, int threshold, const ErIsland *island, const ErBytes *depths)
+{
+    for (const ErIslandRun *run = island->runs; run; run = run->next)
+        write_run(plane, threshold, run, depths);
 }

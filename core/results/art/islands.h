@@ -4,21 +4,20 @@
 
 #include "study.h"
 
-typedef struct {
+typedef struct ErIslandRun {
     int32_t y, left, end;
-    uint32_t island;
+    struct ErIslandRun *next; /* of the same island */
 } ErIslandRun;
 
 typedef struct {
     int left, top, right, bottom; /* the last two lie just outside it */
     float area;
-    uint32_t first_run, end_run; /* others' runs lie among these too */
+    ErIslandRun *runs;
 } ErIsland;
 
 typedef struct {
     ErIslandRun *runs;
     ErIsland *items;
-    size_t run_count;
     uint32_t count;
 } ErIslands;
 
@@ -37,7 +36,7 @@ int er_odds_in(const struct ErCracks *odds, const ErBytes *plane, ErPoint at);
 /* The depth of a solid mark at its rim. */
 enum { ER_RIM = 128 };
 
-/* Raises the depths to those of a run below the threshold, and of two pixels of ground round it. */
-void er_write_run(const ErBytes *plane, int threshold, const ErIslandRun *run, const ErBytes *depths);
+/* Raises the depths to those of an island below the threshold, and of two pixels of ground round it. */
+void er_write_island(const ErBytes *plane, int threshold, const ErIsland *island, const ErBytes *depths);
 
 #endif

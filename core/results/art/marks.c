@@ -57,12 +57,10 @@ static void fit_ellipse(const ErIsland *island, ErMark *mark)
 /* Gives the length of its rim. */
 static float measure(const ErMarkSearch *search, ErMark *mark)
 {
-    const ErIslands *islands = mark->islands;
-    const ErIsland *island = er_island_of(mark);
+    const ErIsland *island = mark->island;
     float rim = 0;
-    for (const ErIslandRun *run = islands->runs + island->first_run; run < islands->runs + island->end_run; run++)
-        if (run->island == mark->island)
-            rim += (float)measure_run(&search->tone, island, run, mark);
+    for (const ErIslandRun *run = island->runs; run; run = run->next)
+        rim += (float)measure_run(&search->tone, island, run, mark);
     mark->tone /= island->area;
     mark->step /= rim, mark->beyond /= rim, mark->open /= rim;
     fit_ellipse(island, mark);
@@ -92,7 +90,7 @@ static bool is_print(const ErMarkSearch *search, const ErMark *mark)
 /* A letter may have any colour, but a broad spot that is not black is an area to be coloured. */
 static bool is_letter_or_dot(const ErMarkSearch *search, const ErMark *mark, float rim)
 {
-    float area = er_island_of(mark)->area, width = 2 * area / rim, colour = mark->tone;
+    float area = mark->island->area, width = 2 * area / rim, colour = mark->tone;
     for (int i = 0; i < 2; i++)
         colour += fabsf((float)er_byte_at(&search->study->chroma[i], (int)mark->middle.x, (int)mark->middle.y) - 128);
     return colour < 90 || width < search->size / (rim > 13 * width || mark->elongation > 1.3f ? 70 : 140);
@@ -127,11 +125,11 @@ ErStatus er_judge_islands(const ErMarkSearch *search, const ErBytes *plane, int 
     for (const ErIsland *island = islands->items; island < islands->items + islands->count; island++)
         crowds[window_of(search, island) + REACH * SIDE + REACH] += ER_MIN(125 * er_extent(island) / search->size, 1);
     size_t room = 0;
-    for (uint32_t index = 0; index < islands->count; index++) {
-        if (!has_the_size(search, &islands->items[index]))
+    for (const ErIsland *island = islands->items; island < islands->items + islands->count; island++) {
+        if (!has_the_size(search, island))
             continue;
-        ErMark mark = {islands, index, plane, .threshold = threshold};
-        const float *window = crowds + window_of(search, &islands->items[index]);
+        ErMark mark = {island, plane, .threshold = threshold};
+        const float *window = crowds + window_of(search, island);
         for (int i = 0; i < WINDOW * WINDOW; i++)
             mark.company += window[i / WINDOW * SIDE + i % WINDOW];
         judge(search, &mark);

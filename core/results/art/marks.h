@@ -16,8 +16,7 @@ typedef struct {
 
 /* An island, and what it is like. */
 typedef struct {
-    const ErIslands *islands;
-    uint32_t island;
+    const ErIsland *island;
     const ErBytes *plane; /* in which it lies below the threshold */
     int threshold;
 
@@ -35,11 +34,6 @@ typedef struct {
     float score;  /* of marks inside each other, the highest is the truest */
     bool exact;   /* whether its shape is kept, as a letter's must be */
 } ErMark;
-
-static inline const ErIsland *er_island_of(const ErMark *mark)
-{
-    return &mark->islands->items[mark->island];
-}
 
 /* From 0 to 1. */
 static inline float er_darkness_of(const ErMark *mark)

@@ -13,6 +13,7 @@ core_sources += files(
   'islands.c',
   'marks.c',
   'portrait.c',
+  'profile.c',
   'rounding.c',
   'scraps.c',
   'sketch.c',

@@ -39,25 +39,22 @@ static int compare_marks(const void *left, const void *right)
     const ErMark *a = left, *b = right;
     if (a->score != b->score)
         return a->score > b->score ? -1 : 1;
-    if (a->islands != b->islands)
-        return a->islands < b->islands ? -1 : 1;
+    if (a->threshold != b->threshold)
+        return a->threshold < b->threshold ? -1 : 1;
     return (a->island > b->island) - (a->island < b->island);
 }
 
 /* A mark gives way to a better one that lies in it or round it. */
 static void write_mark(const ErMarkSearch *search, const ErMark *mark, uint8_t *spare, const ErBytes *depths)
 {
-    const ErIsland *island = er_island_of(mark);
-    const ErIslandRun *first = mark->islands->runs + island->first_run, *end = mark->islands->runs + island->end_run;
-    for (const ErIslandRun *run = first; run < end; run++)
-        for (int x = run->left; x < run->end && run->island == mark->island; x++)
+    for (const ErIslandRun *run = mark->island->runs; run; run = run->next)
+        for (int x = run->left; x < run->end; x++)
             if (er_byte_at(depths, x, run->y) > ER_RIM)
                 return;
-    if (!mark->exact)
+    if (mark->exact)
+        er_write_island(mark->plane, mark->threshold, mark->island, depths);
+    else
         er_write_blob(search, mark, spare, depths);
-    for (const ErIslandRun *run = first; run < end && mark->exact; run++)
-        if (run->island == mark->island)
-            er_write_run(mark->plane, mark->threshold, run, depths);
 }
 
 static ErStatus write_marks(const Finding *finding, uint8_t *spare, ErJob *job, const ErBytes *depths)
