@@ -84,3 +84,13 @@ def test_the_stripes_of_a_rainbow_are_left_to_be_coloured():
 
     lines = ink(drawn(paint, ground="white"), *PAGE)
     assert lines[200, 130:175:10].max() < 0.1
+
+
+def test_a_net_of_coloured_outlines_is_drawn_once_though_its_pens_differ():
+    def paint(pen):
+        pen.ellipse((100, 500, 700, 1100), "#ffe8b0", "#d06080", 64)
+        pen.ellipse((1700, 500, 2300, 1100), "#ffe8b0", "#d06080", 64)
+        pen.ellipse((500, 100, 1900, 1500), "#b04000", "#d06080", 44)
+        pen.ellipse((800, 600, 1600, 1500), "#ffe8b0", "#d06080", 24)
+
+    assert crossings(ink(drawn(paint, ground="white"), *PAGE)[200]) == 6

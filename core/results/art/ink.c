@@ -32,10 +32,10 @@ typedef struct {
     const ErStudy *study;
     const struct ErCracks *print;
     const ErSolids *solids;
-    int size;                      /* the longer side */
-    ErBytes plane;                 /* of the kind in hand */
-    uint8_t *spare;                /* two planes */
-    Tint tints[MOST_TINTS], *tint; /* those of the largest coloured bands, and the one in hand */
+    int size;                     /* the longer side */
+    ErBytes plane;                /* of the kind in hand */
+    uint8_t *spare;               /* two planes */
+    Tint tints[MOST_TINTS], tint; /* those of the largest coloured bands, and the one in hand */
 } Search;
 
 static bool is_black(ErShade colour)
@@ -55,16 +55,19 @@ static bool is_ink(const Search *search, Kind kind, const ErIsland *island, cons
         return profile->open < 0.2f && length > 8;
     if (kind == TINT)
         return profile->open < 0.2f && length > 4 && profile->even > 0.5f && profile->ridge < 0.3f &&
-               fabsf(width - search->tint->width) < 1 + 0.3f * width;
+               fabsf(width - search->tint.width) < 1 + 0.3f * width;
     if (profile->plain < 0.8f || profile->ridge > 0.3f)
         return false;
     /* Black needs no colouring, so it need only be narrow, as a pupil that touches its lid is. */
     if (black)
         return width < size / 22 && profile->open < 0.5f &&
                (profile->widest < size / 15 || (length > 10 && profile->even > 0.5f));
-    /* A stalk is less even than a stroke, and the stripes of a rainbow are neither darker than each other nor alone. */
-    return width < size / 45 && length > 10 && profile->even > 0.6f + 12 * width / size && profile->open < 0.2f &&
-           (profile->valley > 0.6f || profile->striped < 0.5f);
+    /* The stripes of a rainbow are neither darker than each other nor alone. */
+    if (profile->open > 0.2f || (profile->valley < 0.6f && profile->striped > 0.55f))
+        return false;
+    /* A stalk is less even than a stroke, and shorter than a net of outlines. */
+    return (width < size / 45 && length > 10 && profile->even > 0.6f + 12 * width / size) ||
+           (width < size / 30 && length > 120 && profile->ridge < 0.1f);
 }
 
 /* The rim lies halfway between the band's colour and whichever is furthest from that nearby. */
@@ -197,9 +200,9 @@ static void fill_plane(const Search *search, Kind kind)
         }
         deepen_valleys(plane, 2, spare);
     } else if (kind == TINT) {
-        find_differences(search->study, search->tint->colour, plane->levels);
+        find_differences(search->study, search->tint.colour, plane->levels);
         er_soften(plane, spare, other.levels);
-        er_find_valleys(&other, 1 + (int)search->tint->width, 8, spare, plane);
+        er_find_valleys(&other, 1 + (int)search->tint.width, 8, spare, plane);
     } else
         find_slopes(search->study, plane->levels);
 }
@@ -223,8 +226,9 @@ ErStatus er_find_ink(const ErStudy *study, const struct ErCracks *print, ErJob *
             fill_plane(&search, cuts[i].kind);
         status = write_cut(&search, cuts[i], job);
     }
-    for (search.tint = search.tints; search.tint < search.tints + MOST_TINTS && status == ER_OK; search.tint++)
-        if (search.tint->area > 0) {
+    for (int i = 0; i < MOST_TINTS && status == ER_OK; i++)
+        if (search.tints[i].area > 0) {
+            search.tint = search.tints[i];
             fill_plane(&search, TINT);
             status = write_cut(&search, (Cut){TINT, 150}, job);
         }

@@ -97,7 +97,10 @@ static ErProfile profile_of(const Section *sections, int count)
 ErProfile er_profile_of(const ErProfiling *profiling, const ErIsland *island)
 {
     Section sections[MOST_SECTIONS];
-    ErProfile profile = profile_of(sections, take_sections(profiling, island, sections));
+    int count = take_sections(profiling, island, sections);
+    if (count == 0)
+        return (ErProfile){0};
+    ErProfile profile = profile_of(sections, count);
     profile.length = island->area / (profile.width - (profiling->sloped ? SLOPES : 0)) / profile.width;
     return profile;
 }

@@ -50,7 +50,7 @@ typedef struct {
     float striped; /* with another edge close by on each side */
 } ErProfile;
 
-/* The island has at least 8 pixels. */
+/* It is all zeros for an island of a pixel or two. */
 ErProfile er_profile_of(const ErProfiling *profiling, const ErIsland *island);
 
 #endif
