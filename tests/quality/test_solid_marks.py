@@ -89,3 +89,12 @@ def test_dark_grass_round_a_page_of_print_is_not_ink():
     for y in range(170, 420, 24):
         pen.text((265, y), "Once upon a time there was", "black", ImageFont.truetype("DejaVuSans.ttf", 19))
     assert ink(picture, *PAGE)[:140].mean() < 0.03
+
+
+def test_stark_spots_on_a_coat_are_solid():
+    spots = [(x, y) for x in range(240, 361, 24) for y in range(200, 273, 24)]
+    head, (y, x) = np.asarray(furry_head(1), float), np.mgrid[:400, :600]
+    for across, down in spots:
+        head *= np.clip(0.55 + (np.hypot(x - across, y - down) - 4) / 3, 0.1, 1)[..., None]
+    marks = filled(Image.fromarray(np.uint8(head)))
+    assert sum(marks[down, across] for across, down in spots) > 0.8 * len(spots)

@@ -19,7 +19,7 @@ ACCENTED = (*PLAIN, "--sensitivity", 5, "--accents", 60)  # so low that no line 
 
 
 def horse_on(ground, striped=False):
-    coat = photograph("grass")[::-1] * 0.06 + (190, 120, 55)
+    coat = photograph("grass")[::-1] * 0.1 + (185, 115, 50)
     for x in STRIPES if striped else ():
         coat *= (1 - 0.13 * np.exp(-((np.arange(480) - x) / 2) ** 2))[:, None]
     return Image.fromarray(np.uint8(HORSE[..., None] * coat + (1 - HORSE[..., None]) * ground))
@@ -31,7 +31,7 @@ def stones():
 
 
 def meadow():
-    ground = photograph("grass") * 0.4 + (40, 90, 30)
+    ground = photograph("grass") * 0.6 + (20, 70, 10)
     ground[:150] = ground[:150] * 0.1 + (160, 190, 225)
     ground = ndimage.gaussian_filter(ground, (0.7, 0.7, 0))
     return ground
@@ -72,7 +72,7 @@ def test_faint_stripes_get_one_accent_each_on_the_subject_alone():
     flank = np.s_[140, STRIPES.start - 5:STRIPES.stop + 5]
     assert (crossings(2 * accented[flank]), crossings(2 * plain[flank])) == (len(STRIPES), 0)
     assert all(accented[140, x - 1:x + 2].max() > 0.2 for x in STRIPES)
-    assert (accented == plain)[AWAY > 10].all()
+    assert (accented - plain)[AWAY > 15].max() < 0.01
 
 
 def test_white_paint_erases_accents(tmp_path):

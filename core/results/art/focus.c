@@ -72,17 +72,6 @@ static void favour_sharp(const Search *search, float *odds)
     }
 }
 
-/* A photograph with a frame or a caption has much print too, but is not flat between its lines. */
-static bool has_texture(const ErBytes *creases)
-{
-    size_t pixels = (size_t)creases->width * creases->height, flat = 0, faint = 0;
-    for (size_t i = 0; i < pixels; i++) {
-        flat += creases->levels[i] < 2;
-        faint += creases->levels[i] >= 3 && creases->levels[i] < 20;
-    }
-    return 4 * faint > flat;
-}
-
 static float clarity_of(const ErPatches *patches, const float *shares)
 {
     float area = 1e-6f, sure_area = 0;
@@ -134,12 +123,10 @@ static ErStatus start_search(Search *search, ErJob *job)
     ErStatus status = er_study_of(search->detector, job, 0, &search->study);
     if (status == ER_OK)
         status = er_solids_of(search->detector, job, 0, &search->solids);
-    if (status != ER_OK || !method->outlines)
+    if (status != ER_OK || !method->outlines || search->solids->drawing)
         return status;
     ErStages stages = er_stages_of(search->detector);
     search->faces = method->faces(&stages);
-    if (search->solids->drawing && !search->faces->count && !has_texture(&search->study->creases))
-        return ER_OK;
     search->outlines = method->outlines(&stages);
     search->step = 1 + (int)sqrtf((float)search->outlines->width * (float)search->outlines->height / MOST_PIXELS);
     return ER_OK;

@@ -101,7 +101,10 @@ static float least_odds_of_eye(const ErMarkSearch *search, const ErMark *mark, f
 {
     float largeness = ER_MAX(er_logarithm(170 * mark->radius / search->size), 0);
     float raggedness = ER_MAX(rim / mark->radius / 8 - 1.15f, 0), paleness = ER_MAX(0.72f - er_darkness_of(mark), 0);
-    return -2.7f + largeness * (0.45f + 0.5f * raggedness + 4 * paleness);
+    /* A large shadow fades at its rim, or leads on into more dark. */
+    float vagueness =
+        8.5f * ER_MAX(0.33f - er_steepness_of(mark) * search->size / 500, 0) + 10 * ER_MAX(mark->open - 0.08f, 0);
+    return -2.7f + largeness * (0.45f + 0.5f * raggedness + 4 * paleness) + ER_MAX(largeness - 0.7f, 0) * vagueness;
 }
 
 static void judge(const ErMarkSearch *search, ErMark *mark)
@@ -109,7 +112,9 @@ static void judge(const ErMarkSearch *search, ErMark *mark)
     float rim = measure(search, mark);
     float darkness = er_darkness_of(mark);
     bool crisp = darkness > 0.25f && er_steepness_of(mark) > 0.22f, round = darkness > 0.5f && mark->elongation < 1.1f;
-    mark->exact = (crisp || round) && mark->open < 0.1f && is_print(search, mark);
+    /* A key, a window or a cheetah's spot is no print, but is as plain. */
+    bool stark = darkness > 0.5f && er_steepness_of(mark) > 0.27f && mark->open < 0.02f && mark->company > 4;
+    mark->exact = stark || ((crisp || round) && mark->open < 0.1f && is_print(search, mark));
     if (mark->exact)
         mark->score = is_letter_or_dot(search, mark, rim) ? 255 + mark->step : 0;
     else if (!search->drawing) {
