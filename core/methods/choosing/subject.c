@@ -14,6 +14,8 @@ enum { CELL = 4 };
 /* It learnt at a size between these, and the two views make different mistakes. */
 static const int SIDES[] = {128, 208};
 
+enum { VIEWS = 2 * ER_COUNT(SIDES) };
+
 typedef struct {
     int first, end;
 } Range;
@@ -49,8 +51,8 @@ static void add_odds(const ErPatches *patches, const ErTensor *cells, bool flipp
         int x = ER_MIN((int)((centre.x * unit + 0.5f) / width * (float)side), side - 1);
         int y = ER_MIN((int)((centre.y * unit + 0.5f) / height * (float)side), side - 1);
         x = flipped ? side - 1 - x : x;
-        odds[i] +=
-            er_output_value(er_cell(cells, x / CELL, y / CELL)[y % CELL * CELL + x % CELL]) / (2 * ER_COUNT(SIDES));
+        uint8_t output = er_cell(cells, x / CELL, y / CELL)[y % CELL * CELL + x % CELL];
+        odds[i] += er_output_value(output) / VIEWS;
     }
 }
 

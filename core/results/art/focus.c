@@ -72,14 +72,18 @@ static void favour_sharp(const Search *search, float *odds)
     }
 }
 
-static float clarity_of(const ErPatches *patches, const float *shares)
+/* A subject that is only fairly sure, as a building often is, is raised to the full scale and has less clarity. */
+static void take_shares(const ErPatches *patches, const float *shares, ErFocus *focus)
 {
     float area = 1e-6f, sure_area = 0;
     for (int i = 0; i < patches->count; i++) {
         area += patches->items[i].area * shares[i];
         sure_area += patches->items[i].area * shares[i] * shares[i];
     }
-    return ER_MIN(sure_area / 0.04f, 1) * ER_CLAMP((sure_area / area - 0.3f) / 0.25f, 0, 1);
+    float surety = sure_area / area, gain = 255 * 0.68f / ER_CLAMP(surety, 0.4f, 0.68f);
+    focus->clarity = ER_MIN(sure_area / 0.04f, 1) * ER_CLAMP((surety - 0.3f) / 0.25f, 0, 1);
+    for (int i = 0; i < patches->width * patches->height; i++)
+        focus->plane[i] = (uint8_t)ER_CLAMP(gain * shares[patches->of_pixel[i]], 0, 255);
 }
 
 static ErStatus weigh_patches(const Search *search, ErJob *job, ErFocus *focus)
@@ -91,9 +95,8 @@ static ErStatus weigh_patches(const Search *search, ErJob *job, ErFocus *focus)
     favour_sharp(search, shares);
     ErStatus status =
         er_find_subject(patches, &search->colours, search->faces, &search->detector->picture, job, shares);
-    focus->clarity = clarity_of(patches, shares);
-    for (int i = 0; i < patches->width * patches->height; i++)
-        focus->plane[i] = (uint8_t)ER_CLAMP(255 * shares[patches->of_pixel[i]], 0, 255);
+    if (status == ER_OK)
+        take_shares(patches, shares, focus);
     free(shares);
     return status;
 }

@@ -204,8 +204,10 @@ ErStatus er_sketch_route(void *data, const ErRoute *route)
     ErStatus status = ER_OK;
     rough->dab_count = 0;
     float length = 0;
-    for (uint32_t i = 0; i < route->count; i++)
-        length += (float)sketch->cut->arcs->items[route->entries[i] / 2].length;
+    for (uint32_t i = 0; i < route->count; i++) {
+        const ErArc *arc = &sketch->cut->arcs->items[route->entries[i] / 2];
+        length += (float)arc->length;
+    }
     float on_solid = sum_along(sketch, route, ER_ON_SOLID) / length;
     sketch->round_solid = sketch->solids && on_solid > 0.8f && length < sketch->size / 2;
     sketch->on_ink = false;
