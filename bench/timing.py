@@ -10,7 +10,7 @@ JOBS: dict[str, Settings] = {method: {"method": method, "result": "probability"}
 JOBS |= {f"contours, {result}": {"method": "contours", "result": result} for result in RESULTS[1:]}
 JOBS["centre-lines, regions"] = {"method": "centre-lines", "result": "regions"}
 # As in `colouring-page`.
-LINE_ART: Settings = {"result": "lines", "line-width": 12.0, "line-variety": 65.0, "calm": 50.0, "declutter": 50.0,
+LINE_ART: Settings = {"result": "lines", "line-width": 26.0, "line-variety": 85.0, "calm": 50.0, "declutter": 50.0,
                       "solid-marks": True, "accents": 50.0}
 
 Column = dict[str, float]

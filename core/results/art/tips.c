@@ -48,13 +48,15 @@ static void search(const ErTrack *track, ErPoint corner, Bridge *bridge)
         consider(bridge, borders[i], UINT32_MAX);
 }
 
-/* A long line of scenery, such as a horizon, runs straight on to part two areas. */
+/* A long line of scenery that is level or upright, as a horizon or a wall is, runs straight on to part two areas. */
 static Bridge carry_on(const ErTrack *track, const ErTip *tip, float gap, ErPoint corner)
 {
     ErPoint at = track->dabs[tip->dab].at;
     float span = er_distance(at, track->dabs[tip->other_end].at);
     Bridge bridge = {at, heading_of(track, tip, span / 4), 12, .cost = ER_MIN(0.7f * span, 7 * gap) * tip->scenery};
-    if (span < 4 * gap || bridge.cost < gap || er_dot(bridge.heading, heading_of(track, tip, gap / 2)) < 0.75f)
+    bool slanted = fabsf(bridge.heading.y) > 0.4f && fabsf(bridge.heading.x) > 0.25f;
+    if (slanted || span < 4 * gap || bridge.cost < gap ||
+        er_dot(bridge.heading, heading_of(track, tip, gap / 2)) < 0.75f)
         return bridge;
     float across = (bridge.heading.x < 0 ? at.x : corner.x - at.x) / (fabsf(bridge.heading.x) + 1e-6f);
     float down = (bridge.heading.y < 0 ? at.y : corner.y - at.y) / (fabsf(bridge.heading.y) + 1e-6f);
@@ -83,7 +85,9 @@ ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap,
         if (tip->bridged || status != ER_OK)
             continue;
         ErDab end = track->dabs[tip->dab];
-        float reach = gap * (0.05f + tip->urge);
+        /* In a photograph, even a faint outline closes a gap of a few pens' widths. */
+        float least_urge = sketch->focus->photograph && tip->urge > 0.05f ? 0.45f : 0;
+        float reach = gap * (0.05f + ER_MAX(tip->urge, least_urge));
         reach = ER_MIN(reach, er_distance(end.at, track->dabs[(tip->dab + tip->other_end) / 2].at));
         Bridge bridge = {end.at, heading_of(track, tip, gap / 3), 2, .cost = reach};
         search(track, corner, &bridge);
