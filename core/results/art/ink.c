@@ -49,6 +49,9 @@ static bool is_ink(const Search *search, Kind kind, const ErIsland *island, cons
     bool black = is_black(profile->colour);
     if (profile->printed < 0.5f || (profile->marked > 0.7f && er_extent(island) < size / 16))
         return false;
+    /* In a photograph, what is broad and dark is a roof or a shadow. */
+    if (!search->solids->drawing && width > size / 90)
+        return false;
     if (kind == DARK)
         return profile->open < 0.2f && (black || width < size / 160 || (width < size / 90 && length > 20));
     if (kind == FINE)

@@ -38,7 +38,8 @@ void er_hide_scrap(const ErDetector *detector, const ErTraits *traits, const ErC
         float span = er_distance(curves->vertices[vertex], curves->vertices[line.last_vertex]);
         float directness = ER_MIN(1.5f * span / line.length, 1);
         bool slight = span * directness * directness * (0.1f + line.outline) < least_span * line.clutter;
-        if (!line.painted && ((loose && slight) || line.outline < 0.5f * amount * line.clutter))
+        bool weak = line.outline * (0.45f + 0.55f * directness * directness) < 0.53f * amount * line.clutter;
+        if (!line.painted && ((loose && slight) || weak))
             er_hide_line(cut, arc);
     }
 }
