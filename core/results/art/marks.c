@@ -112,9 +112,11 @@ static void judge(const ErMarkSearch *search, ErMark *mark)
     float rim = measure(search, mark);
     float darkness = er_darkness_of(mark);
     bool crisp = darkness > 0.25f && er_steepness_of(mark) > 0.22f, round = darkness > 0.5f && mark->elongation < 1.1f;
-    /* A key, a window or a cheetah's spot is no print, but is as plain. */
+    /* Keys, a cheetah's spots and a painted number are not seen as print, but are as plain. */
     bool stark = darkness > 0.5f && er_steepness_of(mark) > 0.27f && mark->open < 0.02f && mark->company > 4;
-    mark->exact = stark || ((crisp || round) && mark->open < 0.1f && is_print(search, mark));
+    bool lettered =
+        darkness > 0.33f && er_steepness_of(mark) > 0.36f && mark->open < 0.1f && rim * rim > 50 * mark->island->area;
+    mark->exact = stark || lettered || ((crisp || round) && mark->open < 0.1f && is_print(search, mark));
     if (mark->exact)
         mark->score = is_letter_or_dot(search, mark, rim) ? 255 + mark->step : 0;
     else if (!search->drawing) {
