@@ -11,6 +11,9 @@ enum { SEED_CELL = 5, MOST_STEPS = 48 };
 
 static const float STEP = 2;
 
+/* No stroke starts where one was tried in vain, or where there is ink or none may be. */
+typedef enum { FREE, TRIED, TAKEN } Use;
+
 typedef struct {
     uint32_t depth, pixel;
 } Seed;
@@ -21,7 +24,7 @@ typedef struct {
     const ErSketch *sketch;
     const ErBytes *creases;
     ErPoint zoom;  /* from the picture's pixels */
-    ErBytes taken; /* 1 where there is ink, or none may be */
+    ErBytes taken; /* each is a Use */
     float faintest;
 } Accents;
 
@@ -37,13 +40,18 @@ static ErPoint in_picture(const Accents *accents, ErPoint at)
     return (ErPoint){at.x / accents->zoom.x, at.y / accents->zoom.y};
 }
 
-static void take_round(const ErBytes *taken, ErPoint at, float radius)
+static void use_round(const ErBytes *taken, ErPoint at, float radius, Use use)
 {
     int left = (int)ER_MAX(at.x - radius + 0.5f, 0), right = (int)ER_MIN(at.x + radius + 0.5f, (float)taken->width);
     int top = (int)ER_MAX(at.y - radius + 0.5f, 0), bottom = (int)ER_MIN(at.y + radius + 0.5f, (float)taken->height);
     for (int y = top; y < bottom; y++)
         for (int x = left; x < right; x++)
-            taken->levels[(size_t)y * taken->width + x] = 1;
+            taken->levels[(size_t)y * taken->width + x] |= (uint8_t)use;
+}
+
+static void take_round(const ErBytes *taken, ErPoint at, float radius)
+{
+    use_round(taken, at, radius, TAKEN);
 }
 
 static void take_lines(const Accents *accents)
@@ -85,7 +93,7 @@ static void take_face(const Accents *accents, const ErFace *face)
 
 static bool is_free(const Accents *accents, ErPoint at)
 {
-    return !er_byte_at(&accents->taken, (int)at.x, (int)at.y);
+    return er_byte_at(&accents->taken, (int)at.x, (int)at.y) < TAKEN;
 }
 
 /* 1 on the subject and 0 in its background. Without its hair, even faint, a head looks bald. */
@@ -209,21 +217,29 @@ static ErPoint middle_of(const Accents *accents, uint32_t pixel)
     return (ErPoint){(float)(pixel % accents->creases->width) + 0.5f, (float)y + 0.5f};
 }
 
-/* The deepest free pixel of each cell on the subject. */
+/* Of its free pixels. The depth and the place share a number, so that the search has no branch. */
+static Seed deepest_in_cell(const Accents *accents, uint32_t corner)
+{
+    uint32_t best = 0, width = accents->creases->width;
+    for (uint32_t y = 0; y < SEED_CELL; y++)
+        for (uint32_t x = 0, row = corner + y * width; x < SEED_CELL; x++) {
+            uint32_t depth = accents->creases->levels[row + x] * (accents->taken.levels[row + x] == FREE);
+            best = ER_MAX(best, depth << 16 | y << 8 | x);
+        }
+    return (Seed){best >> 16, corner + (best >> 8 & 255) * width + (best & 255)};
+}
+
+/* One for each cell on the subject, the deepest first. */
 static size_t list_seeds(const Accents *accents, Seed *seeds)
 {
     const ErBytes *creases = accents->creases;
     size_t count = 0;
     for (int top = 0; top + SEED_CELL <= creases->height; top += SEED_CELL)
         for (int left = 0; left + SEED_CELL <= creases->width; left += SEED_CELL) {
-            Seed best = {0, 0};
-            for (int i = 0; i < SEED_CELL * SEED_CELL; i++) {
-                uint32_t pixel = (top + i / SEED_CELL) * creases->width + left + i % SEED_CELL;
-                if (creases->levels[pixel] > best.depth && !accents->taken.levels[pixel])
-                    best = (Seed){creases->levels[pixel], pixel};
-            }
-            if ((float)best.depth > accents->faintest / 3 &&
-                (float)best.depth * interest_at(accents, middle_of(accents, best.pixel)) > accents->faintest * 0.7f)
+            ErPoint middle = {(float)left + SEED_CELL / 2.0f, (float)top + SEED_CELL / 2.0f};
+            float interest = interest_at(accents, middle);
+            Seed best = interest > 0 ? deepest_in_cell(accents, top * creases->width + left) : (Seed){0, 0};
+            if ((float)best.depth * ER_MIN(interest, 2) > 0.7f * accents->faintest)
                 seeds[count++] = best;
         }
     qsort(seeds, count, sizeof *seeds, compare_seeds);
@@ -234,13 +250,17 @@ static ErStatus draw_from(const Accents *accents, Seed seed)
 {
     Stroke stroke;
     ErPoint at = stroke.points[MOST_STEPS] = middle_of(accents, seed.pixel);
-    if (!is_free(accents, at) || !er_hints_allow_ink(accents->detector, in_picture(accents, at)))
+    if (accents->taken.levels[seed.pixel] || !er_hints_allow_ink(accents->detector, in_picture(accents, at)))
         return ER_OK;
     ErPoint heading = heading_at(accents, at);
     stroke.depths[MOST_STEPS] = (float)seed.depth;
     stroke.first = follow_crease(accents, er_times(heading, -1), -1, &stroke);
     stroke.last = follow_crease(accents, heading, 1, &stroke);
-    return is_worth_drawing(accents, &stroke, heading) ? draw_stroke(accents, &stroke) : ER_OK;
+    if (is_worth_drawing(accents, &stroke, heading))
+        return draw_stroke(accents, &stroke);
+    for (int i = stroke.first; i <= stroke.last; i++)
+        use_round(&accents->taken, stroke.points[i], 1.5f, TRIED);
+    return ER_OK;
 }
 
 ErStatus er_draw_accents(const ErDetector *detector, const ErFaces *faces, const ErSolids *solids, ErJob *job,
