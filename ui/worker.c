@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-enum { BRIEF_MICROSECONDS = 12000 };
+enum { BRIEF_MICROSECONDS = 28000 };
 
 typedef struct {
     ErSettings settings;

@@ -15,7 +15,7 @@ void worker_free(Worker *worker);
 
 /* Takes over the points, which may be NULL. */
 void worker_request(Worker *worker, const ErSettings *settings, GArray *points, gboolean measure);
-/* Holds up the main loop for less than a frame, so that a quick result is painted together with its slider. */
+/* Holds up the main loop for less than two frames, so that a quick result is painted together with its slider. */
 void worker_wait_briefly(Worker *worker);
 gboolean worker_busy(const Worker *worker);
 double worker_progress(const Worker *worker);

@@ -115,7 +115,9 @@ def time_previews(desktop: Desktop, pixels: np.ndarray, rounds: int) -> Column:
                 time.sleep(0.003)
             return time.perf_counter() - start
 
-        return best_in_turns({name: partial(run, str(job["method"]), str(job["result"])) for name, job in JOBS.items()}, rounds)
+        times = best_in_turns({name: partial(run, str(job["method"]), str(job["result"])) for name, job in JOBS.items()}, rounds)
+        dialog.preset("Colouring page")
+        return times | best_in_turns({"contours, line art": partial(run, "contours", "lines")}, rounds)
 
 
 def _time_keys(dialog: Dialog, screen: Screen, box: Box, keys: list[str]) -> list[float]:
@@ -166,6 +168,11 @@ def time_responses(desktop: Desktop, pixels: np.ndarray) -> dict[str, Column]:
                 times[f"Stroke of {brush}, {result.lower()}"] = [_time_stroke(dialog, screen, middle, start) for start in starts]
                 if result != "Selection":
                     dialog.press("Erase all hints")
+
+        dialog.press("Erase all hints")
+        dialog.preset("Colouring page")
+        come_to_rest("alt+n")
+        times["Sensitivity, line art"] = time_keys(["Prior", "Next"] * 3)
     # An event that changed nothing in view has no time.
     times = {name: [seconds for seconds in each if not math.isnan(seconds)] or [math.nan] for name, each in times.items()}
     summaries: dict[str, Callable[[list[float]], float]] = {"Median": statistics.median, "Worst": max}

@@ -14,8 +14,6 @@ enum { CELL = 4 };
 /* It learnt at a size between these, and the two views make different mistakes. */
 static const int SIDES[] = {128, 208};
 
-enum { VIEWS = 2 * ER_COUNT(SIDES) };
-
 typedef struct {
     int first, end;
 } Range;
@@ -42,7 +40,7 @@ static void squeeze_row(const ErColours *colours, const ErPatches *patches, int 
     }
 }
 
-static void add_odds(const ErPatches *patches, const ErTensor *cells, bool flipped, float *odds)
+static void add_odds(const ErPatches *patches, const ErTensor *cells, bool flipped, float weight, float *odds)
 {
     int side = CELL * cells->width;
     float width = (float)patches->width, height = (float)patches->height, unit = sqrtf(width * height);
@@ -52,15 +50,14 @@ static void add_odds(const ErPatches *patches, const ErTensor *cells, bool flipp
         int y = ER_MIN((int)((centre.y * unit + 0.5f) / height * (float)side), side - 1);
         x = flipped ? side - 1 - x : x;
         uint8_t output = er_cell(cells, x / CELL, y / CELL)[y % CELL * CELL + x % CELL];
-        odds[i] += er_output_value(output) / VIEWS;
+        odds[i] += weight * er_output_value(output);
     }
 }
 
-/* Adds to the mean of the network's log-odds those for one thumbnail and its mirror image. */
-static ErStatus ask_network(const ErPatches *patches, const ErColours *colours, int largest_side, ErJob *job,
-                            float *odds)
+/* Adds the mean of the network's log-odds for a thumbnail and its mirror image, times a weight. */
+static ErStatus look_at(const ErPatches *patches, const ErColours *colours, int side, float weight, ErJob *job,
+                        float *odds)
 {
-    int side = ER_MIN(er_round_up(ER_MAX(patches->width, patches->height), ER_NETWORK_BLOCK), largest_side);
     size_t work_bytes = er_network_scratch(&er_subject_weights, side, side);
     uint8_t *memory = er_allocate(ER_ALIGNMENT + work_bytes + er_colours_scratch(side, side), 1);
     if (!memory)
@@ -75,10 +72,21 @@ static ErStatus ask_network(const ErPatches *patches, const ErColours *colours, 
         ErTensor cells;
         status = er_network_run(&er_subject_weights, &thumbnail, 1, job, 0, work, &cells);
         if (status == ER_OK)
-            add_odds(patches, &cells, flipped, odds);
+            add_odds(patches, &cells, flipped, weight / 2, odds);
         er_flip_colours(&thumbnail);
     }
     free(memory);
+    return status;
+}
+
+/* A small picture is not enlarged, and so has only one thumbnail. */
+static ErStatus ask_network(const ErPatches *patches, const ErColours *colours, ErJob *job, float *odds)
+{
+    int largest = er_round_up(ER_MAX(patches->width, patches->height), ER_NETWORK_BLOCK);
+    int count = largest > SIDES[0] ? ER_COUNT(SIDES) : 1;
+    ErStatus status = ER_OK;
+    for (int i = 0; i < count && status == ER_OK; i++)
+        status = look_at(patches, colours, ER_MIN(SIDES[i], largest), 1 / (float)count, job, odds);
     return status;
 }
 
@@ -140,9 +148,7 @@ ErStatus er_find_subject(const ErPatches *patches, const ErColours *colours, con
 {
     float *odds = er_allocate_zeroed(patches->count, sizeof(float[4]));
     ErPull *pulls = er_allocate(patches->count, sizeof *pulls);
-    ErStatus status = odds && pulls ? ER_OK : ER_NO_MEMORY;
-    for (int i = 0; i < ER_COUNT(SIDES) && status == ER_OK; i++)
-        status = ask_network(patches, colours, SIDES[i], job, odds);
+    ErStatus status = odds && pulls ? ask_network(patches, colours, job, odds) : ER_NO_MEMORY;
     for (int i = 0; i < patches->count && status == ER_OK; i++)
         odds[i] += shares[i];
     if (status == ER_OK && faces)
