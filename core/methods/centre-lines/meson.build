@@ -8,6 +8,7 @@ core_sources += files(
   'ink.c',
   'paper.c',
   'relax.c',
+  'seal-proposals.c',
   'seals.c',
   'sections.c',
   'skeleton.c',

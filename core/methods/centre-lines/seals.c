@@ -1,52 +1,7 @@
 /* A bridge needs a gap of the right shape. A seal closes a small gap of any shape, from a loose end, a corner or the
  * stump of a spur to the nearest other line. It is kept only if it parts two areas that are large beside the gap, so
  * letters are not joined. */
-#include "arcs.h"
-#include "base/union-find.h"
-#include "map/regions.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-enum { MOST_REACH = 48, WINDOW = 2 * MOST_REACH + 1, UNREACHED = 255, MOST_ARM = 31, BORDER_GAP = 3 };
-/* In stroke widths. Flecks are stipple and dust. */
-enum { LONGEST_FLECK = 6, LONGEST_LETTER = 40, FLECK_COST = 12 };
-
-typedef struct {
-    int from, to;
-    float gap; /* the bare paper between them */
-} Seal;
-
-typedef struct {
-    Seal *items;
-    size_t count, capacity;
-} Seals;
-
-typedef struct {
-    const ErInkArcs *arcs;
-    const ErGrid *grid;
-    int max_gap;
-    _Atomic uint8_t *plane;
-    ErBitmap lines;
-    ErSetLink *marks;    /* sets of arcs that meet */
-    float *mark_lengths; /* at each root, in stroke widths */
-    Seals *parts;        /* what each part of the arcs proposes */
-    size_t part_count;
-    Seals drawn; /* shortest first */
-    ErRegions areas;
-    ErSetLink *links;        /* between the areas that no seal is left between */
-    _Atomic uint32_t *sizes; /* the open paper in each area, and at a root in its whole set */
-} Sealing;
-
-static ErStatus append(Seals *seals, Seal seal)
-{
-    Seal *items = er_grow(seals->items, seals->count, &seals->capacity, sizeof *items);
-    if (!items)
-        return ER_NO_MEMORY;
-    seals->items = items;
-    items[seals->count++] = seal;
-    return ER_OK;
-}
+#include "seals.h"
 
 static _Atomic uint8_t *pixel_at(const Sealing *sealing, int place)
 {
@@ -62,28 +17,6 @@ static ErStatus mark_lines(void *data, int first, int end)
     return ER_OK;
 }
 
-/* Whether a seal would run over a line, or slip between two of its pixels. */
-static bool is_blocked(const Sealing *sealing, const ErChord *line)
-{
-    for (int i = 1, last = line->first; i <= line->steps; i++) {
-        int place = er_place_along(line, i), dx = place - last - line->stride;
-        if ((i < line->steps && er_bit_at(&sealing->lines, place)) ||
-            (abs(dx) == 1 && er_bit_at(&sealing->lines, last + dx) && er_bit_at(&sealing->lines, place - dx)))
-            return true;
-        last = place;
-    }
-    return false;
-}
-
-/* An end is loose too if all else that meets there has faded. */
-static bool is_loose(const ErInkArcs *arcs, uint32_t end)
-{
-    for (uint32_t mate = er_end(arcs, end)->mate; mate != end; mate = er_end(arcs, mate)->mate)
-        if (arcs->arcs[mate / 2].probability[arcs->parity] >= 0.5f)
-            return false;
-    return true;
-}
-
 static ErStatus measure_marks(Sealing *sealing, ErJob *job)
 {
     const ErInkArcs *arcs = sealing->arcs;
@@ -97,199 +30,6 @@ static ErStatus measure_marks(Sealing *sealing, ErJob *job)
         if (arcs->arcs[arc].probability[arcs->parity] >= 0.5f)
             sealing->mark_lengths[er_find_root(sealing->marks, arc)] +=
                 (float)arcs->chains.items[arc].steps / arcs->arcs[arc].width;
-    return status;
-}
-
-static uint32_t mark_at(const Sealing *sealing, int place)
-{
-    return er_find_root(sealing->marks, er_arc_at(sealing->arcs, place));
-}
-
-/* Whether a place lies on a mark under so many stroke widths long. */
-static bool is_on_short_mark(const Sealing *sealing, int place, float longest)
-{
-    const ErBitmap *places = &sealing->arcs->skeleton.graph.places;
-    return er_bit_at(places, place) && sealing->arcs->node_ends[er_rank(places, place)] != UINT32_MAX &&
-           sealing->mark_lengths[mark_at(sealing, place)] < longest;
-}
-
-/* The search from one end or corner. */
-typedef struct {
-    const Sealing *sealing;
-    Seal best;
-    ErPoint outward; /* zero to look all round */
-    float gap, least_cost;
-    int reach;
-} Search;
-
-static void consider(Search *search, int place, ErPoint way)
-{
-    const Sealing *sealing = search->sealing;
-    float length = er_length(way);
-    if (length >= search->least_cost || er_dot(way, search->outward) < 0.5f * length * er_length(search->outward))
-        return;
-    Seal seal = {search->best.from, place, 0};
-    ErChord line = er_chord_between(sealing->grid, seal.from, place);
-    float step = er_length(line.step), widest = ER_MIN(search->gap + 0.5f, (search->least_cost - length) / 2);
-    for (int i = 0; i <= line.steps && seal.gap <= widest; i++)
-        seal.gap += er_bit_at(&sealing->arcs->strokes->pixels, er_place_along(&line, i)) ? 0 : step;
-    if (seal.gap > widest || is_blocked(sealing, &line))
-        return;
-    float cost = length + 2 * seal.gap + (is_on_short_mark(sealing, place, LONGEST_FLECK) ? FLECK_COST : 0);
-    if (cost < search->least_cost) {
-        search->best = seal;
-        search->least_cost = cost;
-    }
-}
-
-/* How many steps along the lines lead from the middle of a window to each pixel of it. */
-static void measure_detours(const Search *search, uint8_t *steps)
-{
-    const ErGrid *grid = search->sealing->grid;
-    int reach = search->reach, side = 2 * reach + 1, count = 1;
-    uint16_t queue[WINDOW * WINDOW];
-    memset(steps, UNREACHED, (size_t)side * side);
-    queue[0] = (uint16_t)(reach * side + reach);
-    steps[queue[0]] = 0;
-    for (int i = 0; i < count && steps[queue[i]] < UNREACHED - 1; i++) {
-        int x = queue[i] % side, y = queue[i] / side,
-            place = search->best.from + (y - reach) * grid->stride + x - reach;
-        for (int direction = 0; direction < ER_DIRECTIONS; direction++) {
-            int next_x = x + er_step_x(direction), next_y = y + er_step_y(direction), next = next_y * side + next_x;
-            if (er_bit_at(&search->sealing->lines, place + er_step(grid, direction)) && next_x >= 0 && next_x < side &&
-                next_y >= 0 && next_y < side && steps[next] == UNREACHED) {
-                steps[next] = steps[queue[i]] + 1;
-                queue[count++] = (uint16_t)next;
-            }
-        }
-    }
-}
-
-static void search_around(Search *search)
-{
-    const ErGrid *grid = search->sealing->grid;
-    int x = er_place_x(grid, search->best.from), y = er_place_y(grid, search->best.from), reach = search->reach;
-    uint8_t detours[WINDOW * WINDOW];
-    measure_detours(search, detours);
-    /* The nearest rows come first, since a good seal there rules out the far ones. */
-    for (int rise = 0; abs(rise) <= reach && (float)abs(rise) < search->least_cost;
-         rise = rise >= 0 ? -rise - 1 : -rise) {
-        int row = y + rise;
-        if (row < 0 || row >= grid->height)
-            continue;
-        int middle = er_place(grid, x, row);
-        ER_FOR_EACH_BIT (place, &search->sealing->lines, middle - ER_MIN(reach, x),
-                         middle + ER_MIN(reach + 1, grid->width - x)) {
-            int dx = place - middle, dy = row - y;
-            if (detours[(dy + reach) * (2 * reach + 1) + dx + reach] > 3 + 2.5f * (float)ER_MAX(abs(dx), abs(dy)))
-                consider(search, place, (ErPoint){(float)dx, (float)dy});
-        }
-    }
-    const int to_borders[][2] = {{-x, 0}, {grid->width - 1 - x, 0}, {0, -y}, {0, grid->height - 1 - y}};
-    search->gap = ER_MIN(search->gap, BORDER_GAP);
-    for (int i = 0; i < ER_COUNT(to_borders); i++) {
-        int dx = to_borders[i][0], dy = to_borders[i][1];
-        if (abs(dx + dy) <= reach)
-            consider(search, er_place(grid, x + dx, y + dy), (ErPoint){(float)dx, (float)dy});
-    }
-}
-
-static float gap_for(const Sealing *sealing, float width)
-{
-    float gap = er_small_gap(width);
-    if (sealing->max_gap != ER_AUTOMATIC) /* a slanting or blurred gap measures wider than it is */
-        gap = ER_CLAMP(gap, (float)sealing->max_gap / 2,
-                       (float)sealing->max_gap * (1.2f + sealing->arcs->ink->smoothing / 5));
-    return gap;
-}
-
-static ErStatus propose_from(const Sealing *sealing, int place, float width, float gap, ErPoint outward, Seals *seals)
-{
-    int reach = (int)ER_MIN(gap + 1.5f * width + 9, MOST_REACH);
-    Search search = {sealing, {place, place, 0}, outward, gap, INFINITY, reach};
-    search_around(&search);
-    return search.best.to == place ? ER_OK : append(seals, search.best);
-}
-
-/* Whether a spur was pruned here, or a twig has faded. Its ink may reach towards a gap. */
-static bool has_stump(const Sealing *sealing, int place)
-{
-    for (int row = -1; row <= 1; row++) {
-        int first = place + row * sealing->grid->stride - 1;
-        if (er_bits_at(&sealing->arcs->skeleton.graph.places, first) & ~er_bits_at(&sealing->lines, first) & 7)
-            return true;
-    }
-    return false;
-}
-
-/* A corner is where the line stands out furthest from the chord between the points an arm before and after. */
-static ErStatus propose_from_corners(const Sealing *sealing, int index, Seals *seals)
-{
-    const ErChain *chain = &sealing->arcs->chains.items[index];
-    const ErGraph *graph = &sealing->arcs->skeleton.graph;
-    float width = sealing->arcs->arcs[index].width, gap = ER_MIN(gap_for(sealing, width), er_small_gap(width)),
-          sharpest = 0;
-    int arm = (int)ER_MIN(4 + width, MOST_ARM), corner = 0;
-    ErWalker walker = er_walker(graph, chain->place, chain->direction), trail[2 * MOST_ARM + 2];
-    ErPoint outward = {0, 0};
-    ErStatus status = ER_OK;
-    for (unsigned step = 0, size = ER_COUNT(trail); step <= chain->steps && status == ER_OK; step++) {
-        if (step > 0)
-            er_walk(graph, &walker);
-        trail[step % size] = walker;
-        if (has_stump(sealing, walker.place))
-            status = propose_from(sealing, walker.place, width, gap, (ErPoint){0, 0}, seals);
-        if (step < 2U * arm || status != ER_OK)
-            continue;
-        const ErWalker *middle = &trail[(step - arm) % size];
-        ErPoint bulge =
-            er_minus(middle->offset, er_between(trail[(step - 2 * arm) % size].offset, walker.offset, 0.5f));
-        float sharpness = er_dot(bulge, bulge) / (float)(arm * arm);
-        if (sharpness > ER_MAX(sharpest, 0.2f)) {
-            sharpest = sharpness;
-            corner = middle->place;
-            outward = bulge;
-        } else if (corner && (sharpness < 0.1f || step == chain->steps)) {
-            status = propose_from(sealing, corner, width, ER_MIN(gap, 0.8f * er_small_gap(width)), outward, seals);
-            sharpest = 0;
-            corner = 0;
-        }
-    }
-    return status;
-}
-
-/* The nearest line may be a neighbour that runs beside the stroke, so an end that is no letter's also looks ahead. */
-static ErStatus propose_from_end(const Sealing *sealing, uint32_t index, Seals *seals)
-{
-    const ErEnd *end = er_end(sealing->arcs, index);
-    float width = sealing->arcs->arcs[index / 2].width, gap = gap_for(sealing, width);
-    ErPoint heading = {end->heading[0], end->heading[1]};
-    ErStatus status = propose_from(sealing, end->place, width, gap, (ErPoint){0, 0}, seals);
-    if (status != ER_OK || er_length(heading) == 0 || is_on_short_mark(sealing, end->place, LONGEST_LETTER))
-        return status;
-    return propose_from(sealing, end->place, width, gap, heading, seals);
-}
-
-static bool is_dot(const ErInkArcs *arcs, int arc)
-{
-    return (float)arcs->chains.items[arc].steps < arcs->arcs[arc].width / 2 && is_loose(arcs, 2 * arc) &&
-           is_loose(arcs, 2 * arc + 1);
-}
-
-static ErStatus propose(void *data, int first, int end)
-{
-    const Sealing *sealing = data;
-    const ErInkArcs *arcs = sealing->arcs;
-    Seals *seals = &sealing->parts[first / ER_ARCS_IN_PART];
-    ErStatus status = ER_OK;
-    for (int i = first; i < end && status == ER_OK; i++) {
-        if (arcs->arcs[i].probability[arcs->parity] < 0.5f || is_dot(arcs, i))
-            continue;
-        status = propose_from_corners(sealing, i, seals);
-        for (uint32_t j = 2 * i; j < 2U * i + 2 && status == ER_OK; j++)
-            if (is_loose(arcs, j))
-                status = propose_from_end(sealing, j, seals);
-    }
     return status;
 }
 
@@ -451,7 +191,7 @@ ErStatus er_arcs_seal(const ErInkArcs *arcs, int max_gap, ErJob *job, double sha
     if (status == ER_OK)
         status = measure_marks(&sealing, job);
     if (status == ER_OK)
-        status = er_sweep_arcs(arcs, job, share / 2, propose, &sealing);
+        status = er_sweep_arcs(arcs, job, share / 2, er_propose_seals, &sealing);
     if (status == ER_OK)
         status = draw_proposals(&sealing, job);
     for (size_t i = 0; i < sealing.part_count; i++)

@@ -4,6 +4,7 @@
 
 #include "art.h"
 #include "faces/zones.h"
+#include "islands.h"
 
 #include <stdlib.h>
 
@@ -73,7 +74,7 @@ static void take_solids(const Accents *accents, const ErSolids *solids)
     ErPoint zoom = {accents->zoom.x / solids->zoom.x, accents->zoom.y / solids->zoom.y};
     for (int y = 0; y < solids->depths.height; y += 2)
         for (int x = 0; x < solids->depths.width; x += 2)
-            if (solids->depths.levels[(size_t)y * solids->depths.width + x] > 128)
+            if (solids->depths.levels[(size_t)y * solids->depths.width + x] > ER_RIM)
                 take_round(&accents->taken, (ErPoint){((float)x + 0.5f) * zoom.x, ((float)y + 0.5f) * zoom.y}, 3);
 }
 

@@ -67,12 +67,9 @@ static void drop_stray_marks(const ErSketch *sketch, float least_focus, const Er
     }
 }
 
-static ErStatus copy_solids(const ErDetector *detector, const ErSketch *sketch, ErJob *job, ErSolids *solids)
+static ErStatus copy_solids(const ErDetector *detector, const ErSketch *sketch, ErSolids *solids)
 {
-    const ErSolids *kept;
-    ErStatus status = er_solids_of(detector, job, 0, &kept);
-    if (status != ER_OK)
-        return status;
+    const ErSolids *kept = sketch->solids;
     size_t pixels = (size_t)kept->depths.width * kept->depths.height;
     *solids = *kept;
     solids->depths.levels = er_allocate(pixels, 1);
@@ -163,7 +160,7 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
     if (status == ER_OK)
         er_taper_tips(&sketch);
     if (status == ER_OK && options->solid_marks)
-        status = copy_solids(detector, &sketch, job, solids);
+        status = copy_solids(detector, &sketch, solids);
     if (status == ER_OK && options->solid_marks)
         er_erase_solids_on_faces(faces, solids);
     if (status == ER_OK && options->accents > 0 && sketch.focus->photograph)
