@@ -2,10 +2,13 @@
 
 import io
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 from scipy import ndimage
+from test_faces import astronaut
 from test_line_art import PAGE, drawn, ink, mean_width
+from test_photographs import photograph
 
 
 def crossings(row):
@@ -94,3 +97,54 @@ def test_a_net_of_coloured_outlines_is_drawn_once_though_its_pens_differ():
         pen.ellipse((800, 600, 1600, 1500), "#ffe8b0", "#d06080", 24)
 
     assert crossings(ink(drawn(paint, ground="white"), *PAGE)[200]) == 6
+
+
+def as_scan(picture):
+    """Soft and grainy, on cream paper."""
+    soft = np.asarray(picture.filter(ImageFilter.GaussianBlur(1.2)), float)
+    grain = np.random.default_rng(1).normal(0, 4, (*soft.shape[:2], 1))
+    return as_jpeg(Image.fromarray(np.uint8(np.clip((28 + 0.8 * soft) * (1, 0.97, 0.9) + grain, 0, 255))))
+
+
+@pytest.mark.parametrize("copy", [Image.Image.copy, as_jpeg, as_scan])
+@pytest.mark.parametrize("width", [6, 14])
+def test_ink_and_pupils_that_run_into_a_black_area_are_solid_and_it_is_not(copy, width):
+    def paint(pen):
+        pen.ellipse((600, 200, 1800, 1400), "#f8d0a0", "black", 4 * width)
+        pen.chord((600, 200, 1800, 1400), 190, 350, "black")
+        pen.ellipse((1150, 680, 1250, 800), "black")
+        pen.line((1780, 800, 2300, 800), "black", 8 * width)
+
+    lines = ink(copy(drawn(paint, ground="white")), *PAGE)
+    assert crossings(lines[260]) == 2 and crossings(lines[:, 520]) == 1
+    assert lines[182:195, 295:305].min() > 0.9 > 0.1 > lines[80:150, 270:330].max()
+    assert areas(lines) == 3
+
+
+def test_a_fine_light_line_on_black_is_drawn_once():
+    def paint(pen):
+        pen.ellipse((600, 200, 1800, 1400), "black")
+        pen.line((1200, 400, 1200, 1200), "white", 6)
+
+    assert crossings(ink(drawn(paint, ground="white"), *PAGE)[200]) == 3
+
+
+def test_the_ink_of_a_cartoon_with_a_textured_fill_is_drawn_once():
+    def paint(pen):
+        for left in (200, 1300):
+            pen.ellipse((left, 300, left + 900, 1300), "#f8d0a0", "black", 20)
+
+    flat = np.asarray(drawn(paint, ground="white"), float)
+    texture = np.asarray(Image.fromarray(photograph("grass")).resize((600, 400))) / 255
+    picture = np.where(flat[..., 2:] == 0xA0, flat * (0.8 + 0.2 * texture), flat)
+    assert crossings(ink(Image.fromarray(np.uint8(picture)), *PAGE, "--accents", 0)[200]) == 4
+
+
+def test_a_face_in_flat_colours_keeps_its_own_features():
+    photo = astronaut(1)
+    cel = np.array(photo)
+    tones = np.asarray(photo.convert("L"))[75:165, 165:245]
+    skin = cel[75:165, 165:245]
+    skin[tones > np.percentile(tones, 40)] = 225, 190, 165
+    picture = Image.fromarray(cel)
+    assert (ink(picture, *PAGE) == ink(picture, *PAGE, "--faces=no")).all()

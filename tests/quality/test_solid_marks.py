@@ -27,6 +27,13 @@ def furry_head(eye_radius):
     return Image.fromarray(np.uint8(np.clip(head * tone[..., None] * (200, 160, 110) + (1 - head) * ground, 0, 255)))
 
 
+def photographed(picture, blur):
+    """With a texture along the foot, so that it is no drawing."""
+    soft = picture.filter(ImageFilter.GaussianBlur(blur))
+    soft.paste(Image.fromarray(photograph("grass")).resize((600, 400)), (0, 340))
+    return soft
+
+
 def test_pupils_and_bold_letters_are_solid_and_large_shapes_are_not():
     def paint(pen):
         pen.ellipse((300, 300, 390, 390), "#201810")
@@ -46,7 +53,7 @@ def test_a_soft_streak_of_shadow_is_no_solid_mark_and_a_soft_eye_is():
         pen.ellipse((500, 700, 580, 780), "#201810")
         pen.line((1400, 650, 1440, 720, 1420, 820), "#201810", 34)
 
-    lines = ink(drawn(paint).filter(ImageFilter.GaussianBlur(1.6)), *PAGE, "--accents", 0)
+    lines = ink(photographed(drawn(paint), 1.6), *PAGE, "--accents", 0, "--declutter", 0)
     assert lines[185, 135] == 1 and lines[180, 359] < 0.5
 
 

@@ -1,7 +1,10 @@
 #include "likeness.h"
 
+#include "base/arithmetic.h"
 #include "faces/features.h"
 #include "faces/zones.h"
+
+#include <stdlib.h>
 
 /* In the overview's pixels: the unit of a face from which its own edges are whole, and lie closer than landmarks. */
 enum { LARGE_UNIT = 100 };
@@ -11,6 +14,27 @@ enum { FEATURE_STRENGTH = ER_SHOWN + 36 };
 static ErPoint zoom_to(const ErCracks *overview, int width, int height)
 {
     return (ErPoint){(float)overview->width / (float)width, (float)overview->height / (float)height};
+}
+
+/* A drawn face is filled with one colour, where light shades a real one. */
+static bool has_flat_skin(const ErPicture *picture, const ErFace *face)
+{
+    enum { SIDE = 12, COUNT = SIDE * SIDE };
+    float tones[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        int column = i % SIDE, row = i / SIDE;
+        ErPoint at =
+            er_out_of_frame(face->frame, (ErPoint){0.13f * (float)column - 0.715f, 0.13f * (float)row - 0.35f});
+        float blue, red;
+        er_picture_colour(picture, (int)ER_CLAMP(at.x, 0, (float)(picture->width - 1)),
+                          (int)ER_CLAMP(at.y, 0, (float)(picture->height - 1)), 1, &tones[i], &blue, &red);
+    }
+    qsort(tones, COUNT, sizeof *tones, er_compare_floats);
+    float least_spread = INFINITY;
+    /* Skin that is burnt out is flat too. */
+    for (int i = COUNT / 3; i < COUNT && tones[i] < 0.97f; i++)
+        least_spread = ER_MIN(least_spread, tones[i] - tones[i - COUNT / 3]);
+    return least_spread < 0.015f * (tones[COUNT - 1] - tones[0]);
 }
 
 void er_drop_printed_faces(const ErPicture *picture, ErEvidence *evidence)
@@ -25,7 +49,7 @@ void er_drop_printed_faces(const ErPicture *picture, ErEvidence *evidence)
             printed +=
                 er_odds_near(&evidence->print_nearby, ER_CLAMP(across, 0, 1), ER_CLAMP(down, 0, 1)) > ER_EVEN_ODDS;
         }
-        if (4 * printed < ER_JAWS)
+        if (4 * printed < ER_JAWS && !has_flat_skin(picture, face))
             faces->items[kept++] = *face;
     }
     faces->count = kept;

@@ -1,6 +1,7 @@
 /* Islands are sought in several planes, and each is judged by its cross-sections. */
 #include "ink.h"
 
+#include "black.h"
 #include "profile.h"
 #include "tones.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     uint8_t threshold;
 } Cut;
 
+/* A photograph gets only the last. */
 static const Cut cuts[] = {{BAND, 60}, {BAND, 26}, {BAND, 14}, {BAND, 8}, {FINE, 140}, {DARK, 128}};
 
 enum { MOST_TINTS = 3 };
@@ -30,11 +32,11 @@ typedef struct {
 
 typedef struct {
     const ErStudy *study;
-    const struct ErCracks *print;
     const ErSolids *solids;
     int size;                     /* the longer side */
     ErBytes plane;                /* of the kind in hand */
     uint8_t *spare;               /* two planes */
+    float area, length;           /* of the black strokes */
     Tint tints[MOST_TINTS], tint; /* those of the largest coloured bands, and the one in hand */
 } Search;
 
@@ -46,25 +48,20 @@ static bool is_black(ErShade colour)
 static bool is_ink(const Search *search, Kind kind, const ErIsland *island, const ErProfile *profile)
 {
     float size = (float)search->size, width = profile->width, length = profile->length;
-    bool black = is_black(profile->colour);
-    if (profile->printed < 0.5f || (profile->marked > 0.7f && er_extent(island) < size / 16))
+    if (profile->marked > 0.7f && er_extent(island) < size / 16)
         return false;
-    /* In a photograph, what is broad and dark is a roof or a shadow. */
-    if (!search->solids->drawing && width > size / 90)
-        return false;
+    /* In a photograph, a stripe or a crack is as dark as ink, but makes no such long and even net. */
+    if (!search->solids->drawing)
+        return length > 60 && profile->open < 0.2f && profile->even > 0.5f && profile->plain > 0.7f;
     if (kind == DARK)
-        return profile->open < 0.2f && (black || width < size / 160 || (width < size / 90 && length > 20));
+        return profile->open < 0.2f && (width < size / 160 || length > (is_black(profile->colour) ? 6 : 20));
     if (kind == FINE)
         return profile->open < 0.2f && length > 8;
     if (kind == TINT)
         return profile->open < 0.2f && length > 4 && profile->even > 0.5f && profile->ridge < 0.3f &&
                fabsf(width - search->tint.width) < 1 + 0.3f * width;
-    if (profile->plain < 0.8f || profile->ridge > 0.3f)
+    if (profile->plain < 0.8f || profile->ridge > 0.3f || (is_black(profile->colour) && profile->widest > size / 15))
         return false;
-    /* Black needs no colouring, so it need only be narrow, as a pupil that touches its lid is. */
-    if (black)
-        return width < size / 22 && profile->open < 0.5f &&
-               (profile->widest < size / 15 || (length > 10 && profile->even > 0.5f));
     /* The stripes of a rainbow are neither darker than each other nor alone. */
     if (profile->open > 0.2f || (profile->valley < 0.6f && profile->striped > 0.55f))
         return false;
@@ -110,7 +107,7 @@ static ErStatus write_cut(Search *search, Cut cut, ErJob *job)
 {
     const ErBytes *depths = &search->solids->ink;
     Kind kind = cut.kind;
-    ErProfiling profiling = {search->study, search->print, search->solids, &search->plane, cut.threshold, kind == BAND};
+    ErProfiling profiling = {search->study, search->solids, &search->plane, cut.threshold, kind == BAND};
     ErIslands islands = {0};
     ErStatus status = er_find_islands(&search->plane, cut.threshold, &islands);
     for (uint32_t index = 0; index < islands.count && status == ER_OK; index++) {
@@ -123,6 +120,9 @@ static ErStatus write_cut(Search *search, Cut cut, ErJob *job)
             continue;
         if (kind == BAND && !is_black(profile.colour))
             note_tint(search, (Tint){profile.colour, profile.width, island->area});
+        if (is_black(profile.colour))
+            search->area += profile.length * profile.width * profile.width,
+                search->length += profile.length * profile.width;
         if (kind != BAND)
             er_write_island(&search->plane, cut.threshold, island, depths);
         for (const ErIslandRun *run = island->runs; run && kind == BAND; run = run->next)
@@ -136,7 +136,7 @@ static ErStatus write_cut(Search *search, Cut cut, ErJob *job)
  * two planes. */
 static void deepen_valleys(const ErBytes *shares, int radius, uint8_t *spare)
 {
-    enum { LEAST_DEPTH = 48 };
+    enum { LEAST_DEPTH = 42 };
     size_t pixels = (size_t)shares->width * shares->height;
     uint8_t *restrict levels = shares->levels;
     ErBytes depths = {shares->width, shares->height, memcpy(spare + pixels, levels, pixels)};
@@ -164,19 +164,6 @@ static void find_slopes(const ErStudy *study, uint8_t *restrict slopes)
     }
 }
 
-/* Of the valleys under half. */
-static float mean_width(const ErBytes *shares)
-{
-    size_t width = shares->width, pixels = width * shares->height;
-    const uint8_t *levels = shares->levels;
-    uint32_t area = 0, rim = 0;
-    for (size_t i = width; i < pixels; i++) {
-        area += levels[i] < 128;
-        rim += ((levels[i] ^ levels[i - 1]) | (levels[i] ^ levels[i - width])) >> 7;
-    }
-    return 2.2f * (float)area / ((float)rim + 1);
-}
-
 static void find_differences(const ErStudy *study, ErShade colour, uint8_t *restrict differences)
 {
     const uint8_t *luma = study->luma.levels, *blue = study->chroma[0].levels, *red = study->chroma[1].levels;
@@ -191,11 +178,9 @@ static void fill_plane(const Search *search, Kind kind)
     uint8_t *spare = search->spare;
     ErBytes other = {plane->width, plane->height, spare + pixels};
     if (kind == DARK) {
-        /* What is much wider than the picture's usual stroke is the tip of a dark area. */
-        er_find_valleys(luma, 2 + search->size / 70, 8, spare, plane);
-        er_find_valleys(luma, 1 + (int)mean_width(plane), 8, spare, plane);
+        er_find_valleys(luma, 2 + search->size / 150, 16, spare, plane);
     } else if (kind == FINE) {
-        er_find_valleys(luma, 3, 8, spare, plane);
+        er_find_valleys(luma, 3, 100, spare, plane);
         /* This makes a hairline about as bold as the pen. */
         for (int pass = 0; pass < ER_MIN(search->size / 450, 2); pass++) {
             memcpy(other.levels, plane->levels, pixels);
@@ -210,22 +195,22 @@ static void fill_plane(const Search *search, Kind kind)
         find_slopes(search->study, plane->levels);
 }
 
-ErStatus er_find_ink(const ErStudy *study, const struct ErCracks *print, ErJob *job, ErSolids *solids)
+ErStatus er_find_ink(const ErStudy *study, ErJob *job, ErSolids *solids)
 {
     const ErBytes *depths = &solids->depths;
     size_t pixels = (size_t)depths->width * depths->height;
-    uint8_t *planes = er_allocate(pixels, 3);
+    uint8_t *planes = er_allocate(pixels, 5);
     if (!planes)
         return ER_NO_MEMORY;
     Search search = {study,
-                     print,
                      solids,
                      ER_MAX(depths->width, depths->height),
                      {depths->width, depths->height, planes},
                      .spare = planes + pixels};
     ErStatus status = ER_OK;
-    for (int i = 0; i < ER_COUNT(cuts) && status == ER_OK; i++) {
-        if (i == 0 || cuts[i].kind != cuts[i - 1].kind)
+    int first = solids->drawing ? 0 : ER_COUNT(cuts) - 1;
+    for (int i = first; i < ER_COUNT(cuts) && status == ER_OK; i++) {
+        if (i == first || cuts[i].kind != cuts[i - 1].kind)
             fill_plane(&search, cuts[i].kind);
         status = write_cut(&search, cuts[i], job);
     }
@@ -235,6 +220,8 @@ ErStatus er_find_ink(const ErStudy *study, const struct ErCracks *print, ErJob *
             fill_plane(&search, TINT);
             status = write_cut(&search, (Cut){TINT, 150}, job);
         }
+    if (status == ER_OK && solids->drawing)
+        status = er_write_black(study, search.area / (search.length + 1), planes, &solids->ink);
     uint8_t *restrict levels = depths->levels;
     const uint8_t *ink = solids->ink.levels;
     for (size_t i = 0; i < pixels; i++)

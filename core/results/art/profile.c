@@ -1,7 +1,6 @@
 #include "profile.h"
 
 #include "base/arithmetic.h"
-#include "methods/contours/evidence.h"
 
 enum { MOST_SECTIONS = 96 };
 
@@ -12,7 +11,7 @@ static const float SLOPES = 2.5f;
 typedef struct {
     float width;
     ErShade middle, sides[2], beyond[2];
-    bool printed, marked;
+    bool marked;
 } Section;
 
 static bool is_inside(const ErBytes *plane, int threshold, int x, int y)
@@ -46,8 +45,6 @@ static Section section_at(const ErProfiling *profiling, int x, int y)
         int near = end + (profiling->sloped ? 3 : 1), far = near + (int)(1.3f * section.width);
         section.sides[side] = er_shade_at(profiling->study, x + near * right, y + near * down);
         section.beyond[side] = er_shade_at(profiling->study, x + far * right, y + far * down);
-        ErPoint rim = {(float)(x + end * right), (float)(y + end * down)};
-        section.printed |= profiling->solids->drawing || er_odds_in(profiling->print, plane, rim) > ER_EVEN_ODDS - 16;
     }
     return section;
 }
@@ -79,7 +76,6 @@ static ErProfile profile_of(const Section *sections, int count)
                          .colour = {sum.y / count, sum.blue / count, sum.red / count}};
     for (const Section *section = sections; section < sections + count; section++) {
         const ErShade *sides = section->sides, own = section->middle;
-        profile.printed += er_if(section->printed, share);
         profile.marked += er_if(section->marked, share);
         profile.even += er_if(fabsf(section->width - profile.width) < 0.9f + 0.16f * profile.width, share);
         profile.plain += er_if(er_shade_difference(own, profile.colour) < 2 * ER_SAME_SHADE, share);

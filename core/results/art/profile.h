@@ -28,7 +28,6 @@ static inline int er_shade_difference(ErShade a, ErShade b)
 
 typedef struct {
     const ErStudy *study;
-    const struct ErCracks *print;
     const ErSolids *solids;
     const ErBytes *plane;
     int threshold;
@@ -40,7 +39,6 @@ typedef struct {
     float width, widest; /* the first is the median */
     float length;        /* in widths */
     ErShade colour;
-    float printed;
     float marked;  /* in a small mark already */
     float even;    /* about as wide as the median */
     float plain;   /* about the mean colour */

@@ -4,6 +4,7 @@
 #include "base/arithmetic.h"
 #include "ink.h"
 #include "marks.h"
+#include "medium.h"
 #include "methods/contours/evidence.h"
 #include "tones.h"
 
@@ -85,24 +86,6 @@ static ErStatus write_marks(const Finding *finding, uint8_t *spare, ErJob *job, 
     return status;
 }
 
-/* A quarter of the surest lines are sharper, unless a few are far sharper: those are then the subject's. */
-static int sharp_blur(const ErBytes *blur, const ErCracks *lines)
-{
-    int counts[256] = {0}, total = 0, sharp = 0;
-    for (int y = 0; y < blur->height; y += 2)
-        for (int x = y / 2 % 3; x < blur->width; x += 3) {
-            bool sure = er_odds_in(lines, blur, (ErPoint){(float)x + 0.5f, (float)y + 0.5f}) > ER_EVEN_ODDS - 10;
-            counts[er_byte_at(blur, x, y)] += sure;
-            total += sure;
-        }
-    int sharpest = 0;
-    for (int sum = counts[0]; 4 * sum < total; sum += counts[sharp]) {
-        sharpest = 30 * sum < total ? sharp : sharpest;
-        sharp++;
-    }
-    return ER_MIN(sharp, sharpest + 24);
-}
-
 static ErStatus find_marks(Finding *finding, ErJob *job, double share, const ErBytes *depths)
 {
     ErMarkSearch *search = &finding->search;
@@ -126,46 +109,20 @@ static ErStatus find_marks(Finding *finding, ErJob *job, double share, const ErB
     return status;
 }
 
-/* Of the lines, down to faint ones. A frame round a photograph does not count. */
-static float printed_share(const ErCracks *lines, const ErCracks *print)
-{
-    uint32_t all = 0, printed = 0;
-    int margin = ER_MIN(lines->width, lines->height) / 20;
-    for (int y = margin; y < lines->height - margin; y++) {
-        const uint8_t *right = er_crack_row(lines, y, false), *below = er_crack_row(lines, y, true);
-        const uint8_t *near = er_crack_row(print, y, false);
-        for (int x = margin; x < lines->width - margin; x++) {
-            bool line = ER_MAX(right[x], below[x]) > ER_EVEN_ODDS - 16;
-            all += line;
-            printed += line & (near[x] > ER_EVEN_ODDS);
-        }
-    }
-    return (float)printed / ((float)all + 1);
-}
-
-/* Of the pixels. */
-static float flat_share(const ErBytes *luma)
-{
-    size_t pixels = (size_t)luma->width * luma->height, flat = 0;
-    const uint8_t *levels = luma->levels;
-    for (size_t i = 3; i < pixels; i++)
-        flat += levels[i] == levels[i - 3];
-    return (float)flat / (float)pixels;
-}
-
 static ErStatus find_solids(const ErDetector *detector, const ErStudy *study, ErJob *job, double share,
                             ErSolids *solids)
 {
     ErStages stages = er_stages_of(detector);
     const ErCracks *lines = detector->method->line_odds(&stages), *print = detector->method->print_odds(&stages);
-    float printed = printed_share(lines, print);
-    solids->drawing = printed > 0.85f || (printed > 0.25f && printed * flat_share(&study->luma) > 0.25f);
-    solids->sharp = sharp_blur(&study->blur, lines);
+    float odds_of_drawing = er_odds_of_drawing(study, lines, print);
+    solids->drawing = odds_of_drawing > 0;
+    solids->sharp = er_sharp_blur(study, lines);
     Finding finding = {.search = {study, .size = (float)ER_MAX(study->luma.width, study->luma.height), .lines = lines,
                                   .outlines = detector->method->outlines(&stages), .print = print,
                                   .sharp = solids->sharp, .drawing = solids->drawing}};
     ErStatus status = find_marks(&finding, job, share, &solids->depths);
-    return status == ER_OK && printed > 0.01f ? er_find_ink(study, print, job, solids) : status;
+    /* A cartoon that is shaded or textured passes for a photograph, though only just. */
+    return status == ER_OK && odds_of_drawing > -1.3f ? er_find_ink(study, job, solids) : status;
 }
 
 ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, const ErSolids **solids)

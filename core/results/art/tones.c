@@ -8,25 +8,44 @@ static void keep_higher(const uint8_t *restrict a, const uint8_t *restrict b, si
         out[i] = ER_MAX(a[i], b[i]);
 }
 
-/* The reach doubles with each pass. */
-void er_dilate(const ErBytes *bytes, int radius, uint8_t *spare)
+/* Each level becomes the higher of itself and the one at an offset. */
+static void pull(const ErBytes *from, int right, int down, uint8_t *to)
 {
-    size_t width = bytes->width, pixels = width * bytes->height;
-    uint8_t *plane = bytes->levels;
-    for (int reached = 0; reached < radius; reached += ER_MIN(reached + 1, radius - reached)) {
-        size_t step = ER_MIN(reached + 1, radius - reached), shift = ER_MIN(step, width),
-               rows = ER_MIN(step * width, pixels);
-        for (size_t row = 0; row < pixels; row += width) {
-            memcpy(spare + row + width - shift, plane + row + width - shift, shift);
-            keep_higher(plane + row, plane + row + shift, width - shift, spare + row);
-            memcpy(plane + row, spare + row, shift);
-            keep_higher(spare + row, spare + row + shift, width - shift, plane + row + shift);
+    int width = from->width, first = ER_CLAMP(-right, 0, width), end = ER_CLAMP(width - right, 0, width);
+    for (int y = 0; y < from->height; y++, to += width) {
+        const uint8_t *row = from->levels + (size_t)y * width;
+        if (y + down < 0 || y + down >= from->height || first >= end) {
+            memcpy(to, row, width);
+            continue;
         }
-        memcpy(spare + pixels - rows, plane + pixels - rows, rows);
-        keep_higher(plane, plane + rows, pixels - rows, spare);
-        memcpy(plane, spare, rows);
-        keep_higher(spare, spare + rows, pixels - rows, plane + rows);
+        memcpy(to, row, first);
+        keep_higher(row + first, row + ((ptrdiff_t)down * width + first + right), end - first, to + first);
+        memcpy(to + end, row + end, width - end);
     }
+}
+
+/* The reach doubles with each pass. */
+static void dilate_along(const ErBytes *plane, int right, int down, int radius, uint8_t *spare)
+{
+    for (int reached = 0, step; reached < radius; reached += step) {
+        step = ER_MIN(reached + 1, radius - reached);
+        pull(plane, step * right, step * down, spare);
+        pull(&(ErBytes){plane->width, plane->height, spare}, -step * right, -step * down, plane->levels);
+    }
+}
+
+void er_dilate(const ErBytes *plane, int radius, uint8_t *spare)
+{
+    dilate_along(plane, 1, 0, radius, spare);
+    dilate_along(plane, 0, 1, radius, spare);
+}
+
+void er_dilate_round(const ErBytes *plane, int radius, uint8_t *spare)
+{
+    int slant = (3 * radius + 2) / 10;
+    er_dilate(plane, radius - 2 * slant, spare);
+    dilate_along(plane, 1, 1, slant, spare);
+    dilate_along(plane, 1, -1, slant, spare);
 }
 
 void er_invert(const ErBytes *plane)

@@ -9,7 +9,9 @@
 /* Weights of 1, 2, 1 both ways. */
 void er_soften(const ErBytes *plane, uint8_t *spare, uint8_t *to);
 /* Each level becomes the highest within `radius` along both axes. */
-void er_dilate(const ErBytes *bytes, int radius, uint8_t *spare);
+void er_dilate(const ErBytes *plane, int radius, uint8_t *spare);
+/* The same within an octagon. */
+void er_dilate_round(const ErBytes *plane, int radius, uint8_t *spare);
 void er_invert(const ErBytes *plane);
 /* A morphological closing: fills in whatever is dark and no wider than twice the radius. */
 void er_close(const ErBytes *plane, int radius, uint8_t *spare);
