@@ -47,6 +47,12 @@ static ErStatus locate(const void *source, ErJob *job, double share, ErGraph *gr
                           : er_graph_locate_steps(graph, stages.picture, job, share);
 }
 
+static ErStatus add_dams(const void *source, ErJob *job, ErBitmap *lines)
+{
+    ErStages stages = er_stages_of(source);
+    return ((const ErDetector *)source)->method->add_dams(&stages, job, lines);
+}
+
 void er_prepare_map(const ErDetector *detector)
 {
     const ErMethod *method = detector->method;
@@ -60,6 +66,7 @@ void er_prepare_map(const ErDetector *detector)
                      .read_strengths = read_strengths,
                      .tone = tone,
                      .read_colours = read_colours,
-                     .locate = locate};
+                     .locate = locate,
+                     .add_dams = method->add_dams ? add_dams : NULL};
     er_map_prepare(detector->map, &edges, (float)detector->options.path_tolerance);
 }

@@ -85,12 +85,18 @@ static inline int er_highest_bit(uint64_t bits)
 #endif
 }
 
+/* The 64 bits that begin so many after the first of a word. */
+static inline uint64_t er_bits_from(const uint64_t *word, int offset)
+{
+    int shift = offset & 63;
+    word += (offset - shift) / 64;
+    return word[0] >> shift | word[1] << 1 << (63 - shift);
+}
+
 /* The 64 bits from a place on. */
 static inline uint64_t er_bits_at(const ErBitmap *bitmap, int place)
 {
-    int shift = place & 63;
-    const uint64_t *words = bitmap->words + (place - shift) / 64;
-    return words[0] >> shift | words[1] << 1 << (63 - shift);
+    return er_bits_from(bitmap->words, place);
 }
 
 static inline bool er_bit_at(const ErBitmap *bitmap, int place)
@@ -187,9 +193,16 @@ void er_bitmap_mark(ErBitmap *bitmap, const ErSpan *span, const uint16_t *levels
 /* The same for ER_READ_SPAN bytes at most, where they are `least` or more. */
 void er_bitmap_mark_bytes(ErBitmap *bitmap, int place, int count, const uint8_t *levels, uint8_t least);
 
+/* Makes a bitmap whose shapes have spread by an octagon, inside the picture and `within` another unless that is NULL.
+ * It takes a pass for each pixel of the radius. Free it even if this fails. */
+ErStatus er_bitmap_widen(const ErGrid *grid, const ErBitmap *from, const ErBitmap *within, int radius, ErJob *job,
+                         ErBitmap *wider);
+
 /* Wears shapes down to lines one pixel wide that join what they joined, the picture's border included. */
 ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap);
 /* The same with nothing beyond the border, and for shapes of any width. */
 ErStatus er_skeletonise(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap);
+/* Wears shapes down onto lines, which all stay. There is nothing beyond the border. */
+ErStatus er_thin_onto(ErJob *job, const ErGrid *grid, const ErBitmap *lines, ErBitmap *bitmap);
 
 #endif

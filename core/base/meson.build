@@ -10,6 +10,7 @@ core_sources += files(
   'picture.c',
   'sort.c',
   'thin.c',
+  'widen.c',
 )
 
-kernel_sources += files('blur-kernels.c', 'picture-kernels.c')
+kernel_sources += files('blur-kernels.c', 'picture-kernels.c', 'thin-kernels.c')

@@ -1,5 +1,5 @@
 /* Guo and Hall's parallel thinning (1989, algorithm A1), on 64 pixels at a time. */
-#include "bitmap.h"
+#include "thin.h"
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -9,52 +9,23 @@ enum { MOST_PASSES = 320 };
 
 typedef struct {
     const ErGrid *grid;
-    ErBitmap frame, from, to;
-    ErBitmap changes[3]; /* a bit for each word that a pass changed, taken in turn */
+    const ErThinKernels *kernels;
+    const ErBitmap *kept;
+    ErBitmap from, to;
+    /* A bit for each word: that the last pass changed it; and, taken in turn, that one of the last two did. */
+    ErBitmap changes[3];
     int pass;
     atomic_bool changed;
 } Thinning;
 
-static uint64_t exactly_one(const uint64_t *four)
-{
-    return (four[0] ^ four[1] ^ four[2] ^ four[3]) & ~(four[0] & four[1]) & ~(four[2] & four[3]);
-}
-
-static uint64_t at_least_two(const uint64_t *four)
-{
-    return (four[0] & four[1]) | (four[2] & four[3]) | ((four[0] | four[1]) & (four[2] | four[3]));
-}
-
-static uint64_t all(const uint64_t *four)
-{
-    return four[0] & four[1] & four[2] & four[3];
-}
-
-static uint64_t removable(const Thinning *thinning, int place)
-{
-    uint64_t around[ER_DIRECTIONS + 1], crossings[4], pairs[4], other_pairs[4];
-    for (int i = 0; i < ER_DIRECTIONS; i++)
-        around[i] = er_bits_at(&thinning->from, place + er_step(thinning->grid, i ^ thinning->pass % 2 * 4));
-    around[ER_DIRECTIONS] = around[0];
-    for (int i = 0; i < 4; i++) {
-        pairs[i] = around[2 * i] | around[2 * i + 1];
-        other_pairs[i] = around[2 * i + 1] | around[2 * i + 2];
-        crossings[i] = ~around[2 * i] & other_pairs[i];
-    }
-    uint64_t sheltered = (around[1] | around[2] | ~around[7]) & around[0];
-    return exactly_one(crossings) & at_least_two(pairs) & at_least_two(other_pairs) & ~(all(pairs) & all(other_pairs)) &
-           ~sheltered;
-}
-
-/* Of 64 words, those with a change beside them since the same sides were last peeled. */
-static uint64_t unsettled(const Thinning *thinning, int word)
+/* Of a group of 64 words, those with a change beside them since the same sides were last peeled. */
+static uint64_t unsettled(const Thinning *thinning, int group)
 {
     uint64_t near = thinning->pass < 2 ? UINT64_MAX : 0;
     int row = thinning->grid->stride / 64;
     const int offsets[] = {-row - 1, -row, -row + 1, -1, 0, 1, row - 1, row, row + 1};
-    for (int age = 1; age <= 2; age++)
-        for (int i = 0; i < ER_COUNT(offsets); i++)
-            near |= er_bits_at(&thinning->changes[(thinning->pass + age) % 3], word + offsets[i]);
+    for (int i = 0; i < ER_COUNT(offsets); i++)
+        near |= er_bits_from(thinning->changes[2 - thinning->pass % 2].words + group, offsets[i]);
     return near;
 }
 
@@ -62,40 +33,36 @@ static uint64_t unsettled(const Thinning *thinning, int word)
 static ErStatus peel(void *data, int first, int end)
 {
     Thinning *thinning = data;
-    for (int group = first / 64; group < end / 64; group += 64) {
-        uint64_t changes = 0;
-        for (uint64_t left = unsettled(thinning, group); left && group + er_lowest_bit(left) < end / 64;
-             left &= left - 1) {
-            int i = group + er_lowest_bit(left);
-            uint64_t word = thinning->from.words[i];
-            uint64_t removed = word ? word & ~thinning->frame.words[i] & removable(thinning, i * 64) : 0;
-            thinning->to.words[i] = word ^ removed;
-            changes |= (uint64_t)(removed != 0) << (i - group);
-        }
-        thinning->changes[thinning->pass % 3].words[group / 64] = changes;
+    ErPeeling peeling = {thinning->from.words, thinning->kept->words, .to = thinning->to.words};
+    for (int i = 0; i < ER_DIRECTIONS; i++)
+        peeling.steps[i] = er_step(thinning->grid, thinning->pass % 2 ? er_opposite(i) : i);
+    for (int word = first / 64; word < end / 64; word += 64) {
+        uint64_t due = unsettled(thinning, word / 64), *last = &thinning->changes[0].words[word / 64];
+        uint64_t changes = due ? thinning->kernels->peel(&peeling, word, ER_MIN(end / 64 - word, 64), due) : 0;
+        thinning->changes[1 + thinning->pass % 2].words[word / 64] = changes | *last;
+        *last = changes;
         if (changes)
             thinning->changed = true;
     }
     return ER_OK;
 }
 
-static ErStatus toggle_frame(void *data, int first, int end)
+static ErStatus add_kept(void *data, int first, int end)
 {
     Thinning *thinning = data;
     for (int i = first / 64; i < end / 64; i++)
-        thinning->from.words[i] ^= thinning->frame.words[i];
+        thinning->from.words[i] |= thinning->kept->words[i];
     return ER_OK;
 }
 
-/* If `framed`, the frame counts as a shape meanwhile, so that a line that reaches the border keeps hold of it. */
-static ErStatus thin(ErJob *job, double share, const ErGrid *grid, bool framed, int most_passes, ErBitmap *bitmap)
+/* The pixels in `kept` are added to the shapes, and never peeled. */
+static ErStatus thin(ErJob *job, double share, const ErGrid *grid, const ErBitmap *kept, int most_passes,
+                     ErBitmap *bitmap)
 {
-    Thinning thinning = {.grid = grid, .from = *bitmap};
-    ErStatus status = (framed ? er_bitmap_frame : er_bitmap_new)(grid, &thinning.frame);
+    Thinning thinning = {grid, ER_PICK_KERNELS(job->cpu, er_thin_kernels), kept, .from = *bitmap};
+    ErStatus status = er_bitmap_new(grid, &thinning.to);
     if (status == ER_OK)
-        status = er_bitmap_new(grid, &thinning.to);
-    if (status == ER_OK)
-        status = er_sweep(job, 0, grid, toggle_frame, &thinning);
+        status = er_sweep(job, share, grid, add_kept, &thinning);
     for (int i = 0; i < ER_COUNT(thinning.changes) && status == ER_OK; i++)
         status =
             er_bitmap_new(&(ErGrid){.stride = grid->stride / 64, .words = grid->words / 64 + 1}, &thinning.changes[i]);
@@ -107,22 +74,37 @@ static ErStatus thin(ErJob *job, double share, const ErGrid *grid, bool framed, 
         thinning.to = thinning.from;
         thinning.from = peeled;
     }
-    if (status == ER_OK)
-        status = er_sweep(job, share, grid, toggle_frame, &thinning);
     *bitmap = thinning.from;
     for (int i = 0; i < ER_COUNT(thinning.changes); i++)
         er_bitmap_free(&thinning.changes[i]);
     er_bitmap_free(&thinning.to);
-    er_bitmap_free(&thinning.frame);
     return status;
 }
 
+/* The frame counts as a shape meanwhile, so that a line that reaches the border keeps hold of it. */
 ErStatus er_thin(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
 {
-    return thin(job, share, grid, true, MOST_PASSES, bitmap);
+    ErBitmap frame;
+    ErStatus status = er_bitmap_frame(grid, &frame);
+    if (status == ER_OK)
+        status = thin(job, share, grid, &frame, MOST_PASSES, bitmap);
+    for (int i = 0; i < grid->words && status == ER_OK; i++)
+        bitmap->words[i] &= ~frame.words[i];
+    er_bitmap_free(&frame);
+    return status;
 }
 
 ErStatus er_skeletonise(ErJob *job, double share, const ErGrid *grid, ErBitmap *bitmap)
 {
-    return thin(job, share, grid, false, INT_MAX, bitmap);
+    ErBitmap nothing;
+    ErStatus status = er_bitmap_new(grid, &nothing);
+    if (status == ER_OK)
+        status = thin(job, share, grid, &nothing, INT_MAX, bitmap);
+    er_bitmap_free(&nothing);
+    return status;
+}
+
+ErStatus er_thin_onto(ErJob *job, const ErGrid *grid, const ErBitmap *lines, ErBitmap *bitmap)
+{
+    return thin(job, 0, grid, lines, MOST_PASSES, bitmap);
 }

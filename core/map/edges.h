@@ -2,6 +2,7 @@
 #ifndef ER_EDGES_H
 #define ER_EDGES_H
 
+#include "base/bitmap.h"
 #include "base/picture.h"
 
 typedef struct ErGraph ErGraph;
@@ -33,6 +34,8 @@ typedef struct {
     void (*read_colours)(const void *source, int x, int y, int count, uint16_t *const rows[4]);
     /* Sets each node's shift and blur. */
     ErStatus (*locate)(const void *source, ErJob *job, double share, ErGraph *graph);
+    /* Adds to edges on pixels what parts regions and is never drawn. May be NULL. */
+    ErStatus (*add_dams)(const void *source, ErJob *job, ErBitmap *lines);
 } ErEdges;
 
 #endif

@@ -128,6 +128,35 @@ ErStatus er_regions_renumber(const ErRegions *regions, const uint32_t *numbers, 
     return er_sweep(job, 0, grid, renumber, &(Renumbering){regions, numbers, copy});
 }
 
+typedef struct {
+    const ErRegions *regions;
+    const ErBitmap *bitmap;
+    _Atomic uint32_t *counts;
+} Counting;
+
+static ErStatus count_clear(void *data, int first, int end)
+{
+    const Counting *counting = data;
+    for (ErSpan span = {.place = first}; er_next_span(&counting->regions->grid, end, &span);) {
+        uint32_t run = er_run_at(counting->regions, span.place);
+        for (int from = 0, to; from < span.count; from = to, run++) {
+            to = er_run_end(counting->regions, &span, from);
+            uint32_t clear = 0;
+            for (int i = from; i < to; i += 64)
+                clear += er_count_bits(~er_bits_at(counting->bitmap, span.place + i) << ER_MAX(i + 64 - to, 0));
+            if (clear)
+                counting->counts[er_region_of_run(counting->regions, run)] += clear;
+        }
+    }
+    return ER_OK;
+}
+
+ErStatus er_count_clear(const ErRegions *regions, const ErBitmap *bitmap, ErJob *job, double share,
+                        _Atomic uint32_t *counts)
+{
+    return er_sweep(job, share, &regions->grid, count_clear, &(Counting){regions, bitmap, counts});
+}
+
 void er_regions_free(ErRegions *regions)
 {
     er_bitmap_free(&regions->starts);

@@ -22,6 +22,9 @@ ErStatus er_label_blobs(const ErGrid *grid, const ErBitmap *bitmap, ErJob *job, 
 /* A copy in which each region takes the number that `numbers` has for it, of `count` in all. */
 ErStatus er_regions_renumber(const ErRegions *regions, const uint32_t *numbers, uint32_t count, ErJob *job,
                              ErRegions *copy);
+/* Adds to each region's count its pixels that are clear in a bitmap. */
+ErStatus er_count_clear(const ErRegions *regions, const ErBitmap *bitmap, ErJob *job, double share,
+                        _Atomic uint32_t *counts);
 void er_regions_free(ErRegions *regions);
 
 static inline uint32_t er_run_at(const ErRegions *regions, int place)

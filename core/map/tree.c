@@ -60,6 +60,8 @@ static ErStatus find_regions(const ErEdges *edges, ErJob *job, double share, ErR
 {
     ErMarks marks;
     ErStatus status = er_marks_read(edges, job, share / 2, &marks);
+    if (status == ER_OK && edges->add_dams)
+        status = edges->add_dams(edges->source, job, &marks.pixels);
     if (status == ER_OK && !marks.on_cracks)
         status = er_marks_to_cracks(edges->picture, job, &marks);
     if (status == ER_OK)

@@ -67,6 +67,7 @@ typedef struct {
     void (*tone)(const ErStages *stages, const uint8_t *strengths, int count, uint16_t *out);
     /* Sets each node's shift and blur. Without this, they come from the step in the picture's colour there. */
     ErStatus (*locate)(const ErStages *stages, ErJob *job, double share, ErGraph *graph);
+    ErStatus (*add_dams)(const ErStages *stages, ErJob *job, ErBitmap *lines); /* as in ErEdges; may be NULL */
     /* The network's log-odds of things' outlines, if the method has them anyway. */
     const struct ErCracks *(*outlines)(const ErStages *stages);
     const struct ErCracks *(*line_odds)(const ErStages *stages);  /* and of all lines */

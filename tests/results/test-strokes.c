@@ -273,12 +273,12 @@ static Canvas box_with_gap(int kind)
     return canvas;
 }
 
-static bool leaks(Traced *traced)
+static bool is_one_fill(Traced *traced, ErPoint one, int x, int y)
 {
-    Canvas mask = traced_draw(traced, ER_SELECTION, &(ErPoint){70, 110}, 1, NULL);
-    bool leaked = *canvas_at(&mask, 5, 5) > 127;
+    Canvas mask = traced_draw(traced, ER_SELECTION, &one, 1, NULL);
+    bool same = *canvas_at(&mask, x, y) > 127;
     canvas_free(&mask);
-    return leaked;
+    return same;
 }
 
 static void a_small_gap_of_any_shape_closes_at_every_max_gap(void)
@@ -288,10 +288,10 @@ static void a_small_gap_of_any_shape_closes_at_every_max_gap(void)
         Traced traced = traced_by("centre-lines", box_with_gap(kind));
         for (int i = 0; i < 4; i++) {
             traced_set(&traced, "max-gap", gaps[i]);
-            CHECK_NEAR(leaks(&traced) * (1 + kind), 0, 0);
+            CHECK_NEAR(is_one_fill(&traced, (ErPoint){70, 110}, 5, 5) * (1 + kind), 0, 0);
         }
         traced_set(&traced, "max-gap", 0);
-        CHECK(leaks(&traced));
+        CHECK(is_one_fill(&traced, (ErPoint){70, 110}, 5, 5));
         traced_free(&traced);
     }
 }
@@ -343,6 +343,81 @@ static void an_end_is_sealed_past_its_neighbour(void)
     }
     Traced traced = traced_by("centre-lines", canvas);
     CHECK_NEAR(fills_of(&traced), 2, 0);
+    traced_free(&traced);
+}
+
+/* Three rings cross the picture, and pass within a few pixels of each other with no end or corner. */
+static void a_fill_holds_at_a_smooth_neck_where_no_line_is_drawn(void)
+{
+    for (int trial = 0; trial < 8; trial++) {
+        double width = 2 + trial * 3 % 8, gap = trial < 6 ? 2 + trial % 3 : 12, radius = 30 - (width + gap) / 2;
+        Canvas canvas = canvas_new(120, 90, 1, PAPER);
+        for (int x = 0; x <= 120; x += 60)
+            canvas_paint(&canvas, ring, (double[]){x, 45, radius, width}, INK);
+        Traced traced = traced_by("centre-lines", canvas);
+        traced_set(&traced, "max-gap", trial % 2 ? ER_AUTOMATIC : trial % 4 ? 5 : 50);
+        CHECK(is_one_fill(&traced, (ErPoint){30, 5}, 30, 85) == (gap > 4));
+        CHECK_NEAR(traced_paths(&traced, NULL)->stroke_count, 3, 0);
+        traced_set(&traced, "max-gap", 0);
+        CHECK(is_one_fill(&traced, (ErPoint){30, 5}, 30, 85));
+        traced_free(&traced);
+    }
+}
+
+static void a_fill_holds_at_a_dotted_line(void)
+{
+    for (int radius = 2; radius < 6; radius++) {
+        Canvas canvas = canvas_new(130, 130, 1, PAPER);
+        for (int i = 0, count = 283 / (2 * radius + 4) + 1; i < count; i++) {
+            double angle = 6.2832 * i / count;
+            canvas_paint(&canvas, shape_disc, (double[]){65 + 45 * cos(angle), 65 + 45 * sin(angle), radius}, INK);
+        }
+        Traced traced = traced_by("centre-lines", canvas);
+        CHECK(!is_one_fill(&traced, (ErPoint){65, 65}, 5, 5));
+        CHECK(is_one_fill(&traced, (ErPoint){65, 65}, 65, 102));
+        traced_free(&traced);
+    }
+}
+
+static void the_paper_between_rows_of_small_print_is_one_fill(void)
+{
+    Canvas canvas = canvas_new(200, 110, 1, PAPER);
+    for (int y = 30; y < 80; y += 10)
+        for (int x = 25; x < 180; x += y % 20 == 0 ? 153 : 9)
+            canvas_paint(&canvas, ring, (double[]){x, y, 3, 1.6}, INK);
+    Traced traced = traced_by("centre-lines", canvas);
+    CHECK(is_one_fill(&traced, (ErPoint){5, 5}, 100, 40) && is_one_fill(&traced, (ErPoint){5, 5}, 100, 60));
+    traced_free(&traced);
+}
+
+/* The numerals and the line together part the picture, so only their being letters keeps them apart. */
+static void numerals_in_a_dimension_line_keep_their_shapes(void)
+{
+    Canvas canvas = canvas_new(300, 80, 1, PAPER);
+    paint_bar(&canvas, 0, 48, 124, 48, 2);
+    paint_bar(&canvas, 171, 42, 300, 42, 2);
+    for (int x = 128; x < 150; x += 14) {
+        paint_bar(&canvas, x, 32, x + 11, 32, 3);
+        paint_bar(&canvas, x + 10, 32, x + 1, 50, 3);
+    }
+    canvas_paint(&canvas, ring, (double[]){161, 41, 6, 3}, INK);
+    Lines lines = lines_of(canvas);
+    CHECK_NEAR(lines.strokes, 5, 0);
+    CHECK_NEAR(fills_of(&lines.traced), 2, 0);
+    CHECK(!is_one_fill(&lines.traced, (ErPoint){50, 5}, 50, 75));
+    lines_free(&lines);
+}
+
+static void serifs_in_line_are_not_bridged(void)
+{
+    Canvas canvas = canvas_new(150, 70, 1, PAPER);
+    for (int x = 25; x < 130; x += 24) {
+        paint_bar(&canvas, x, 15, x, 55, 4);
+        paint_bar(&canvas, x - 11, 15, x + 11, 15, 3);
+        paint_bar(&canvas, x - 11, 55, x + 11, 55, 3);
+    }
+    Traced traced = traced_by("centre-lines", canvas);
+    CHECK_NEAR(fills_of(&traced), 1, 0);
     traced_free(&traced);
 }
 
@@ -405,6 +480,11 @@ int main(void)
     RUN(a_gap_between_small_areas_closes_however_bold_the_wall);
     RUN(a_gap_between_two_bumps_closes);
     RUN(an_end_is_sealed_past_its_neighbour);
+    RUN(a_fill_holds_at_a_smooth_neck_where_no_line_is_drawn);
+    RUN(a_fill_holds_at_a_dotted_line);
+    RUN(the_paper_between_rows_of_small_print_is_one_fill);
+    RUN(numerals_in_a_dimension_line_keep_their_shapes);
+    RUN(serifs_in_line_are_not_bridged);
     RUN(letters_a_few_pixels_apart_are_not_joined);
     RUN(nor_are_large_bold_ones);
     RUN(ink_on_a_transparent_layer_may_be_dark_or_light);

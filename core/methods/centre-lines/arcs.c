@@ -1,4 +1,5 @@
 #include "arcs.h"
+#include "base/union-find.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +73,24 @@ static ErStatus link_ends(const ErInkArcs *arcs, ErJob *job)
     return status;
 }
 
+static ErStatus measure_marks(const ErInkArcs *arcs, ErJob *job)
+{
+    uint32_t count = (uint32_t)arcs->chains.count;
+    ErSetLink *marks = er_allocate_zeroed(count, sizeof *marks);
+    ErStatus status = marks ? ER_OK : ER_NO_MEMORY;
+    for (uint32_t end = 0; end < 2 * count && status == ER_OK; status = er_job_poll(job, end++))
+        er_unite(marks, end / 2, er_end(arcs, end)->mate / 2);
+    for (uint32_t i = 0; i < count && status == ER_OK; status = er_job_poll(job, i++)) {
+        ErInkArc *arc = &arcs->arcs[i];
+        arc->mark = er_find_root(marks, i);
+        arcs->arcs[arc->mark].mark_length += (float)arcs->chains.items[i].steps / arc->width;
+    }
+    for (uint32_t i = 0; i < count && status == ER_OK; status = er_job_poll(job, i++))
+        arcs->arcs[i].mark_length = arcs->arcs[arcs->arcs[i].mark].mark_length;
+    free((void *)marks);
+    return status;
+}
+
 ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share)
 {
     ErStatus status = er_graph_chains(&arcs->skeleton.graph, job, share / 2, &arcs->chains);
@@ -84,7 +103,9 @@ ErStatus er_arcs_find(ErInkArcs *arcs, ErJob *job, double share)
         return ER_NO_MEMORY;
     memset(arcs->node_ends, 255, nodes * sizeof *arcs->node_ends);
     status = er_sweep_arcs(arcs, job, share / 2, measure_arcs, arcs);
-    return status == ER_OK ? link_ends(arcs, job) : status;
+    if (status == ER_OK)
+        status = link_ends(arcs, job);
+    return status == ER_OK ? measure_marks(arcs, job) : status;
 }
 
 void er_arcs_free(ErInkArcs *arcs)

@@ -19,6 +19,8 @@ typedef struct {
     ErEnd ends[2];
     float contrast, width;
     float probability[2]; /* after the even and the odd iterations */
+    uint32_t mark;     /* the first of the arcs that meet this one, or each other: a letter, say, or a whole figure */
+    float mark_length; /* in stroke widths */
 } ErInkArc;
 
 typedef struct {
@@ -41,6 +43,12 @@ static inline ErEnd *er_end(const ErInkArcs *arcs, uint32_t end)
 static inline uint32_t er_arc_at(const ErInkArcs *arcs, int place)
 {
     return arcs->node_ends[er_rank(&arcs->skeleton.graph.places, place)] / 2;
+}
+
+/* Letters lie close to each other, and to lines, on purpose. */
+static inline bool er_may_be_letter(const ErInkArcs *arcs, uint32_t arc)
+{
+    return arcs->arcs[arc].mark_length < 48;
 }
 
 /* Calls a function for the arcs from `first` up to `end`, in parts that do not depend on the threads. */
@@ -79,6 +87,14 @@ typedef struct {
 } ErChord;
 
 ErChord er_chord_between(const ErGrid *grid, int from, int to);
+
+/* The same, if the offset between the places is known. */
+static inline ErChord er_chord_by(const ErGrid *grid, int from, int to, ErPoint offset)
+{
+    float steps = ER_MAX(fabsf(offset.x), fabsf(offset.y));
+    return (ErChord){ER_MIN(from, to), (int)steps, grid->stride,
+                     er_times(offset, (from < to ? 1.0f : -1.0f) / ER_MAX(steps, 1))};
+}
 
 static inline int er_place_along(const ErChord *line, int step)
 {

@@ -45,9 +45,7 @@ static int place_at(const ErGrid *grid, int from, ErPoint offset)
 
 ErChord er_chord_between(const ErGrid *grid, int from, int to)
 {
-    ErPoint offset = er_offset_between(grid, ER_MIN(from, to), ER_MAX(from, to));
-    float steps = ER_MAX(fabsf(offset.x), offset.y);
-    return (ErChord){ER_MIN(from, to), (int)steps, grid->stride, er_times(offset, 1 / ER_MAX(steps, 1))};
+    return er_chord_by(grid, from, to, er_offset_between(grid, from, to));
 }
 
 /* The length of bare paper on the way, in which faint ink counts in part. It is endless if a stroke lies across. */
@@ -94,6 +92,13 @@ static bool is_short(const ErInkArcs *arcs, uint32_t arc)
     return (float)arcs->chains.items[arc].steps < 10 + 6 * arcs->arcs[arc].width;
 }
 
+/* The serifs of neighbouring letters are in line. */
+static bool may_be_serif(const ErInkArcs *arcs, uint32_t arc)
+{
+    return er_may_be_letter(arcs, arc) && is_short(arcs, arc) &&
+           arcs->arcs[arc].mark_length > 3 * (float)arcs->chains.items[arc].steps / arcs->arcs[arc].width;
+}
+
 static void consider_end(Search *search, int place)
 {
     const ErInkArcs *arcs = search->arcs;
@@ -104,7 +109,7 @@ static void consider_end(Search *search, int place)
     ErPoint way = er_unit(er_offset_between(&arcs->skeleton.graph.grid, search->end->place, place));
     float leaving = er_dot(way, heading_of(search->end)), arriving = -er_dot(way, heading_of(er_end(arcs, other)));
     float least = is_short(arcs, search->own) || is_short(arcs, other / 2) ? 0.8f : 0.3f;
-    if (leaving > least && arriving > least)
+    if (leaving > least && arriving > least && !(may_be_serif(arcs, search->own) && may_be_serif(arcs, other / 2)))
         consider(search, place, other / 2, ER_MIN(1.15f * leaving * arriving, 1));
 }
 
@@ -130,8 +135,9 @@ static void consider_ahead(Search *search, int reach)
             er_steps_between(&graph->grid, search->end->place, place) < 2)
             continue;
         uint32_t arc = er_arc_at(search->arcs, place);
-        if (!is_short(search->arcs, search->own) &&
-            search->arcs->chains.items[arc].steps > 2 + search->arcs->arcs[arc].width)
+        const ErInkArc *far = &search->arcs->arcs[arc];
+        if (!is_short(search->arcs, search->own) && search->arcs->chains.items[arc].steps > 2 + far->width &&
+            (!er_may_be_letter(search->arcs, arc) || far->mark == search->arc->mark))
             consider(search, place, arc, 0.4f);
         return;
     }

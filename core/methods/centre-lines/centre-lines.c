@@ -2,6 +2,7 @@
  * between them. */
 #include "arcs.h"
 #include "corrections.h"
+#include "dams.h"
 
 #include <stdlib.h>
 
@@ -86,6 +87,11 @@ static ErStatus locate(const ErStages *stages, ErJob *job, double share, ErGraph
     return er_graph_locate_strokes(graph, &((const Edges *)stages->edges)->strokes, job, share);
 }
 
+static ErStatus add_dams(const ErStages *stages, ErJob *job, ErBitmap *lines)
+{
+    return er_add_dams(stages, &((const Edges *)stages->edges)->strokes, job, lines);
+}
+
 static ErStatus correct(const ErStages *stages, ErJob *job, void *edges, void **undo)
 {
     return er_correct_centre_lines(stages, job, (uint8_t *)((Edges *)edges)->probability, undo);
@@ -104,5 +110,6 @@ const ErMethod er_centre_lines_method = {
     .free_edges = free_edges,
     .read_pixels = read_pixels,
     .locate = locate,
+    .add_dams = add_dams,
     .corrector = &(const ErCorrector){correct, er_free_centre_line_corrections},
 };

@@ -3,6 +3,7 @@ core_sources += files(
   'bridges.c',
   'centre-lines.c',
   'corrections.c',
+  'dams.c',
   'grain.c',
   'holes.c',
   'ink.c',

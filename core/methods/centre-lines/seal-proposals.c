@@ -23,6 +23,26 @@ typedef struct {
     int reach;
 } Search;
 
+/* A nearly straight stroke on its own, such as one of a dashed or a sketched line. */
+static bool is_dash(const Sealing *sealing, uint32_t index)
+{
+    const ErInkArc *arc = &sealing->arcs->arcs[index];
+    float steps = (float)sealing->arcs->chains.items[index].steps;
+    return arc->mark_length * arc->width < 1.3f * steps &&
+           er_length(er_offset_between(sealing->grid, arc->ends[0].place, arc->ends[1].place)) > 0.85f * steps;
+}
+
+static bool joins_letters(const Sealing *sealing, Seal seal)
+{
+    const ErInkArcs *arcs = sealing->arcs;
+    uint32_t own = er_arc_at(arcs, seal.from);
+    if (!er_may_be_letter(arcs, own) || !is_on_arc(sealing, seal.to))
+        return false;
+    uint32_t other = er_arc_at(arcs, seal.to);
+    return er_may_be_letter(arcs, other) && arcs->arcs[own].mark != arcs->arcs[other].mark &&
+           !(is_dash(sealing, own) && is_dash(sealing, other));
+}
+
 static void consider(Search *search, int place, ErPoint way)
 {
     const Sealing *sealing = search->sealing;
@@ -30,13 +50,16 @@ static void consider(Search *search, int place, ErPoint way)
     if (length >= search->least_cost || er_dot(way, search->outward) < 0.5f * length * er_length(search->outward))
         return;
     Seal seal = {search->best.from, place, 0};
-    ErChord line = er_chord_between(sealing->grid, seal.from, place);
+    ErChord line = er_chord_by(sealing->grid, seal.from, place, way);
     float step = er_length(line.step), widest = ER_MIN(search->gap + 0.5f, (search->least_cost - length) / 2);
-    for (int i = 0; i <= line.steps && seal.gap <= widest; i++)
-        seal.gap += er_bit_at(&sealing->arcs->strokes->pixels, er_place_along(&line, i)) ? 0 : step;
-    if (seal.gap > widest || is_blocked(sealing, &line))
+    /* The paper is mostly about the middle, so the count begins there. */
+    for (int i = 0; i <= line.steps && seal.gap <= widest; i++) {
+        int at = er_place_along(&line, line.steps / 2 + (i % 2 ? (i + 1) / 2 : -i / 2));
+        seal.gap += step * (float)!er_bit_at(&sealing->arcs->strokes->pixels, at);
+    }
+    if (seal.gap > widest || is_blocked(sealing, &line) || joins_letters(sealing, seal))
         return;
-    float cost = length + 2 * seal.gap + (is_on_short_mark(sealing, place, LONGEST_FLECK) ? FLECK_COST : 0);
+    float cost = length + 2 * seal.gap + (is_on_fleck(sealing, place) ? FLECK_COST : 0);
     if (cost < search->least_cost) {
         search->best = seal;
         search->least_cost = cost;
@@ -48,21 +71,25 @@ static void measure_detours(const Search *search, uint8_t *steps)
 {
     const ErGrid *grid = search->sealing->grid;
     int reach = search->reach, side = 2 * reach + 1, count = 1;
-    uint16_t queue[WINDOW * WINDOW];
+    struct {
+        int8_t x, y;
+    } queue[WINDOW * WINDOW];
     memset(steps, UNREACHED, (size_t)side * side);
-    queue[0] = (uint16_t)(reach * side + reach);
-    steps[queue[0]] = 0;
-    for (int i = 0; i < count && steps[queue[i]] < UNREACHED - 1; i++) {
-        int x = queue[i] % side, y = queue[i] / side,
-            place = search->best.from + (y - reach) * grid->stride + x - reach;
-        for (int direction = 0; direction < ER_DIRECTIONS; direction++) {
-            int next_x = x + er_step_x(direction), next_y = y + er_step_y(direction), next = next_y * side + next_x;
-            if (er_bit_at(&search->sealing->lines, place + er_step(grid, direction)) && next_x >= 0 && next_x < side &&
-                next_y >= 0 && next_y < side && steps[next] == UNREACHED) {
-                steps[next] = steps[queue[i]] + 1;
-                queue[count++] = (uint16_t)next;
+    steps += reach * side + reach;
+    steps[0] = queue[0].x = queue[0].y = 0;
+    for (int i = 0; i < count; i++) {
+        int x = queue[i].x, y = queue[i].y, further = ER_MIN(steps[y * side + x] + 1, UNREACHED - 1);
+        int place = search->best.from + y * grid->stride + x;
+        for (int row = ER_MAX(y - 1, -reach); row <= ER_MIN(y + 1, reach); row++)
+            for (uint64_t bits = er_bits_at(&search->sealing->lines, place + (row - y) * grid->stride - 1) & 7; bits;
+                 bits &= bits - 1) {
+                int column = x - 1 + er_lowest_bit(bits);
+                if (abs(column) <= reach && steps[row * side + column] == UNREACHED) {
+                    steps[row * side + column] = (uint8_t)further;
+                    queue[count].x = (int8_t)column;
+                    queue[count++].y = (int8_t)row;
+                }
             }
-        }
     }
 }
 
@@ -106,7 +133,7 @@ static float gap_for(const Sealing *sealing, float width)
 
 static ErStatus propose_from(const Sealing *sealing, int place, float width, float gap, ErPoint outward, Seals *seals)
 {
-    int reach = (int)ER_MIN(gap + 1.5f * width + 9, MOST_REACH);
+    int reach = (int)ER_MIN(gap + 1.5f * width + 7, MOST_REACH);
     Search search = {sealing, {place, place, 0}, outward, gap, INFINITY, reach};
     search_around(&search);
     return search.best.to == place ? ER_OK : append(seals, search.best);
@@ -133,12 +160,15 @@ static ErStatus propose_from_corners(const Sealing *sealing, int index, Seals *s
     int arm = (int)ER_MIN(4 + width, MOST_ARM), corner = 0;
     ErWalker walker = er_walker(graph, chain->place, chain->direction), trail[2 * MOST_ARM + 2];
     ErPoint outward = {0, 0};
+    bool stump = false;
     ErStatus status = ER_OK;
     for (unsigned step = 0, size = ER_COUNT(trail); step <= chain->steps && status == ER_OK; step++) {
         if (step > 0)
             er_walk(graph, &walker);
         trail[step % size] = walker;
-        if (has_stump(sealing, walker.place))
+        /* A stump lies beside several pixels in a row. */
+        stump = !stump && has_stump(sealing, walker.place);
+        if (stump)
             status = propose_from(sealing, walker.place, width, gap, (ErPoint){0, 0}, seals);
         if (step < 2U * arm || status != ER_OK)
             continue;
@@ -166,7 +196,7 @@ static ErStatus propose_from_end(const Sealing *sealing, uint32_t index, Seals *
     float width = sealing->arcs->arcs[index / 2].width, gap = gap_for(sealing, width);
     ErPoint heading = {end->heading[0], end->heading[1]};
     ErStatus status = propose_from(sealing, end->place, width, gap, (ErPoint){0, 0}, seals);
-    if (status != ER_OK || er_length(heading) == 0 || is_on_short_mark(sealing, end->place, LONGEST_LETTER))
+    if (status != ER_OK || er_length(heading) == 0 || er_may_be_letter(sealing->arcs, index / 2))
         return status;
     return propose_from(sealing, end->place, width, gap, heading, seals);
 }

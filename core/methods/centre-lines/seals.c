@@ -17,25 +17,9 @@ static ErStatus mark_lines(void *data, int first, int end)
     return ER_OK;
 }
 
-static ErStatus measure_marks(Sealing *sealing, ErJob *job)
-{
-    const ErInkArcs *arcs = sealing->arcs;
-    uint32_t count = (uint32_t)arcs->chains.count;
-    sealing->marks = er_allocate_zeroed(count, sizeof *sealing->marks);
-    sealing->mark_lengths = er_allocate_zeroed(count, sizeof *sealing->mark_lengths);
-    ErStatus status = sealing->marks && sealing->mark_lengths ? ER_OK : ER_NO_MEMORY;
-    for (uint32_t end = 0; end < 2 * count && status == ER_OK; status = er_job_poll(job, end++))
-        er_unite(sealing->marks, end / 2, er_end(arcs, end)->mate / 2);
-    for (uint32_t arc = 0; arc < count && status == ER_OK; status = er_job_poll(job, arc++))
-        if (arcs->arcs[arc].probability[arcs->parity] >= 0.5f)
-            sealing->mark_lengths[er_find_root(sealing->marks, arc)] +=
-                (float)arcs->chains.items[arc].steps / arcs->arcs[arc].width;
-    return status;
-}
-
 static bool touches_fleck(const Sealing *sealing, Seal seal)
 {
-    return is_on_short_mark(sealing, seal.from, LONGEST_FLECK) || is_on_short_mark(sealing, seal.to, LONGEST_FLECK);
+    return is_on_fleck(sealing, seal.from) || is_on_fleck(sealing, seal.to);
 }
 
 /* Adds the seals to the lines, but for those that a shorter one blocks. */
@@ -61,32 +45,15 @@ static ErStatus draw_proposals(Sealing *sealing, ErJob *job)
     return status;
 }
 
-/* Of the 64 pixels from a place on, those that have no ink within two along their row or column. */
-static uint64_t open_paper_at(const Sealing *sealing, int place)
-{
-    const ErBitmap *pixels = &sealing->arcs->strokes->pixels;
-    int stride = sealing->grid->stride, last = er_place(sealing->grid, 0, sealing->grid->height);
-    uint64_t inked = 0;
-    for (int i = -2; i <= 2; i++)
-        inked |= er_bits_at(pixels, place + i) | er_bits_at(pixels, ER_CLAMP(place + i * stride, 0, last));
-    return ~inked;
-}
-
 /* The lanes between the strokes of hatching count for nothing, so their ends stay open. */
-static ErStatus measure_areas(void *data, int first, int end)
+static ErStatus measure_areas(const Sealing *sealing, ErJob *job, double share)
 {
-    const Sealing *sealing = data;
-    for (ErSpan span = {.place = first}; er_next_span(sealing->grid, end, &span);)
-        for (int from = 0, to; from < span.count; from = to) {
-            to = er_run_end(&sealing->areas, &span, from);
-            if (er_bit_at(&sealing->lines, span.place + from))
-                continue;
-            uint32_t bare = 0;
-            for (int i = from; i < to; i += 64)
-                bare += er_count_bits(open_paper_at(sealing, span.place + i) << ER_MAX(i + 64 - to, 0));
-            sealing->sizes[er_region_at(&sealing->areas, span.place + from)] += bare;
-        }
-    return ER_OK;
+    ErBitmap crowded;
+    ErStatus status = er_bitmap_widen(sealing->grid, &sealing->arcs->strokes->pixels, NULL, 2, job, &crowded);
+    if (status == ER_OK)
+        status = er_count_clear(&sealing->areas, &crowded, job, share, sealing->sizes);
+    er_bitmap_free(&crowded);
+    return status;
 }
 
 /* The place of the area next to a pixel, or -1 if there is none. It looks past other seals that are not kept so far, or
@@ -126,20 +93,10 @@ static int sets_beside(const Sealing *sealing, const ErChord *line, uint32_t *ro
     return count;
 }
 
-/* The open paper that a seal must have on each side. Letters lie close on purpose, so between them it takes more. */
-static uint32_t least_area(const Sealing *sealing, Seal seal)
-{
-    ErPoint way = er_offset_between(sealing->grid, seal.from, seal.to);
-    bool letters = is_on_short_mark(sealing, seal.from, LONGEST_LETTER) &&
-                   is_on_short_mark(sealing, seal.to, LONGEST_LETTER) &&
-                   mark_at(sealing, seal.from) != mark_at(sealing, seal.to);
-    return (uint32_t)(70 + 3 * seal.gap * seal.gap + (letters ? 200 + 8 * er_dot(way, way) : 0));
-}
-
 static void keep_or_open(const Sealing *sealing, Seal seal)
 {
     ErChord line = er_chord_between(sealing->grid, seal.from, seal.to);
-    uint32_t roots[4 * (MOST_REACH + 1) + 1], total = 0, needed = least_area(sealing, seal);
+    uint32_t roots[4 * (MOST_REACH + 1) + 1], total = 0, needed = (uint32_t)(70 + 3 * seal.gap * seal.gap);
     int count = sets_beside(sealing, &line, roots), large = 0;
     for (int i = 0; i < count; i++) {
         large += sealing->sizes[roots[i]] >= needed;
@@ -166,8 +123,7 @@ static ErStatus judge(Sealing *sealing, ErJob *job, double share)
         return status;
     sealing->links = er_allocate_zeroed(sealing->areas.count, sizeof *sealing->links);
     sealing->sizes = er_allocate_zeroed(sealing->areas.count, sizeof *sealing->sizes);
-    status = sealing->links && sealing->sizes ? er_sweep(job, share / 2, sealing->grid, measure_areas, sealing)
-                                              : ER_NO_MEMORY;
+    status = sealing->links && sealing->sizes ? measure_areas(sealing, job, share / 2) : ER_NO_MEMORY;
     for (int round = 0; round < 2; round++)
         for (size_t i = sealing->drawn.count; i > 0 && status == ER_OK; i--) {
             Seal seal = sealing->drawn.items[i - 1];
@@ -189,8 +145,6 @@ ErStatus er_arcs_seal(const ErInkArcs *arcs, int max_gap, ErJob *job, double sha
     if (status == ER_OK)
         status = er_sweep(job, 0, sealing.grid, mark_lines, &sealing);
     if (status == ER_OK)
-        status = measure_marks(&sealing, job);
-    if (status == ER_OK)
         status = er_sweep_arcs(arcs, job, share / 2, er_propose_seals, &sealing);
     if (status == ER_OK)
         status = draw_proposals(&sealing, job);
@@ -199,8 +153,6 @@ ErStatus er_arcs_seal(const ErInkArcs *arcs, int max_gap, ErJob *job, double sha
     free(sealing.parts);
     if (status == ER_OK && sealing.drawn.count > 0)
         status = judge(&sealing, job, share / 2);
-    free((void *)sealing.marks);
-    free(sealing.mark_lengths);
     free(sealing.drawn.items);
     free((void *)sealing.links);
     free((void *)sealing.sizes);

@@ -9,8 +9,6 @@
 #include <stdlib.h>
 
 enum { MOST_REACH = 48 };
-/* In stroke widths. Flecks are stipple and dust. */
-enum { LONGEST_FLECK = 6, LONGEST_LETTER = 40 };
 
 typedef struct {
     int from, to;
@@ -28,9 +26,7 @@ typedef struct {
     int max_gap;
     _Atomic uint8_t *plane;
     ErBitmap lines;
-    ErSetLink *marks;    /* sets of arcs that meet */
-    float *mark_lengths; /* at each root, in stroke widths */
-    Seals *parts;        /* what each part of the arcs proposes */
+    Seals *parts; /* what each part of the arcs proposes */
     size_t part_count;
     Seals drawn; /* shortest first */
     ErRegions areas;
@@ -61,17 +57,17 @@ static inline bool is_blocked(const Sealing *sealing, const ErChord *line)
     return false;
 }
 
-static inline uint32_t mark_at(const Sealing *sealing, int place)
-{
-    return er_find_root(sealing->marks, er_arc_at(sealing->arcs, place));
-}
-
-/* Whether a place lies on a mark under so many stroke widths long. */
-static inline bool is_on_short_mark(const Sealing *sealing, int place, float longest)
+/* Bridges and the border lie on no arc. */
+static inline bool is_on_arc(const Sealing *sealing, int place)
 {
     const ErBitmap *places = &sealing->arcs->skeleton.graph.places;
-    return er_bit_at(places, place) && sealing->arcs->node_ends[er_rank(places, place)] != UINT32_MAX &&
-           sealing->mark_lengths[mark_at(sealing, place)] < longest;
+    return er_bit_at(places, place) && sealing->arcs->node_ends[er_rank(places, place)] != UINT32_MAX;
+}
+
+/* Flecks are stipple and dust. */
+static inline bool is_on_fleck(const Sealing *sealing, int place)
+{
+    return is_on_arc(sealing, place) && sealing->arcs->arcs[er_arc_at(sealing->arcs, place)].mark_length < 6;
 }
 
 /* Fills the list of one part of the arcs. `data` is the Sealing. */

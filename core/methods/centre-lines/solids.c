@@ -23,6 +23,7 @@ typedef struct {
     uint8_t *kinds;     /* for each node */
     bool found;
     int steps_unreported;
+    ErBitmap near_solid;   /* the places beside solid nodes */
     ErBitmap cores, halos; /* the discs of the solid nodes; and twice as wide, less the discs of the strokes */
 } Sorting;
 
@@ -120,8 +121,10 @@ static ErStatus gather_piece(Sorting *sorting, int seed, float least_radius, Pie
     ErStatus status = ER_OK;
     for (uint32_t i = 0; i < piece->count && status == ER_OK; i++) {
         int place = sorting->piece[i];
-        float radius = radius_at(sorting, place),
-              length = is_long(piece) ? 0 : parallel_length(sorting->skeleton, place);
+        float radius = radius_at(sorting, place);
+        /* A broad stroke changes slowly, so one node stands for several. An odd count samples both of its ways. */
+        uint32_t stride = 1 + 2 * (uint32_t)(radius / 10);
+        float length = i % stride || is_long(piece) ? 0 : (float)stride * parallel_length(sorting->skeleton, place);
         piece->length += length;
         piece->area += 2 * radius * length;
         for (unsigned links = er_node(graph, place)->links; links; links &= links - 1) {
@@ -143,21 +146,26 @@ static ErStatus sort_pieces(Sorting *sorting, float least_radius)
 {
     memset(sorting->kinds, UNSEEN, sorting->count);
     sorting->found = false;
-    ErStatus status = ER_OK;
+    const ErGrid *grid = &sorting->skeleton->graph.grid;
+    er_bitmap_free(&sorting->near_solid);
+    ErStatus status = er_bitmap_new(grid, &sorting->near_solid);
+    bool fine = false;
     for (uint32_t i = 0; i < sorting->count && status == ER_OK; i++) {
         int seed = sorting->order[i];
-        bool fine = radius_at(sorting, seed) < least_radius;
+        fine = fine || radius_at(sorting, seed) < least_radius;
         if (fine && !sorting->found)
             break;
         status = spend(sorting, 4);
-        if (status != ER_OK || *kind_at(sorting, seed) != UNSEEN ||
-            (fine && !(kinds_beside(sorting, seed) >> SOLID & 1)))
+        if (status != ER_OK || (fine && !er_bit_at(&sorting->near_solid, seed)) || *kind_at(sorting, seed) != UNSEEN)
             continue;
         Piece piece;
         status = gather_piece(sorting, seed, least_radius, &piece);
         bool solid = !is_long(&piece) && !(piece.beside >> STROKE & 1);
-        for (uint32_t j = 0; j < piece.count; j++)
+        for (uint32_t j = 0; j < piece.count; j++) {
             *kind_at(sorting, sorting->piece[j]) = solid ? SOLID : STROKE;
+            for (int row = -1; solid && row <= 1; row++)
+                er_set_bits(&sorting->near_solid, sorting->piece[j] + row * grid->stride - 1, 3, true);
+        }
         sorting->found |= solid;
     }
     return status;
@@ -195,7 +203,7 @@ static ErStatus paint_disc(Sorting *sorting, ErBitmap *bitmap, int place, float 
 static bool is_worth_painting(const Sorting *sorting, int place, float radius)
 {
     uint32_t scattered = (uint32_t)place * 2654435761U >> 16;
-    return scattered % (1 + (uint32_t)radius / 16) == 0 || er_degree(er_node(&sorting->skeleton->graph, place)) != 2;
+    return scattered % (1 + (uint32_t)radius / 8) == 0 || er_degree(er_node(&sorting->skeleton->graph, place)) != 2;
 }
 
 /* The discs miss the corners of a solid area. Their halos take those in, but must spare the strokes nearby. */
@@ -294,5 +302,6 @@ ErStatus er_hollow_solids(const ErSkeleton *skeleton, ErJob *job, ErStrokes *str
     free(sorting.order);
     free(sorting.piece);
     free(sorting.kinds);
+    er_bitmap_free(&sorting.near_solid);
     return status;
 }
