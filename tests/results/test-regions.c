@@ -204,6 +204,26 @@ static void flats_leave_out_the_paper_but_not_a_figure_that_the_border_cuts(void
     traced_free(&traced);
 }
 
+static void flats_colour_a_shirt_in_the_corners_and_not_the_paper_between_two_ears(void)
+{
+    for (int cropped = 0; cropped < 2; cropped++) {
+        Canvas scan = canvas_new(120, 120, 1, 240);
+        for (int inner = 0; inner < 2; inner++) {
+            int level = inner ? 240 : 20, pen = 3 * inner;
+            canvas_paint(&scan, shape_disc, (double[]){60, cropped ? 60 : 200, (cropped ? 45 : 110) - pen}, level);
+            for (int x = 25; cropped && x < 100; x += 70)
+                canvas_paint(&scan, shape_rectangle, (double[]){x - 8 + pen, pen, x + 8 - pen, 50}, level);
+        }
+        Traced traced = traced_by("centre-lines", scan);
+        traced_set(&traced, "result", ER_REGIONS);
+        traced_set(&traced, "region-colours", DISTINCT);
+        Canvas flats = drawn_with_alpha(&traced);
+        CHECK(canvas_at(&flats, 60, 5)[3] == 0 && canvas_at(&flats, 60, 95)[3] == 255);
+        canvas_free(&flats);
+        traced_free(&traced);
+    }
+}
+
 int main(void)
 {
     RUN(regions_between_cracks_match_a_flood_fill);
@@ -212,5 +232,6 @@ int main(void)
     RUN(hidden_colour_counts_as_white_paper);
     RUN(a_transparent_ground_stays_transparent);
     RUN(flats_leave_out_the_paper_but_not_a_figure_that_the_border_cuts);
+    RUN(flats_colour_a_shirt_in_the_corners_and_not_the_paper_between_two_ears);
     return check_summary();
 }

@@ -113,18 +113,45 @@ static void a_streaky_or_grainy_stroke_is_one_line(void)
     }
 }
 
+static bool on_large_ring(double x, double y, const double *x_y_radius)
+{
+    return fabs(hypot(x - x_y_radius[0], y - x_y_radius[1]) - x_y_radius[2]) < 4;
+}
+
+/* Small rings too, so that no smoothing makes it all orderly. */
+static void sparse_crayon_is_not_left_in_fragments(void)
+{
+    static const double rings[][3] = {{150, 150, 120}, {105, 115, 24}, {195, 115, 24}, {150, 200, 24}};
+    Random random = {5};
+    Canvas canvas = canvas_new(300, 300, 1, PAPER);
+    for (int i = 0; i < 300 * 300; i++)
+        for (int ring = 0, x = i % 300, y = i / 300; ring < 4 && x % 3 == 0 && y % 3 == 0; ring++)
+            if (on_large_ring(x, y, rings[ring]) && random_between(&random, 0, 9) < 4)
+                for (int j = 0, left = x + random_between(&random, -1, 1), top = y + random_between(&random, -1, 1);
+                     j < 4; j++)
+                    *canvas_at(&canvas, left + j % 2, top + j / 2) = INK;
+    Traced traced = traced_by("centre-lines", canvas);
+    CHECK_WITHIN(traced_paths(&traced, NULL)->stroke_count, 4, 16);
+    traced_free(&traced);
+}
+
 static void small_print_is_not_smoothed_into_its_rows(void)
 {
-    Random random = {9};
-    Canvas canvas = canvas_new(SIZE, SIZE, 1, PAPER);
-    for (int y = 12; y < SIZE - 10; y += 18)
-        for (int x = 6; x < SIZE - 6; x += 6) {
-            canvas_paint(&canvas, shape_disc, (double[]){x, y, 2.8}, INK);
-            canvas_paint(&canvas, shape_disc, (double[]){x + random_between(&random, -1, 1), y, 1.6}, PAPER);
-        }
-    Canvas edges = edges_of(canvas);
-    CHECK_WITHIN(count_edge_pixels(&edges), 8 * 25 * 8, 8 * 25 * 20);
-    canvas_free(&edges);
+    for (int turned = 0; turned < 2; turned++) {
+        Random random = {9};
+        Canvas canvas = canvas_new(SIZE, SIZE, 1, PAPER);
+        for (int row = 12; row < SIZE - 10; row += 18)
+            for (int along = 6; along < SIZE - 6; along += 6) {
+                /* Labels on a map run in several directions. */
+                bool upright = turned && along > SIZE / 2;
+                double x = upright ? SIZE / 2 + 2 + row % 72 : along, y = upright ? along - 77 + row / 84 * 78 : row;
+                canvas_paint(&canvas, shape_disc, (double[]){x, y, 2.8}, INK);
+                canvas_paint(&canvas, shape_disc, (double[]){x + random_between(&random, -1, 1), y, 1.6}, PAPER);
+            }
+        Canvas edges = edges_of(canvas);
+        CHECK_WITHIN(count_edge_pixels(&edges), 8 * 25 * 8, 8 * 25 * 20);
+        canvas_free(&edges);
+    }
 }
 
 int main(void)
@@ -133,6 +160,7 @@ int main(void)
     RUN(the_strokes_of_a_dark_woodcut_are_traced);
     RUN(strokes_on_shading_are_traced);
     RUN(a_streaky_or_grainy_stroke_is_one_line);
+    RUN(sparse_crayon_is_not_left_in_fragments);
     RUN(small_print_is_not_smoothed_into_its_rows);
     return check_summary();
 }

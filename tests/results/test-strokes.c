@@ -187,6 +187,25 @@ static void solid_areas_are_outlined(void)
     lines_free(&lines);
 }
 
+/* Its soft edge leaves tones between the ink's and the paper's, wherever it falls on the paper's cells. */
+static void a_solid_too_wide_for_the_closing_has_a_whole_and_even_outline(void)
+{
+    for (int trial = 0; trial < 4; trial++) {
+        Canvas canvas = canvas_new(400, 220, 1, PAPER);
+        double angle = 0.08 + 0.05 * trial, x = 250 + 1.3 * trial;
+        for (int row = 0; row < 220; row++)
+            for (int column = 0; column < 400; column++) {
+                double inside = (column + 0.5 - x) * cos(angle) - (row + 0.5) * sin(angle);
+                *canvas_at(&canvas, column, row) = (uint8_t)(INK + (PAPER - INK) / (1 + exp(1.5 * inside)));
+            }
+        Lines lines = lines_of(canvas);
+        CHECK_WITHIN(lines.strokes, 1, 1);
+        CHECK_WITHIN(straying(&lines, x, 0, 1.5708 - angle), 0, 0.7);
+        CHECK_NEAR(fills_of(&lines.traced), 2, 0);
+        lines_free(&lines);
+    }
+}
+
 static void a_bold_stroke_among_fine_ones_stays_one_line(void)
 {
     for (int width = 12; width <= 108; width *= 3) {
@@ -243,6 +262,23 @@ static void smudges_are_left_out_and_a_line_as_faint_is_not(void)
     Lines lines = lines_of(canvas);
     CHECK_WITHIN(lines.strokes, 2, 2);
     CHECK_WITHIN(distance_to(&lines, 100, 31), 0, 0.7);
+    lines_free(&lines);
+}
+
+static void an_erased_line_is_left_out_where_it_crosses_a_smear(void)
+{
+    Random random = {7};
+    Canvas canvas = canvas_new(200, 100, 1, PAPER);
+    canvas_paint(&canvas, shape_rectangle, (double[]){20, 10, 180, 13}, 100);
+    for (int y = 25; y < 100; y++)
+        for (int x = 0; x < 200; x++) {
+            double line = (y - 60.0) / 3, smear = hypot(x - 100, y - 60) / 22;
+            double smudge = 30 * (exp(-line * line / 2) + exp(-smear * smear / 2));
+            *canvas_at(&canvas, x, y) -= (uint8_t)fmax(smudge * (1 + 0.1 * random_normal(&random)), 0);
+        }
+    canvas_add_noise(&canvas, 2, &random);
+    Lines lines = lines_of(canvas);
+    CHECK_WITHIN(lines.strokes, 1, 1);
     lines_free(&lines);
 }
 
@@ -473,9 +509,11 @@ int main(void)
     RUN(strokes_along_the_border_are_traced);
     RUN(a_stroke_that_leaves_the_picture_runs_straight_to_its_border);
     RUN(solid_areas_are_outlined);
+    RUN(a_solid_too_wide_for_the_closing_has_a_whole_and_even_outline);
     RUN(a_bold_stroke_among_fine_ones_stays_one_line);
     RUN(crowded_strokes_stay_apart_beside_bold_ones);
     RUN(smudges_are_left_out_and_a_line_as_faint_is_not);
+    RUN(an_erased_line_is_left_out_where_it_crosses_a_smear);
     RUN(a_small_gap_of_any_shape_closes_at_every_max_gap);
     RUN(a_gap_between_small_areas_closes_however_bold_the_wall);
     RUN(a_gap_between_two_bumps_closes);

@@ -161,7 +161,10 @@ static void search_from(Search *search)
 static float automatic_gap(const ErInkArcs *arcs, int arc)
 {
     float gap = 7 + 2 * arcs->arcs[arc].width;
-    return ER_MIN(1.5f + 0.25f * arcs->arcs[arc].width + 0.1f * (float)arcs->chains.items[arc].steps, 1.2f * gap);
+    /* Crayon skips the more, the coarser its grain. */
+    float skip = 3 * ER_MAX(arcs->ink->smoothing - 1.5f, 0);
+    return ER_MIN(1.5f + skip + 0.25f * arcs->arcs[arc].width + 0.1f * (float)arcs->chains.items[arc].steps,
+                  1.2f * gap);
 }
 
 double er_arcs_typical_gap(const ErInkArcs *arcs)

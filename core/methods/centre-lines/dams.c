@@ -76,7 +76,11 @@ static ErStatus propose_dams(const ErStages *stages, Damming *damming, ErJob *jo
         status = er_bitmap_widen(damming->grid, &damming->band, NULL, 1, job, &damming->crowded);
     if (status == ER_OK)
         status = clear_under_paint(stages->hints, damming->grid, job, &damming->band);
-    return status == ER_OK ? er_thin_onto(job, damming->grid, damming->lines, &damming->band) : status;
+    if (status != ER_OK)
+        return status;
+    /* The paper goes on round a drawing that only grazes the border. */
+    er_clear_border(damming->grid, &damming->band);
+    return er_thin_onto(job, damming->grid, damming->lines, &damming->band);
 }
 
 static ErStatus measure_areas(Damming *damming, ErJob *job)

@@ -54,6 +54,42 @@ static float width_if_rough(const ErInk *ink, const ErProbes *probes)
     return 3 * even < 2 * probes->count ? widths[count / 4] : 0;
 }
 
+/* Whether a pixel lies on a small, round blot: one whose perimeter is short for its area. */
+static bool is_on_speck(const ErInk *ink, int x, int y)
+{
+    enum { REACH = 15, SIDE = 2 * REACH + 1 };
+    bool seen[SIDE * SIDE] = {false};
+    int queue[SIDE * SIDE], area = 1, perimeter = 0;
+    queue[0] = SIDE * SIDE / 2;
+    seen[queue[0]] = true;
+    for (int i = 0; i < area; i++)
+        for (int direction = 0; direction < ER_DIRECTIONS; direction++) {
+            int dx = queue[i] % SIDE - REACH + er_step_x(direction),
+                dy = queue[i] / SIDE - REACH + er_step_y(direction);
+            if (abs(dx) > REACH || abs(dy) > REACH)
+                return false;
+            int next = (dy + REACH) * SIDE + dx + REACH;
+            if ((float)er_ink_at(ink, x + dx, y + dy) <= ink->depth / 2) {
+                perimeter += direction % 2 == 0;
+            } else if (!seen[next]) {
+                seen[next] = true;
+                queue[area++] = next;
+            }
+        }
+    return perimeter * perimeter < 32 * area;
+}
+
+/* Crayon sheds specks, and letters and hatching have next to none. */
+static const float FEW_SPECKS = 0.04f, MANY_SPECKS = 0.17f;
+
+static float share_of_specks(const ErInk *ink, const ErProbes *probes)
+{
+    int count = 0;
+    for (int i = 0; i < probes->count; i++)
+        count += is_on_speck(ink, probes->items[i].x, probes->items[i].y);
+    return (float)count / (float)ER_MAX(probes->count, 1);
+}
+
 /* That of an edge of 5 levels in 255, in a block that grows with its blur. */
 static const float FAINT_ENERGY = 1.6e-3f;
 static const float SCALES[] = {0.7f, 1.4f, 2, 2.8f, 4, 5.6f, 8};
@@ -101,23 +137,33 @@ static Texture texture_at(const ErPicture *picture, const ErProbes *probes, floa
 
 /* Grains with paper between them hide the width of their stroke. But their edges point every way until they are
  * smoothed into a line, while those of hatching point more ways the more they are smoothed. */
-static float smoothing_for_order(const ErPicture *picture, const ErProbes *probes, bool fine, ErSmoother *smoother)
+static float smoothing_for_order(const ErPicture *picture, const ErProbes *probes, float width, float specks,
+                                 ErSmoother *smoother)
 {
-    float coarsest = 4 + (float)ER_MIN(picture->width, picture->height) / 1000, worst = 0, to_beat = 0.3f, best = 0;
+    int side = ER_MIN(picture->width, picture->height);
+    float coarsest = 4 + (float)side / 200, worst = 0, last = 1, best = 0, harmless = 0, first = 0;
+    /* The lines that loose grains make are never very orderly. In a thumbnail, the specks are its detail. */
+    bool loose = specks >= MANY_SPECKS && side >= 300, fine = width < 5;
+    float to_beat = loose ? 0.55f : 0.3f, gain = ER_MAX(0.85f, 0.8f + specks / 5);
     for (int i = 0; i < ER_COUNT(SCALES) && SCALES[i] <= coarsest; i++) {
         Texture texture = texture_at(picture, probes, SCALES[i], smoother);
         /* Fine hatching that is in order already would be smoothed into bands. */
-        if (i == 0 && fine && texture.disorder < 1.1f * to_beat)
+        if ((i == 0 && fine && texture.disorder < 0.33f) || (SCALES[i] >= 4 && texture.disorder > last))
             break;
-        worst = ER_MAX(worst, texture.disorder);
+        last = texture.disorder;
+        worst = ER_MAX(worst, last);
+        first = i ? first : last;
+        harmless = last < ER_MAX(0.36f, 1.1f * first) ? 1.4f * SCALES[i] : harmless;
         /* Letters are grains too, and would be smoothed into their rows. */
-        bool writing = texture.one_way && worst > 0.5f;
-        if (texture.disorder < ER_MIN(to_beat, 0.85f * worst) && !writing) {
+        bool writing =
+            worst > 0.5f ? texture.one_way || specks < FEW_SPECKS : texture.one_way && fine && specks < MANY_SPECKS;
+        if (texture.disorder < ER_MIN(to_beat, gain * worst) && !writing) {
             best = SCALES[i];
-            to_beat = 0.8f * texture.disorder - 0.02f;
+            to_beat = (loose ? 0.96f : 0.8f) * texture.disorder - 0.02f;
         }
     }
-    return best;
+    /* Broad strokes are smoothed for their streaks, unless that would melt the finer ones beside them. */
+    return fine ? best : ER_MAX(best, ER_MIN(ER_MIN(width / 5, 4), harmless));
 }
 
 ErStatus er_smoothing_for_grain(const ErPicture *picture, const ErInk *ink, const ErProbes *probes, float *smoothing)
@@ -129,8 +175,7 @@ ErStatus er_smoothing_for_grain(const ErPicture *picture, const ErInk *ink, cons
     ErSmoother *smoother = er_allocate(1, sizeof *smoother);
     if (!smoother)
         return ER_NO_MEMORY;
-    bool fine = width < 5;
-    *smoothing = fmaxf(smoothing_for_order(picture, probes, fine, smoother), fine ? 0 : ER_MIN(width / 5, 4));
+    *smoothing = smoothing_for_order(picture, probes, width, share_of_specks(ink, probes), smoother);
     free(smoother);
     return ER_OK;
 }

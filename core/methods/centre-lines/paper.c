@@ -113,45 +113,57 @@ static bool is_solid_beside(int tone, int paper_tone)
     return 100 * tone < 36 * paper_tone && paper_tone - tone > 64 * ER_LEVEL_OF_INK;
 }
 
-/* Gives a cell's tone to the solid ones around it, and adds them to the queue. An edge may be a cell wide. */
-static void spread_paper(const Paper *paper, int16_t *cells, int index, int *queue, size_t *count)
+/* A cell at the edge of a solid may have only a blurred glimpse of the paper, which the closing hands on to others. */
+static bool is_solid_cell(const Paper *paper, int index, int paper_tone)
 {
-    int x = index % paper->grid.width - paper->radius, y = index / paper->grid.width - paper->radius;
-    for (int i = 0; i < 2 * ER_DIRECTIONS; i++) {
-        int reach = 1 + i / ER_DIRECTIONS, direction = i % ER_DIRECTIONS;
-        int far_x = x + reach * er_step_x(direction), far_y = y + reach * er_step_y(direction);
-        int far = cell_index(paper, far_x, far_y);
-        if (is_solid_beside(cells[far], cells[index]) && cells[far] == paper->spare[far] && far_x >= 0 && far_y >= 0 &&
-            far_x * CELL < paper->ink->grid.width && far_y * CELL < paper->ink->grid.height) {
-            cells[far] = cells[index];
-            queue[(*count)++] = far;
+    int tone = paper->spare[index],
+        mean = paper->ink->light ? ER_WHITE_TONE - paper->means[index] : paper->means[index];
+    return is_solid_beside(2 * mean < tone ? mean : tone, paper_tone);
+}
+
+/* Gives each solid cell of a row the tone of a much lighter one that the sweep has passed. An edge may be a cell wide.
+ */
+static bool spread_paper(const Paper *paper, int16_t *cells, int y, int way)
+{
+    int across = cells_in(paper->ink->grid.width), down = cells_in(paper->ink->grid.height);
+    bool changed = false;
+    for (int x = way > 0 ? 0 : across - 1; x >= 0 && x < across; x += way) {
+        int index = cell_index(paper, x, y);
+        for (int i = 0; i < ER_DIRECTIONS && is_solid_cell(paper, index, ER_WHITE_TONE); i++) {
+            int reach = way * (1 + i / 4), direction = ER_WEST + i % 4;
+            int far_x = x + reach * er_step_x(direction), far_y = y + reach * er_step_y(direction);
+            int16_t tone = cells[cell_index(paper, far_x, far_y)];
+            if (9 * tone > 10 * cells[index] && is_solid_cell(paper, index, tone) && far_x >= 0 && far_y >= 0 &&
+                far_x < across && far_y < down) {
+                cells[index] = tone;
+                changed = true;
+            }
         }
     }
+    return changed;
 }
 
 /* The closing sinks into an area of ink that is wider than its window. Carries the paper's tone across those, unless
  * they are most of the picture: then they are the paper, with something bright on it. */
 static ErStatus span_solids(const Paper *paper, ErJob *job)
 {
+    enum { MOST_SWEEPS = 8 };
     int across = cells_in(paper->ink->grid.width), down = cells_in(paper->ink->grid.height);
     int16_t *cells = paper->peaks[paper->ink->light];
-    size_t bytes = (size_t)paper->grid.width * paper->grid.height * sizeof *cells, count = 0;
-    int *queue = er_allocate((size_t)across * down, sizeof *queue);
-    if (!queue)
-        return ER_NO_MEMORY;
-    memcpy(paper->spare, cells, bytes);
+    size_t total = (size_t)paper->grid.width * paper->grid.height, spanned = 0;
+    memcpy(paper->spare, cells, total * sizeof *cells);
     ErStatus status = ER_OK;
-    for (int i = 0; i < across * down && status == ER_OK; i++) {
-        spread_paper(paper, cells, cell_index(paper, i % across, i / across), queue, &count);
-        status = er_job_poll(job, i);
+    for (int sweep = 0, changed = true; sweep < MOST_SWEEPS && (changed || sweep < 2) && status == ER_OK; sweep++) {
+        changed = false;
+        for (int i = 0; i < down && status == ER_OK; i++) {
+            changed |= spread_paper(paper, cells, sweep % 2 ? down - 1 - i : i, sweep % 2 ? -1 : 1);
+            status = i % (1 + (1 << 16) / across) ? ER_OK : er_job_advance(job, 0);
+        }
     }
-    for (size_t i = 0; i < count && status == ER_OK; i++) {
-        spread_paper(paper, cells, queue[i], queue, &count);
-        status = er_job_poll(job, i);
-    }
-    if (3 * count > 2 * (size_t)across * down)
-        memcpy(cells, paper->spare, bytes);
-    free(queue);
+    for (size_t i = 0; i < total; i++)
+        spanned += cells[i] != paper->spare[i];
+    if (3 * spanned > 2 * (size_t)across * down)
+        memcpy(cells, paper->spare, total * sizeof *cells);
     return status;
 }
 

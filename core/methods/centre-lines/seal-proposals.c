@@ -113,11 +113,18 @@ static void search_around(Search *search)
                 consider(search, place, (ErPoint){(float)dx, (float)dy});
         }
     }
+}
+
+/* Only an end does this. A corner that grazes the border parts nothing. */
+static void search_border(Search *search)
+{
+    const ErGrid *grid = search->sealing->grid;
+    int x = er_place_x(grid, search->best.from), y = er_place_y(grid, search->best.from);
     const int to_borders[][2] = {{-x, 0}, {grid->width - 1 - x, 0}, {0, -y}, {0, grid->height - 1 - y}};
     search->gap = ER_MIN(search->gap, BORDER_GAP);
     for (int i = 0; i < ER_COUNT(to_borders); i++) {
         int dx = to_borders[i][0], dy = to_borders[i][1];
-        if (abs(dx + dy) <= reach)
+        if (abs(dx + dy) <= search->reach)
             consider(search, er_place(grid, x + dx, y + dy), (ErPoint){(float)dx, (float)dy});
     }
 }
@@ -136,6 +143,8 @@ static ErStatus propose_from(const Sealing *sealing, int place, float width, flo
     int reach = (int)ER_MIN(gap + 1.5f * width + 7, MOST_REACH);
     Search search = {sealing, {place, place, 0}, outward, gap, INFINITY, reach};
     search_around(&search);
+    if (er_degree(er_node(&sealing->arcs->skeleton.graph, place)) == 1)
+        search_border(&search);
     return search.best.to == place ? ER_OK : append(seals, search.best);
 }
 

@@ -178,10 +178,10 @@ float er_contrast_at(const ErStrokes *strokes, int place)
      * bare paper beyond them. */
     float if_dark = count == 2 ? 2 * lesser : lesser / 2;
     float shading = (float)ER_MAX(ER_MIN(one.outside, other.outside), 0);
-    float if_faint = ER_MIN(if_dark, greater) - 1.5f * shading;
+    float if_faint = ER_MIN(if_dark, greater) - 2.5f * shading;
     if_dark -= shading / 3; /* pencil shading has a grain of its own, which grows with its depth */
     if_faint -= 1.5f * ER_MAX(level - (float)ER_MIN(one.inside, other.inside), 0);
-    float darkness = ER_CLAMP(4 * (level / ER_MAX(strokes->ink->depth, 64 * ER_LEVEL_OF_INK) - 0.3f), 0, 1);
+    float darkness = ER_CLAMP(4 * (level / ER_MAX(strokes->ink->depth, 64 * ER_LEVEL_OF_INK) - 0.42f), 0, 1);
     return ER_CLAMP(if_faint + darkness * (if_dark - if_faint), 0, level);
 }
 

@@ -28,18 +28,6 @@ static ErStatus lengthen_dots(void *data, int first, int end)
     return ER_OK;
 }
 
-static void clear_border(const ErGrid *grid, ErBitmap *pixels)
-{
-    for (int x = 0; x < grid->width; x++) {
-        er_clear_bit(pixels, er_place(grid, x, 0));
-        er_clear_bit(pixels, er_place(grid, x, grid->height - 1));
-    }
-    for (int y = 0; y < grid->height; y++) {
-        er_clear_bit(pixels, er_place(grid, 0, y));
-        er_clear_bit(pixels, er_place(grid, grid->width - 1, y));
-    }
-}
-
 static ErStatus measure_radii(void *data, int first, int end)
 {
     const Work *work = data;
@@ -58,7 +46,7 @@ static ErStatus thin(Work *work, ErJob *job, double share)
     ErStatus status = er_bitmap_new(&marks.grid, &marks.pixels);
     if (marks.pixels.words) {
         memcpy(marks.pixels.words, work->strokes->pixels.words, marks.grid.words * sizeof *marks.pixels.words);
-        clear_border(&marks.grid, &marks.pixels);
+        er_clear_border(&marks.grid, &marks.pixels);
         status = er_skeletonise(job, share / 2, &marks.grid, &marks.pixels);
     }
     if (status == ER_OK)

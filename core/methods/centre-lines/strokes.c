@@ -53,6 +53,18 @@ static void widen_from_border(const ErGrid *grid, ErBitmap *pixels)
                 er_set_bit(pixels, er_place(grid, x + inward, y));
 }
 
+void er_clear_border(const ErGrid *grid, ErBitmap *pixels)
+{
+    for (int x = 0; x < grid->width; x++) {
+        er_clear_bit(pixels, er_place(grid, x, 0));
+        er_clear_bit(pixels, er_place(grid, x, grid->height - 1));
+    }
+    for (int y = 0; y < grid->height; y++) {
+        er_clear_bit(pixels, er_place(grid, 0, y));
+        er_clear_bit(pixels, er_place(grid, grid->width - 1, y));
+    }
+}
+
 ErStatus er_strokes_find(const ErInk *ink, float threshold, ErJob *job, double share, ErStrokes *strokes)
 {
     threshold = ER_MIN(threshold, 16000);

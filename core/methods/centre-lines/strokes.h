@@ -14,6 +14,7 @@ typedef struct {
 /* `threshold` is the ink that gives even odds. Free the strokes even if this fails. */
 ErStatus er_strokes_find(const ErInk *ink, float threshold, ErJob *job, double share, ErStrokes *strokes);
 void er_strokes_free(ErStrokes *strokes);
+void er_clear_border(const ErGrid *grid, ErBitmap *pixels);
 /* Fills the pits that grain leaves in a stroke, around which its centre line would fork. */
 ErStatus er_fill_holes(ErStrokes *strokes, ErJob *job, double share);
 
