@@ -27,11 +27,14 @@ def furry_head(eye_radius):
     return Image.fromarray(np.uint8(np.clip(head * tone[..., None] * (200, 160, 110) + (1 - head) * ground, 0, 255)))
 
 
-def photographed(picture, blur):
-    """With a texture along the foot, so that it is no drawing."""
-    soft = picture.filter(ImageFilter.GaussianBlur(blur))
-    soft.paste(Image.fromarray(photograph("grass")).resize((600, 400)), (0, 340))
-    return soft
+def on_a_head(paint, blur=0.8):
+    """`paint` works four times as large, on a smooth, round subject that lies on grass."""
+    subject = Image.new("L", (600, 400))
+    ImageDraw.Draw(subject).ellipse((130, 40, 470, 360), 255)
+    coat = np.asarray(drawn(paint, ground="#d8b890").filter(ImageFilter.GaussianBlur(blur)), float)
+    coat += np.random.default_rng(2).normal(0, 3, (400, 600, 1))
+    grass = np.asarray(Image.fromarray(photograph("grass")).resize((600, 400))) * (0.6, 0.8, 0.4)
+    return Image.composite(Image.fromarray(np.uint8(coat.clip(0, 255))), Image.fromarray(np.uint8(grass)), subject)
 
 
 def test_pupils_and_bold_letters_are_solid_and_large_shapes_are_not():
@@ -50,11 +53,45 @@ def test_pupils_and_bold_letters_are_solid_and_large_shapes_are_not():
 
 def test_a_soft_streak_of_shadow_is_no_solid_mark_and_a_soft_eye_is():
     def paint(pen):
-        pen.ellipse((500, 700, 580, 780), "#201810")
-        pen.line((1400, 650, 1440, 720, 1420, 820), "#201810", 34)
+        pen.ellipse((900, 500, 980, 580), "#201810")
+        pen.line((1400, 450, 1440, 520, 1420, 620), "#201810", 34)
 
-    lines = ink(photographed(drawn(paint), 1.6), *PAGE, "--accents", 0, "--declutter", 0)
-    assert lines[185, 135] == 1 and lines[180, 359] < 0.5
+    marks = filled(on_a_head(paint, 1.6))
+    assert marks[135, 235] and not marks[110:160, 340:370].any()
+
+
+def test_a_large_spot_is_solid_if_it_is_crisp_and_black_but_not_if_it_is_a_soft_shadow():
+    def spot(colour, blur):
+        return filled(on_a_head(lambda pen: pen.ellipse((1140, 500, 1250, 610), colour), blur))[125:152, 285:312]
+
+    assert spot("#181008", 0.8).mean() > 0.7 and spot("#604830", 3).mean() < 0.25
+
+
+def test_a_painted_number_is_solid_and_a_lone_crack_is_not():
+    def paint(pen):
+        pen.text((900, 600), "96", "#403830", ImageFont.truetype("DejaVuSans-Bold.ttf", 170))
+        pen.line((1500, 1000, 1540, 1060, 1500, 1100, 1560, 1160), "#403830", 26)
+
+    picture = on_a_head(paint, 1)
+    dark, marks = np.asarray(picture.convert("L")) < 100, filled(picture)
+    number, crack = np.s_[150:200, 220:290], np.s_[245:295, 365:400]
+    assert marks[number][dark[number]].mean() > 0.85 and marks[crack][dark[crack]].mean() < 0.5
+
+
+def test_stripes_are_not_filled_where_they_happen_to_be_short():
+    def paint(pen):
+        for i in range(9):
+            pen.line((900 + 70 * i, 500, 900 + 70 * i, 620 + 40 * i), "#181008", 36)
+
+    assert ink(on_a_head(paint), *PAGE, "--accents", 0)[135:145, 225:366:35].mean() < 0.2
+
+
+def test_a_dark_roof_beside_print_is_not_ink():
+    def paint(pen):
+        pen.rectangle((700, 500, 1700, 560), "#181818")
+        pen.text((750, 800), "Station Hotel", "black", ImageFont.truetype("DejaVuSans-Bold.ttf", 120))
+
+    assert ink(on_a_head(paint), *PAGE, "--accents", 0)[131:134, 200:400].max() < 0.1
 
 
 def test_both_pupils_of_a_cat_are_solid_and_little_else_is():

@@ -60,7 +60,7 @@ static void drop_stray_marks(const ErSketch *sketch, float least_focus, const Er
                 continue;
             bool alone = !lined[1 + (int)((float)y * scale)][1 + (int)((float)x * scale)];
             float focus = er_focus_at(sketch->focus, (ErPoint){(float)x / solids->zoom.x, (float)y / solids->zoom.y});
-            if ((alone && er_byte_at(&sketch->study->blur, x, y) > solids->sharp + SLIGHT_BLUR) ||
+            if ((alone && er_byte_at(&sketch->study->blur, x, y) > sketch->focus->medium.sharp + SLIGHT_BLUR) ||
                 (focus < least_focus && (alone || !er_byte_at(&solids->ink, x, y))))
                 levels[x] = 0;
         }
@@ -78,7 +78,7 @@ static ErStatus copy_solids(const ErDetector *detector, const ErSketch *sketch, 
     memcpy(solids->depths.levels, kept->depths.levels, pixels);
     obey_hints(detector, solids);
     /* A drawing's ink stands in for its lines, so none of it may go. */
-    if (detector->options.declutter > 0 && !solids->drawing)
+    if (detector->options.declutter > 0 && !er_is_drawing(sketch->focus->medium))
         drop_stray_marks(sketch, 0.3f * ER_MIN(er_declutter_of(detector), 1.5f), solids);
     return ER_OK;
 }

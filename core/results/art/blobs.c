@@ -48,7 +48,7 @@ void er_write_blob(const ErMarkSearch *search, const ErMark *mark, uint8_t *spar
 
     ErPoint glint = er_glint_of(luma, mark);
     /* A glint would make an eye of any doubtful spot. */
-    bool glints = mark->surety > 1.5f && radius > ER_MAX(search->size / 150, 4) &&
+    bool glints = mark->surety > 1.7f && radius > ER_MAX(search->size / 150, 4) &&
                   (float)er_byte_at(luma, (int)glint.x, (int)glint.y) > mark->tone + 50;
     glint = er_between(mark->middle, glint, 0.7f);
     for (int y = area.y; y < area.y + area.height; y++)

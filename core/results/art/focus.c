@@ -2,7 +2,6 @@
 
 #include "methods/choosing/subject.h"
 #include "network/colours.h"
-#include "solids.h"
 
 #include <stdlib.h>
 
@@ -12,7 +11,7 @@ enum { MOST_PIXELS = 200000 };
 typedef struct {
     const ErDetector *detector;
     const ErStudy *study;
-    const ErSolids *solids;
+    ErMedium medium;
     const ErFaces *faces;
     const ErCracks *outlines;
     int step; /* of the outlines' pixels across each of the focus's */
@@ -67,7 +66,7 @@ static void favour_sharp(const Search *search, float *odds)
     float side = sqrtf((float)blur->width * (float)blur->height);
     for (int i = 0; i < patches->count; i++) {
         ErPoint at = er_times(patches->items[i].centre, side);
-        float doublings = (float)(er_byte_at(blur, (int)at.x, (int)at.y) - search->solids->sharp) / 32;
+        float doublings = (float)(er_byte_at(blur, (int)at.x, (int)at.y) - search->medium.sharp) / 32;
         odds[i] -= ER_CLAMP(4 * (doublings - 1.5f), 0, 8);
     }
 }
@@ -125,8 +124,8 @@ static ErStatus start_search(Search *search, ErJob *job)
     const ErMethod *method = search->detector->method;
     ErStatus status = er_study_of(search->detector, job, 0, &search->study);
     if (status == ER_OK)
-        status = er_solids_of(search->detector, job, 0, &search->solids);
-    if (status != ER_OK || !method->outlines || search->solids->drawing)
+        search->medium = er_medium_of(search->detector, search->study);
+    if (status != ER_OK || !method->outlines || er_is_drawing(search->medium))
         return status;
     ErStages stages = er_stages_of(search->detector);
     search->faces = method->faces(&stages);
@@ -137,7 +136,7 @@ static ErStatus start_search(Search *search, ErJob *job)
 
 ErStatus er_focus_of(const ErDetector *detector, ErJob *job, const ErFocus **focus)
 {
-    *focus = er_map_note(detector->map, ER_NOTE_ON_SUBJECT);
+    *focus = er_map_note(detector->map, ER_NOTE_ON_EVIDENCE);
     if (*focus)
         return ER_OK;
     Search search = {.detector = detector};
@@ -149,12 +148,13 @@ ErStatus er_focus_of(const ErDetector *detector, ErJob *job, const ErFocus **foc
     ErFocus *made = er_allocate_zeroed(sizeof *made + (size_t)width * height, 1);
     if (!made)
         return ER_NO_MEMORY;
+    made->medium = search.medium;
     made->photograph = search.outlines != NULL;
     made->zoom = (ErPoint){(float)width / (float)detector->image.width, (float)height / (float)detector->image.height};
     made->subject = (ErBytes){width, height, made->plane};
     status = made->photograph ? find_focus(&search, job, made) : ER_OK;
     if (status == ER_OK)
-        *focus = er_map_keep_note(detector->map, ER_NOTE_ON_SUBJECT, made);
+        *focus = er_map_keep_note(detector->map, ER_NOTE_ON_EVIDENCE, made);
     else
         free(made);
     return status;

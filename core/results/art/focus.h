@@ -2,10 +2,11 @@
 #ifndef ER_ART_FOCUS_H
 #define ER_ART_FOCUS_H
 
-#include "study.h"
+#include "medium.h"
 
 /* One block of memory, whose plane follows it. */
 typedef struct {
+    ErMedium medium;
     bool photograph; /* only that has a subject: all of a drawing was meant to be seen */
     float clarity;   /* from 0 to 1: how large and sure the subject is */
     ErPoint zoom;    /* from the picture's pixels to the plane's */

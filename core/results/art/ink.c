@@ -33,10 +33,11 @@ typedef struct {
 typedef struct {
     const ErStudy *study;
     const ErSolids *solids;
-    int size;                     /* the longer side */
-    ErBytes plane;                /* of the kind in hand */
-    uint8_t *spare;               /* two planes */
-    float area, length;           /* of the black strokes */
+    int size;           /* the longer side */
+    ErBytes plane;      /* of the kind in hand */
+    uint8_t *spare;     /* two planes */
+    float area, length; /* of the black strokes */
+    bool drawing;
     Tint tints[MOST_TINTS], tint; /* those of the largest coloured bands, and the one in hand */
 } Search;
 
@@ -51,8 +52,9 @@ static bool is_ink(const Search *search, Kind kind, const ErIsland *island, cons
     if (profile->marked > 0.7f && er_extent(island) < size / 16)
         return false;
     /* In a photograph, a stripe or a crack is as dark as ink, but makes no such long and even net. */
-    if (!search->solids->drawing)
-        return length > 60 && profile->open < 0.2f && profile->even > 0.5f && profile->plain > 0.7f;
+    if (!search->drawing)
+        return length > 60 && er_extent(island) > size / 3 && profile->open < 0.2f && profile->even > 0.5f &&
+               profile->plain > 0.7f;
     if (kind == DARK)
         return profile->open < 0.2f && (width < size / 160 || length > (is_black(profile->colour) ? 6 : 20));
     if (kind == FINE)
@@ -74,7 +76,10 @@ static bool is_ink(const Search *search, Kind kind, const ErIsland *island, cons
 static void write_band(const Search *search, ErShade ink, const ErIslandRun *run, const ErBytes *depths)
 {
     const ErStudy *study = search->study;
-    memset(depths->levels + (size_t)run->y * depths->width + run->left, 255, run->end - run->left);
+    /* An island may have leaked into a dark fill. */
+    for (int x = run->left; x < run->end; x++)
+        if (er_shade_difference(er_shade_at(study, x, run->y), ink) < 4 * ER_SAME_SHADE)
+            depths->levels[(size_t)run->y * depths->width + x] = 255;
     for (int y = ER_MAX(run->y - 3, 0); y < ER_MIN(run->y + 4, depths->height); y++)
         for (int x = ER_MAX(run->left - 3, 0); x < ER_MIN(run->end + 3, depths->width); x++) {
             uint8_t *level = &depths->levels[(size_t)y * depths->width + x];
@@ -195,8 +200,11 @@ static void fill_plane(const Search *search, Kind kind)
         find_slopes(search->study, plane->levels);
 }
 
-ErStatus er_find_ink(const ErStudy *study, ErJob *job, ErSolids *solids)
+ErStatus er_find_ink(const ErStudy *study, ErMedium medium, ErJob *job, ErSolids *solids)
 {
+    /* A cartoon that is shaded or textured passes for a photograph, though only just. */
+    if (medium.odds_of_drawing < -1.3f)
+        return ER_OK;
     const ErBytes *depths = &solids->depths;
     size_t pixels = (size_t)depths->width * depths->height;
     uint8_t *planes = er_allocate(pixels, 5);
@@ -206,9 +214,10 @@ ErStatus er_find_ink(const ErStudy *study, ErJob *job, ErSolids *solids)
                      solids,
                      ER_MAX(depths->width, depths->height),
                      {depths->width, depths->height, planes},
-                     .spare = planes + pixels};
+                     .spare = planes + pixels,
+                     .drawing = er_is_drawing(medium)};
     ErStatus status = ER_OK;
-    int first = solids->drawing ? 0 : ER_COUNT(cuts) - 1;
+    int first = search.drawing ? 0 : ER_COUNT(cuts) - 1;
     for (int i = first; i < ER_COUNT(cuts) && status == ER_OK; i++) {
         if (i == first || cuts[i].kind != cuts[i - 1].kind)
             fill_plane(&search, cuts[i].kind);
@@ -220,7 +229,7 @@ ErStatus er_find_ink(const ErStudy *study, ErJob *job, ErSolids *solids)
             fill_plane(&search, TINT);
             status = write_cut(&search, (Cut){TINT, 150}, job);
         }
-    if (status == ER_OK && solids->drawing)
+    if (status == ER_OK && search.drawing)
         status = er_write_black(study, search.area / (search.length + 1), planes, &solids->ink);
     uint8_t *restrict levels = depths->levels;
     const uint8_t *ink = solids->ink.levels;

@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "methods/contours/evidence.h"
 
+#include <stdlib.h>
+
 static bool has_the_size(const ErMarkSearch *search, const ErIsland *island)
 {
     float size = search->size;
@@ -10,61 +12,6 @@ static bool has_the_size(const ErMarkSearch *search, const ErIsland *island)
                   island->bottom < search->tone.height;
     return inside && er_extent(island) <= size / 11 && island->area <= size * size / 400 &&
            island->area >= ER_MAX(size * size / 120000, 4);
-}
-
-/* The middle and the axes hold the sums of the moments, about the island's corner. Gives the length of the rim. */
-static int measure_run(const ErBytes *tone, const ErIsland *island, const ErIslandRun *run, ErMark *sums)
-{
-    int reach = 2 + (int)(0.4f * sqrtf(island->area)), rim = 0;
-    for (int x = run->left, y = run->y; x < run->end; x++) {
-        const uint8_t *level = sums->plane->levels + (size_t)y * tone->width + x;
-        int own = tone->levels[(size_t)y * tone->width + x];
-        ErPoint at = {(float)(x - island->left), (float)(y - island->top)};
-        sums->middle = er_plus(sums->middle, at);
-        sums->axes[0] = er_along(sums->axes[0], at, at.x);
-        sums->axes[1].y += at.y * at.y;
-        sums->tone += (float)own;
-        sums->deepest = ER_MAX(sums->deepest, sums->threshold - *level);
-        for (int direction = 0; direction < ER_DIRECTIONS; direction += 2) {
-            int across = er_step_x(direction), down = er_step_y(direction);
-            if (level[down * tone->width + across] < sums->threshold)
-                continue;
-            int beyond = ER_MAX(er_byte_at(tone, x + 2 * across, y + 2 * down),
-                                er_byte_at(tone, x + reach * across, y + reach * down));
-            rim++;
-            sums->step += (float)(er_byte_at(tone, x + across, y + down) - own);
-            sums->beyond += (float)beyond;
-            sums->open += (float)(4 * beyond < 5 * own + 24);
-        }
-    }
-    return rim;
-}
-
-/* The axes are the Cholesky factor of the moments, and a pixel's own add 1/12. */
-static void fit_ellipse(const ErIsland *island, ErMark *mark)
-{
-    ErPoint mean = er_times(mark->middle, 1 / island->area);
-    float xx = mark->axes[0].x / island->area - mean.x * mean.x + 1 / 12.0f;
-    float xy = mark->axes[0].y / island->area - mean.x * mean.y;
-    float yy = mark->axes[1].y / island->area - mean.y * mean.y + 1 / 12.0f;
-    mark->middle = er_plus(mean, (ErPoint){(float)island->left + 0.5f, (float)island->top + 0.5f});
-    mark->axes[0] = er_times((ErPoint){xx, xy}, 2 / sqrtf(xx));
-    mark->axes[1] = (ErPoint){0, 2 * sqrtf(ER_MAX(yy - xy * xy / xx, 1 / 12.0f))};
-    mark->radius = sqrtf(mark->axes[0].x * mark->axes[1].y);
-    mark->elongation = 2 * (xx + yy) / (mark->radius * mark->radius);
-}
-
-/* Gives the length of its rim. */
-static float measure(const ErMarkSearch *search, ErMark *mark)
-{
-    const ErIsland *island = mark->island;
-    float rim = 0;
-    for (const ErIslandRun *run = island->runs; run; run = run->next)
-        rim += (float)measure_run(&search->tone, island, run, mark);
-    mark->tone /= island->area;
-    mark->step /= rim, mark->beyond /= rim, mark->open /= rim;
-    fit_ellipse(island, mark);
-    return rim;
 }
 
 enum { CELLS = 40, REACH = 2, WINDOW = 2 * REACH + 1, SIDE = CELLS + WINDOW };
@@ -84,45 +31,105 @@ static bool is_print(const ErMarkSearch *search, const ErMark *mark)
         ErPoint heading = {(float)er_step_x(direction), (float)er_step_y(direction)};
         odds += er_odds_in(search->print, &search->tone, er_on_ellipse(mark, heading));
     }
-    return search->drawing || odds > 4 * (ER_EVEN_ODDS - 8);
+    return odds > 4 * (ER_EVEN_ODDS - 8);
 }
 
 /* A letter may have any colour, but a broad spot that is not black is an area to be coloured. */
-static bool is_letter_or_dot(const ErMarkSearch *search, const ErMark *mark, float rim)
+static bool is_letter_or_dot(const ErMarkSearch *search, const ErMark *mark)
 {
-    float area = mark->island->area, width = 2 * area / rim, colour = mark->tone;
+    float area = mark->island->area, width = 2 * area / mark->rim, colour = mark->tone;
     for (int i = 0; i < 2; i++)
         colour += fabsf((float)er_byte_at(&search->study->chroma[i], (int)mark->middle.x, (int)mark->middle.y) - 128);
-    return colour < 90 || width < search->size / (rim > 13 * width || mark->elongation > 1.3f ? 70 : 140);
+    return colour < 90 || width < search->size / (mark->rim > 13 * width || mark->elongation > 1.3f ? 70 : 140);
 }
 
-/* A missing eye spoils a page more than a stray dot does, but not more than a large or ragged blot. */
-static float least_odds_of_eye(const ErMarkSearch *search, const ErMark *mark, float rim)
+/* A missing eye spoils a page more than a stray dot does, but not more than a large blot. A large shadow is pale,
+ * fades at its rim, or leads on into more dark. Where there are people, an animal is less likely. */
+static float least_odds_of_eye(const ErMarkSearch *search, const ErMark *mark)
 {
     float largeness = ER_MAX(er_logarithm(170 * mark->radius / search->size), 0);
-    float raggedness = ER_MAX(rim / mark->radius / 8 - 1.15f, 0), paleness = ER_MAX(0.72f - er_darkness_of(mark), 0);
-    /* A large shadow fades at its rim, or leads on into more dark. */
-    float vagueness =
-        8.5f * ER_MAX(0.33f - er_steepness_of(mark) * search->size / 500, 0) + 10 * ER_MAX(mark->open - 0.08f, 0);
-    return -2.7f + largeness * (0.45f + 0.5f * raggedness + 4 * paleness) + ER_MAX(largeness - 0.7f, 0) * vagueness;
+    float paleness = ER_MAX(0.72f - er_darkness_of(mark), 0),
+          softness = ER_MAX(0.33f - er_steepness_of(mark) * search->size / 500, 0);
+    return (search->people ? -2 : -3.8f) +
+           largeness * (1.25f + 4 * paleness + 6 * softness + 6 * ER_MAX(mark->open - 0.08f, 0));
+}
+
+/* From 0 at its darkest to 1 at its ground. A cut near half neither breaks a letter nor clogs it. */
+static float cut_level(const ErMark *mark)
+{
+    return (mark->rim_tone - mark->darkest) / (mark->beyond - mark->darkest);
+}
+
+/* How much the tone varies above and below it, where a letter has paper. */
+static float mottle_of_margins(const ErBytes *tone, const ErIsland *island)
+{
+    enum { POINTS = 12 };
+    int margin = 2 + (island->bottom - island->top) / 8;
+    float sum = 0, squares = 0;
+    for (int i = 0; i < 2 * POINTS; i++) {
+        int x = island->left - margin + i / 2 * (island->right - island->left + 2 * margin) / POINTS;
+        int y = i % 2 ? island->top - 1 - margin : island->bottom + margin;
+        float level = (float)ER_MAX(er_byte_at(tone, x, y), er_byte_at(tone, x, y + (i % 2 ? -margin : margin)));
+        sum += level / (2 * POINTS), squares += level * level / (2 * POINTS);
+    }
+    return sqrtf(ER_MAX(squares - sum * sum, 0));
+}
+
+/* Whether it has a clean shape on an even ground, as a letter, a key or a cheetah's spot has. In a
+ * photograph, this notes its unevenness. */
+static bool is_plain(const ErMarkSearch *search, ErMark *mark)
+{
+    float darkness = er_darkness_of(mark), steepness = er_steepness_of(mark);
+    bool crisp = darkness > 0.25f && steepness > 0.17f, round = darkness > 0.5f && mark->elongation < 1.1f;
+    if (mark->open >= 0.1f || !(crisp || round))
+        return false;
+    if (!search->focus->photograph)
+        return true;
+    if (cut_level(mark) < 0.3f)
+        return false;
+    mark->unevenness =
+        ER_MIN(mark->mottle, 1.3f * mottle_of_margins(&search->tone, mark->island)) / (mark->beyond - mark->tone);
+    if (is_print(search, mark))
+        return mark->unevenness < 0.3f && mark->elongation < 5.5f;
+    return mark->unevenness < ER_MIN(0.19f, darkness * steepness) && mark->elongation < 3.2f;
+}
+
+static void judge_as_eye(const ErMarkSearch *search, ErMark *mark)
+{
+    mark->exact = false;
+    mark->surety = er_odds_of_eye(search, mark) - least_odds_of_eye(search, mark);
+    /* One that falls a little short may be the truer shape of one that does not. */
+    mark->score = mark->surety > -2.5f ? mark->step / (mark->beyond + 60) : 0;
 }
 
 static void judge(const ErMarkSearch *search, ErMark *mark)
 {
-    float rim = measure(search, mark);
-    float darkness = er_darkness_of(mark);
-    bool crisp = darkness > 0.25f && er_steepness_of(mark) > 0.22f, round = darkness > 0.5f && mark->elongation < 1.1f;
-    /* Keys, a cheetah's spots and a painted number are not seen as print, but are as plain. */
-    bool stark = darkness > 0.5f && er_steepness_of(mark) > 0.27f && mark->open < 0.02f && mark->company > 4;
-    bool lettered =
-        darkness > 0.33f && er_steepness_of(mark) > 0.36f && mark->open < 0.1f && rim * rim > 50 * mark->island->area;
-    mark->exact = stark || lettered || ((crisp || round) && mark->open < 0.1f && is_print(search, mark));
+    er_measure_mark(&search->tone, mark);
+    mark->plain = mark->exact = is_plain(search, mark);
     if (mark->exact)
-        mark->score = is_letter_or_dot(search, mark, rim) ? 255 + mark->step : 0;
-    else if (!search->drawing) {
-        mark->surety = er_odds_of_eye(search, mark) - least_odds_of_eye(search, mark, rim);
-        mark->score = mark->surety > 0 ? mark->step / (mark->beyond + 60) : 0;
-    }
+        mark->score = is_letter_or_dot(search, mark) ? 255 - fabsf(cut_level(mark) - 0.52f) : 0;
+    else if (search->focus->photograph)
+        judge_as_eye(search, mark);
+}
+
+/* Letters and spots come several together, and a lone shape is a chance shadow. Stripes are no company for each other,
+ * since only the short ones would be filled. The marks go from the top down. */
+static bool has_fellows(const ErMark *marks, int count, int index)
+{
+    const ErMark *own = &marks[index];
+    float extent = er_extent(own->island), reach = 3 * extent + 6;
+    /* Two strokes on paper are a word, but two dots may be eyes. */
+    int lacking = own->unevenness < 0.1f && er_fill_of(own) < 0.8f ? 1 : 2;
+    for (int way = -1; way <= 1; way += 2)
+        for (int i = index + way;
+             i >= 0 && i < count && lacking > 0 && (float)abs(marks[i].island->top - own->island->top) < reach;
+             i += way) {
+            const ErMark *other = &marks[i];
+            lacking -= other->plain && other->elongation < 1.7f && er_extent(other->island) > extent / 2 &&
+                       er_distance(other->middle, own->middle) < ER_MAX(reach, 1.5f * er_extent(other->island)) &&
+                       fabsf(other->beyond - own->beyond) < 0.2f * own->beyond;
+        }
+    return lacking == 0;
 }
 
 ErStatus er_judge_islands(const ErMarkSearch *search, const ErBytes *plane, int threshold, const ErIslands *islands,
@@ -148,5 +155,8 @@ ErStatus er_judge_islands(const ErMarkSearch *search, const ErBytes *plane, int 
         *marks = grown;
         grown[(*count)++] = mark;
     }
+    for (uint32_t i = 0; i < *count && search->focus->photograph; i++)
+        if ((*marks)[i].exact && !has_fellows(*marks, (int)*count, (int)i))
+            judge_as_eye(search, &(*marks)[i]);
     return ER_OK;
 }

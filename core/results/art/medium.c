@@ -70,16 +70,9 @@ static float shaded_share(const ErBytes *luma, const ErCracks *lines)
     return ((float)shaded + 1) / ((float)sloping + 1);
 }
 
-float er_odds_of_drawing(const ErStudy *study, const ErCracks *lines, const ErCracks *print)
-{
-    float printed = printed_share(lines, print);
-    return 2.2f * printed - er_logarithm(shaded_share(&study->luma, lines)) - 2.9f;
-}
-
 /* A quarter of the surest lines are sharper, unless a few are far sharper: those are then the subject's. */
-int er_sharp_blur(const ErStudy *study, const ErCracks *lines)
+static int sharp_blur(const ErBytes *blur, const ErCracks *lines)
 {
-    const ErBytes *blur = &study->blur;
     int counts[256] = {0}, total = 0, sharp = 0;
     for (int y = 0; y < blur->height; y += 2)
         for (int x = y / 2 % 3; x < blur->width; x += 3) {
@@ -93,4 +86,14 @@ int er_sharp_blur(const ErStudy *study, const ErCracks *lines)
         sharp++;
     }
     return ER_MIN(sharp, sharpest + 24);
+}
+
+ErMedium er_medium_of(const ErDetector *detector, const ErStudy *study)
+{
+    if (!detector->method->line_odds)
+        return (ErMedium){0};
+    ErStages stages = er_stages_of(detector);
+    const ErCracks *lines = detector->method->line_odds(&stages), *print = detector->method->print_odds(&stages);
+    float odds = 2.2f * printed_share(lines, print) - er_logarithm(shaded_share(&study->luma, lines)) - 2.9f;
+    return (ErMedium){odds, sharp_blur(&study->blur, lines)};
 }

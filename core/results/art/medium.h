@@ -4,11 +4,19 @@
 
 #include "study.h"
 
-/* Above 0 for a drawing, such as a cartoon or a scan of one, whose lines are print and whose areas are flat. Most
- * photographs are under -2. It takes the network's odds of any line, and that lettering or line art is near. */
-float er_odds_of_drawing(const ErStudy *study, const struct ErCracks *lines, const struct ErCracks *print);
+typedef struct {
+    /* Above 0 for a drawing, such as a cartoon or a scan of one, whose lines are print and whose areas are flat. Most
+     * photographs are under -2. */
+    float odds_of_drawing;
+    int sharp; /* the study's blur where the picture's lines are sharp */
+} ErMedium;
 
-/* The study's blur where the picture's lines are sharp. */
-int er_sharp_blur(const ErStudy *study, const struct ErCracks *lines);
+/* It is all zeros unless the method has `line_odds`. */
+ErMedium er_medium_of(const ErDetector *detector, const ErStudy *study);
+
+static inline bool er_is_drawing(ErMedium medium)
+{
+    return medium.odds_of_drawing > 0;
+}
 
 #endif

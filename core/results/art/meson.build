@@ -12,6 +12,7 @@ core_sources += files(
   'gaps.c',
   'ink.c',
   'islands.c',
+  'marks-measuring.c',
   'marks.c',
   'medium.c',
   'portrait.c',

@@ -4,7 +4,6 @@
 #include "base/arithmetic.h"
 #include "ink.h"
 #include "marks.h"
-#include "medium.h"
 #include "methods/contours/evidence.h"
 #include "tones.h"
 
@@ -19,7 +18,7 @@ typedef struct {
     ErMarkSearch search;
     ErBytes valleys;
     ErIslands islands[CUTS];
-    ErMark *marks[CUTS]; /* only those that have a score */
+    ErMark *marks[CUTS];
     uint32_t counts[CUTS];
 } Finding;
 
@@ -58,9 +57,30 @@ static void write_mark(const ErMarkSearch *search, const ErMark *mark, uint8_t *
         er_write_blob(search, mark, spare, depths);
 }
 
+/* An eye is found at a few cuts, and a picture has few eyes. Where many are found, they are shadows in a texture, and
+ * beside sure ones the doubtful are not needed. */
+static float least_surety_among(const ErMark *eyes, size_t count)
+{
+    float crowd = 0;
+    for (size_t i = 0; i < count; i++)
+        crowd += er_if(eyes[i].surety > 0, 1 + eyes[i].surety);
+    return er_logarithm(ER_MAX(crowd / 24, 1));
+}
+
+/* The cut that looks most like an eye is often smaller than the one that has its shape. */
+static float surety_at_any_cut(const ErMark *eyes, size_t count, const ErMark *own)
+{
+    float surety = own->surety;
+    for (const ErMark *other = eyes; other < eyes + count; other++)
+        if (other->surety > surety && other->radius > 0.65f * own->radius && other->radius < own->radius &&
+            er_distance(other->middle, own->middle) < 0.4f * own->radius)
+            surety = other->surety;
+    return surety;
+}
+
 static ErStatus write_marks(const Finding *finding, uint8_t *spare, ErJob *job, const ErBytes *depths)
 {
-    size_t room = 0, count = 0;
+    size_t room = 0, count = 0, exact = 0;
     for (int cut = 0; cut < CUTS; cut++)
         room += finding->counts[cut];
     ErMark *marks = er_allocate(room, sizeof *marks);
@@ -68,19 +88,19 @@ static ErStatus write_marks(const Finding *finding, uint8_t *spare, ErJob *job, 
         return ER_NO_MEMORY;
     for (int cut = 0; cut < CUTS; cut++)
         for (uint32_t i = 0; i < finding->counts[cut]; i++)
-            marks[count++] = finding->marks[cut][i];
+            if (finding->marks[cut][i].score > 0)
+                marks[count++] = finding->marks[cut][i];
     qsort(marks, count, sizeof *marks, compare_marks);
-    /* An eye is found at a few cuts, and a picture has few eyes. Where many are found, they are shadows in a texture.
-     */
-    float eyes = 0;
-    for (size_t i = 0; i < count; i++)
-        eyes += !marks[i].exact;
-    float least_surety = er_logarithm(ER_MAX(eyes / 22, 1));
+    while (exact < count && marks[exact].exact)
+        exact++;
+    float least_surety = least_surety_among(marks + exact, count - exact);
     ErStatus status = ER_OK;
     for (size_t i = 0; i < count && status == ER_OK; i++) {
-        if (marks[i].exact || marks[i].surety > least_surety)
-            write_mark(&finding->search, &marks[i], spare, depths);
-        status = i % 256 ? ER_OK : er_job_advance(job, 0);
+        ErMark mark = marks[i];
+        mark.surety = mark.exact ? INFINITY : surety_at_any_cut(marks + exact, count - exact, &mark);
+        if (mark.surety > least_surety)
+            write_mark(&finding->search, &mark, spare, depths);
+        status = i % 64 ? ER_OK : er_job_advance(job, 0);
     }
     free(marks);
     return status;
@@ -112,22 +132,23 @@ static ErStatus find_marks(Finding *finding, ErJob *job, double share, const ErB
 static ErStatus find_solids(const ErDetector *detector, const ErStudy *study, ErJob *job, double share,
                             ErSolids *solids)
 {
+    const ErFocus *focus;
+    ErStatus status = er_focus_of(detector, job, &focus);
+    if (status != ER_OK)
+        return status;
     ErStages stages = er_stages_of(detector);
-    const ErCracks *lines = detector->method->line_odds(&stages), *print = detector->method->print_odds(&stages);
-    float odds_of_drawing = er_odds_of_drawing(study, lines, print);
-    solids->drawing = odds_of_drawing > 0;
-    solids->sharp = er_sharp_blur(study, lines);
-    Finding finding = {.search = {study, .size = (float)ER_MAX(study->luma.width, study->luma.height), .lines = lines,
-                                  .outlines = detector->method->outlines(&stages), .print = print,
-                                  .sharp = solids->sharp, .drawing = solids->drawing}};
-    ErStatus status = find_marks(&finding, job, share, &solids->depths);
-    /* A cartoon that is shaded or textured passes for a photograph, though only just. */
-    return status == ER_OK && odds_of_drawing > -1.3f ? er_find_ink(study, job, solids) : status;
+    const ErMethod *method = detector->method;
+    Finding finding = {.search = {study, focus, .size = (float)ER_MAX(study->luma.width, study->luma.height),
+                                  .lines = method->line_odds(&stages), .outlines = method->outlines(&stages),
+                                  .print = method->print_odds(&stages), .people = method->faces(&stages)->count > 0}};
+    er_place_subject(&finding.search);
+    status = find_marks(&finding, job, share, &solids->depths);
+    return status == ER_OK ? er_find_ink(study, focus->medium, job, solids) : status;
 }
 
 ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, const ErSolids **solids)
 {
-    *solids = er_map_note(detector->map, ER_NOTE_ON_EVIDENCE);
+    *solids = er_map_note(detector->map, ER_NOTE_ON_SUBJECT);
     if (*solids)
         return ER_OK;
     const ErStudy *study;
@@ -145,7 +166,7 @@ ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, cons
     if (detector->method->line_odds)
         status = find_solids(detector, study, job, share / 2, made);
     if (status == ER_OK)
-        *solids = er_map_keep_note(detector->map, ER_NOTE_ON_EVIDENCE, made);
+        *solids = er_map_keep_note(detector->map, ER_NOTE_ON_SUBJECT, made);
     else
         free(made);
     return status;

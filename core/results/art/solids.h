@@ -10,11 +10,9 @@ typedef struct {
     ErBytes depths;
     ErBytes ink; /* the same for the lines of ink among them */
     ErPoint zoom;
-    int sharp;    /* the study's blur where the picture's lines are sharp */
-    bool drawing; /* whether its lines are print and its areas flat, as a cartoon's are */
 } ErSolids;
 
-/* They are kept with the evidence. Only a method with `line_odds` finds any. */
+/* They are kept with the subject. Only a method with `line_odds` finds any. */
 ErStatus er_solids_of(const ErDetector *detector, ErJob *job, double share, const ErSolids **solids);
 
 /* Whether a point of the picture is on a mark in one of their planes, or at its rim. */
