@@ -26,15 +26,17 @@ static bool is_stroke(const ErInkWindow *window, int x, ErStrokeRules rules)
         sum += (int)floor(column / 8.0);
     }
     bool shading = own - (int)floor(sum * 25891.0 / 65536) < rules.lift && peak - own > notch && own < rules.solid;
-    bool ridge = false, valley = false;
+    bool ridge = false, valley = false, deep = false;
     for (int i = 0; i < 9; i++) {
         int dx = (i % 3 * 2 - 2) * step, dy = i / 3 * 2 - 2;
         int one = window->rows[ER_INK_REACH + dy][x + dx] - own, other = window->rows[ER_INK_REACH - dy][x - dx] - own;
         shading &= i == 4 || one + own > peak * 40 / 256;
         ridge |= one < -margin && other < -margin;
         valley |= one > notch && other > notch;
+        deep |= step == 1 && own < (own + ER_MIN(one, other)) * 5 / 8;
     }
-    return own > rules.faintest && own > peak * 40 / 256 && (ridge || (own >= peak / 2 && !valley && !shading));
+    return own > rules.faintest && own > peak * 40 / 256 &&
+           ((ridge && !(valley && deep)) || (own >= peak / 2 && !valley && !shading));
 }
 
 static void strokes_follow_their_rules(void)

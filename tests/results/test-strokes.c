@@ -457,6 +457,22 @@ static void serifs_in_line_are_not_bridged(void)
     traced_free(&traced);
 }
 
+/* A scan's blur leaves the paper between them half inked. */
+static void letters_that_nearly_touch_are_not_joined(void)
+{
+    Canvas canvas = canvas_new(125, 40, 1, PAPER);
+    for (int x = 10; x < 100; x += 11) {
+        paint_bar(&canvas, x + 4, 12, x + 4, 28, 2);
+        for (int y = 11; y < 30; y += 16) {
+            canvas_paint(&canvas, shape_rectangle, (double[]){x, y, x + 9, y + 2}, INK);
+            canvas_paint(&canvas, shape_rectangle, (double[]){x + 9, y, x + 11, y + 2}, 150);
+        }
+    }
+    Traced traced = traced_by("centre-lines", canvas);
+    CHECK_NEAR(fills_of(&traced), 1, 0);
+    traced_free(&traced);
+}
+
 static void letters_a_few_pixels_apart_are_not_joined(void)
 {
     Canvas canvas = canvas_new(140, 50, 1, PAPER);
@@ -523,6 +539,7 @@ int main(void)
     RUN(the_paper_between_rows_of_small_print_is_one_fill);
     RUN(numerals_in_a_dimension_line_keep_their_shapes);
     RUN(serifs_in_line_are_not_bridged);
+    RUN(letters_that_nearly_touch_are_not_joined);
     RUN(letters_a_few_pixels_apart_are_not_joined);
     RUN(nor_are_large_bold_ones);
     RUN(ink_on_a_transparent_layer_may_be_dark_or_light);

@@ -3,12 +3,14 @@
 enum { MIDDLE = ER_INK_REACH, NEAR = 4 };
 
 /* A stroke ends at half of the darkest ink nearby. A ridge is a stroke beside a much darker one, unless it is as faint
- * as JPEG's ringing, and a valley parts two strokes however dark it is. Ink that lies beside darker ink, clear of the
- * paper, and hardly above the mean around it, is the shading that a stroke is drawn on. */
+ * as JPEG's ringing, and a valley parts two strokes however dark it is. A deep one cuts a ridge too: that is the blur
+ * between the tips of two letters. Ink that lies beside darker ink, clear of the paper, and hardly above the mean
+ * around it, is the shading that a stroke is drawn on. */
 static void find_strokes(const ErInkWindow *restrict window, int count, ErStrokeRules rules, uint16_t *restrict out)
 {
     int16_t column_peaks[ER_COUNT(window->rows[0])] = {0}, column_sums[ER_COUNT(window->rows[0])] = {0};
     ptrdiff_t step = window->step;
+    int16_t deep = step == 1 ? 160 : 0; /* of 256. In a soft or grainy stroke, a dip is no gap. */
     for (int i = 0; i < count + 2 * MIDDLE * step; i++) {
         int16_t peak = 0, sum = 0;
         for (int row = 0; row <= 2 * MIDDLE; row++)
@@ -40,7 +42,8 @@ static void find_strokes(const ErInkWindow *restrict window, int count, ErStroke
         bool shading = ((int16_t)(peak - ink) > notch) & (palest > ringing) & ((int16_t)(ink - mean) < rules.lift) &
                        (ink < rules.solid);
         bool body = (ink >= peak >> 1) & !valley & !shading;
-        out[i] = (ink > rules.faintest) & (ink > ringing) & (ridge | body) ? 65535 : 0;
+        bool saddle = valley & (ink < (int16_t)(valley_rim * deep >> 8));
+        out[i] = (ink > rules.faintest) & (ink > ringing) & ((ridge & !saddle) | body) ? 65535 : 0;
     }
 }
 

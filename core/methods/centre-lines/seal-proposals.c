@@ -23,11 +23,13 @@ typedef struct {
     int reach;
 } Search;
 
-/* A nearly straight stroke on its own, such as one of a dashed or a sketched line. */
+/* A stub or a nearly straight stroke on its own, such as one of a dashed or a sketched line. */
 static bool is_dash(const Sealing *sealing, uint32_t index)
 {
     const ErInkArc *arc = &sealing->arcs->arcs[index];
     float steps = (float)sealing->arcs->chains.items[index].steps;
+    if (arc->mark_length < 3.5f)
+        return true;
     return arc->mark_length * arc->width < 1.3f * steps &&
            er_length(er_offset_between(sealing->grid, arc->ends[0].place, arc->ends[1].place)) > 0.85f * steps;
 }

@@ -86,7 +86,7 @@ static int spur_from(const ErSkeleton *skeleton, ErWalker tip)
     float radius = er_radius(skeleton, walker.node);
     float allowed = ER_MAX((2 * er_radius(skeleton, tip.node) > radius ? BLUNT_SPUR : SPUR) * radius, 2);
     bool faint = 10 * contrasts < 6 * ER_MIN(steps, 3) * er_disc(skeleton, walker.node)->contrast;
-    allowed += faint ? 2 + radius / 2 : 0;
+    allowed += faint ? ER_MIN(radius - 1, 2 + radius / 2) : 0;
     bool spur = er_degree(walker.node) > 2 && protrusion(skeleton, tip.node, &walker) < allowed;
     return spur && (float)steps < 3 * radius + 4 ? steps : 0;
 }
