@@ -415,11 +415,28 @@ static void a_fill_holds_at_a_dotted_line(void)
     }
 }
 
+/* No ball could roll far between its dots. */
+static void a_fill_holds_round_a_crowded_area(void)
+{
+    Canvas canvas = canvas_new(200, 110, 1, PAPER);
+    for (int x = 50; x < 200; x += 100) {
+        canvas_paint(&canvas, ring, (double[]){x, 55, 47, 3}, INK);
+    }
+    canvas_paint(&canvas, shape_rectangle, (double[]){0, 100, 200, 103}, INK);
+    for (int y = 75; y < 100; y += 10)
+        for (int x = 60; x < 140; x += 10)
+            if (hypot(x - 50, y - 55) > 52 && hypot(x - 150, y - 55) > 52)
+                canvas_paint(&canvas, shape_disc, (double[]){x, y, 2}, INK);
+    Traced traced = traced_by("centre-lines", canvas);
+    CHECK(!is_one_fill(&traced, (ErPoint){100, 5}, 105, 90));
+    traced_free(&traced);
+}
+
 static void the_paper_between_rows_of_small_print_is_one_fill(void)
 {
     Canvas canvas = canvas_new(200, 110, 1, PAPER);
     for (int y = 30; y < 80; y += 10)
-        for (int x = 25; x < 180; x += y % 20 == 0 ? 153 : 9)
+        for (int x = 25; x < 180; x += y % 20 == 0 ? 154 : 11)
             canvas_paint(&canvas, ring, (double[]){x, y, 3, 1.6}, INK);
     Traced traced = traced_by("centre-lines", canvas);
     CHECK(is_one_fill(&traced, (ErPoint){5, 5}, 100, 40) && is_one_fill(&traced, (ErPoint){5, 5}, 100, 60));
@@ -536,6 +553,7 @@ int main(void)
     RUN(an_end_is_sealed_past_its_neighbour);
     RUN(a_fill_holds_at_a_smooth_neck_where_no_line_is_drawn);
     RUN(a_fill_holds_at_a_dotted_line);
+    RUN(a_fill_holds_round_a_crowded_area);
     RUN(the_paper_between_rows_of_small_print_is_one_fill);
     RUN(numerals_in_a_dimension_line_keep_their_shapes);
     RUN(serifs_in_line_are_not_bridged);

@@ -10,9 +10,13 @@
 /* In pixels. A line's ink reaches so far from it, however faint it is. */
 enum { LINE_REACH = 4, BALL_RADIUS = 3 };
 
-/* An area's room is its pixels that are well clear of the ink. To be sizeable it needs some, and more for each pixel of
- * dam around it, which the spaces between letters and between rows of them lack. */
-enum { LEAST_ROOM = 30, ROOM_FOR_DAM = 8, ROUNDS = 4 };
+/* An area's room is its pixels that are well clear of the ink; a narrow or crowded one may count a share of all its
+ * pixels instead. To be sizeable it needs some, and more for each pixel of dam around it. The spaces between letters
+ * and between rows of them fall short of that. */
+enum { LEAST_ROOM = 30, ROOM_FOR_DAM = 8, PIXELS_FOR_ROOM = 8 };
+
+/* What a pass may open. */
+typedef enum { BETWEEN_POCKETS, WIDE_GAPS, ALL_GAPS } Pass;
 
 typedef struct {
     const ErGrid *grid;
@@ -21,10 +25,11 @@ typedef struct {
     ErBitmap frame, ink, band, crowded; /* `band` is the widened ink, and `crowded` is wider still */
     ErBitmap dams;
     ErRegions areas;
-    ErSetLink *links;        /* the areas, and then the dams' pixels */
-    _Atomic uint32_t *rooms; /* of each area; at a root, the most in its set */
-    uint32_t *needs;         /* the room that each needs for its dams */
-    bool wide_only;
+    ErSetLink *links; /* the areas, and then the dams' pixels */
+    /* For each area, and at a root for its set. */
+    _Atomic uint32_t *rooms, *sizes;
+    uint32_t *needs; /* the room that its dams demand */
+    Pass pass;
 } Damming;
 
 /* Dark ink holds a fill even where it has no line: the dots of a dotted one, and the flanks of a bold one. */
@@ -98,9 +103,11 @@ static ErStatus measure_areas(Damming *damming, ErJob *job)
     damming->links = er_allocate_zeroed(damming->areas.count + damming->dams.ranks[grid->words], sizeof(ErSetLink));
     damming->rooms = er_allocate_zeroed(damming->areas.count, sizeof *damming->rooms);
     damming->needs = er_allocate_zeroed(damming->areas.count, sizeof *damming->needs);
-    if (!damming->links || !damming->rooms || !damming->needs)
+    damming->sizes = er_allocate_zeroed(damming->areas.count, sizeof *damming->sizes);
+    if (!damming->links || !damming->rooms || !damming->needs || !damming->sizes)
         return ER_NO_MEMORY;
-    return er_count_clear(&damming->areas, &damming->crowded, job, 0, damming->rooms);
+    status = er_count_clear(&damming->areas, &damming->crowded, job, 0, damming->rooms);
+    return status == ER_OK ? er_count_clear(&damming->areas, &damming->band, job, 0, damming->sizes) : status;
 }
 
 static uint32_t item_at(const Damming *damming, int place)
@@ -109,39 +116,65 @@ static uint32_t item_at(const Damming *damming, int place)
                                             : er_region_at(&damming->areas, place);
 }
 
-/* Gives the count of the sets that are open beside a place. */
+/* Gives the count of the sets that are open beside a place, each once. */
 static int sets_beside(const Damming *damming, int place, uint32_t roots[4])
 {
     int count = 0;
     for (int direction = 0; direction < ER_DIRECTIONS; direction += 2) {
         int next = place + er_step(damming->grid, direction);
-        if (!er_bit_at(&damming->band, next) && !er_bit_at(&damming->frame, next))
-            roots[count++] = er_find_root(damming->links, item_at(damming, next));
+        if (er_bit_at(&damming->band, next) || er_bit_at(&damming->frame, next))
+            continue;
+        roots[count] = er_find_root(damming->links, item_at(damming, next));
+        int known = 0;
+        while (roots[known] != roots[count])
+            known++;
+        count += known == count;
     }
     return count;
+}
+
+static bool is_sizeable(const Damming *damming, uint32_t root)
+{
+    return root < damming->areas.count && damming->rooms[root] >= LEAST_ROOM / 8 &&
+           ER_MAX(damming->rooms[root], damming->sizes[root] / PIXELS_FOR_ROOM) >=
+               ER_MAX(damming->needs[root], LEAST_ROOM);
+}
+
+/* A sizeable area gains nothing by the pockets that it takes in. Pockets that join add up, and count as a pocket until
+ * their dams are measured again. */
+static void join_sets(const Damming *damming, uint32_t item, const uint32_t *roots, int count, uint32_t sizeable)
+{
+    bool pockets = sizeable == UINT32_MAX;
+    uint32_t room = 0, size = 0, need = pockets ? UINT32_MAX : damming->needs[sizeable];
+    for (int i = 0; i < count; i++) {
+        if (pockets ? roots[i] < damming->areas.count : roots[i] == sizeable) {
+            room = ER_MAX(room, damming->rooms[roots[i]]);
+            size += damming->sizes[roots[i]];
+        }
+        er_unite(damming->links, item, roots[i]);
+    }
+    uint32_t root = er_find_root(damming->links, item);
+    if (root < damming->areas.count) {
+        atomic_store_explicit(&damming->rooms[root], room, memory_order_relaxed);
+        atomic_store_explicit(&damming->sizes[root], size, memory_order_relaxed);
+        damming->needs[root] = need;
+    }
 }
 
 /* Opens a pixel of a dam, unless that would join two sizeable areas. */
 static void try_opening(Damming *damming, int place)
 {
-    uint32_t roots[4], sizeable = UINT32_MAX, own = item_at(damming, place);
+    uint32_t roots[4], sizeable = UINT32_MAX;
     int count = sets_beside(damming, place, roots);
     for (int i = 0; i < count; i++) {
-        if (roots[i] >= damming->areas.count || roots[i] == sizeable ||
-            damming->rooms[roots[i]] < ER_MAX(damming->needs[roots[i]], LEAST_ROOM))
+        if (!is_sizeable(damming, roots[i]))
             continue;
-        if (sizeable != UINT32_MAX)
+        if (sizeable != UINT32_MAX || damming->pass == BETWEEN_POCKETS)
             return;
         sizeable = roots[i];
     }
     er_clear_bit(&damming->band, place);
-    for (int i = 0; i < count; i++)
-        er_unite(damming->links, own, roots[i]);
-    if (sizeable != UINT32_MAX) {
-        uint32_t root = er_find_root(damming->links, own);
-        damming->rooms[root] = damming->rooms[sizeable];
-        damming->needs[root] = damming->needs[sizeable];
-    }
+    join_sets(damming, item_at(damming, place), roots, count, sizeable);
 }
 
 static uint64_t still_shut(const Damming *damming, int word)
@@ -176,20 +209,32 @@ static ErStatus open_part(void *data, int first, int end)
     for (int word = first / 64; word < end / 64; word++)
         for (uint64_t bits = still_shut(damming, word); bits; bits &= bits - 1) {
             int place = 64 * word + er_lowest_bit(bits);
-            if (!damming->wide_only || !lies_beside_ink(damming, place))
+            if (damming->pass != WIDE_GAPS || !lies_beside_ink(damming, place))
                 try_opening(damming, place);
         }
     return ER_OK;
 }
 
-/* A pocket between two areas goes to the one that it is more open to. */
+/* In the first round, most dams are only the leavings of thinning, and demand nothing. */
+static ErStatus measure_needs(Damming *damming, int round, ErJob *job)
+{
+    memset(damming->needs, 0, damming->areas.count * sizeof *damming->needs);
+    return round > 0 ? er_sweep_in_order(job, 0, damming->grid, add_needs, damming) : ER_OK;
+}
+
+/* Pockets first join each other, since together they may be a crowded area. What is left goes to the neighbour that it
+ * is most open to. That takes on its dams, and by the next round may have too many. */
 static ErStatus open_dams(Damming *damming, ErJob *job)
 {
+    enum { ROUNDS = 4 };
     ErStatus status = ER_OK;
-    for (int i = 0; i < 2 && status == ER_OK; i++) {
-        damming->wide_only = i == 0;
-        status = er_sweep_in_order(job, 0, damming->grid, open_part, damming);
-    }
+    for (int round = 0; round < ROUNDS; round++)
+        for (damming->pass = BETWEEN_POCKETS; damming->pass <= ALL_GAPS && status == ER_OK; damming->pass++) {
+            if (damming->pass != ALL_GAPS)
+                status = measure_needs(damming, round, job);
+            if (status == ER_OK)
+                status = er_sweep_in_order(job, 0, damming->grid, open_part, damming);
+        }
     return status;
 }
 
@@ -201,14 +246,8 @@ ErStatus er_add_dams(const ErStages *stages, const ErStrokes *strokes, ErJob *jo
     ErStatus status = propose_dams(stages, &damming, job);
     if (status == ER_OK)
         status = measure_areas(&damming, job);
-    /* An area that takes in its pockets takes on their dams, and may then have too many. */
-    for (int round = 0; round < ROUNDS && status == ER_OK; round++) {
-        memset(damming.needs, 0, damming.areas.count * sizeof *damming.needs);
-        if (round > 0)
-            status = er_sweep_in_order(job, 0, damming.grid, add_needs, &damming);
-        if (status == ER_OK)
-            status = open_dams(&damming, job);
-    }
+    if (status == ER_OK)
+        status = open_dams(&damming, job);
     er_bitmap_free(lines);
     *lines = damming.band;
     er_bitmap_free(&damming.frame);
@@ -218,6 +257,7 @@ ErStatus er_add_dams(const ErStages *stages, const ErStrokes *strokes, ErJob *jo
     er_regions_free(&damming.areas);
     free((void *)damming.links);
     free((void *)damming.rooms);
+    free((void *)damming.sizes);
     free(damming.needs);
     return status;
 }

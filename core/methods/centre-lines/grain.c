@@ -141,10 +141,11 @@ static float smoothing_for_order(const ErPicture *picture, const ErProbes *probe
                                  ErSmoother *smoother)
 {
     int side = ER_MIN(picture->width, picture->height);
-    float coarsest = 4 + (float)side / 200, worst = 0, last = 1, best = 0, harmless = 0, first = 0;
+    float worst = 0, last = 1, best = 0, harmless = 0, first = 0;
     /* The lines that loose grains make are never very orderly. In a thumbnail, the specks are its detail. */
     bool loose = specks >= MANY_SPECKS && side >= 300, fine = width < 5;
-    float to_beat = loose ? 0.55f : 0.3f, gain = ER_MAX(0.85f, 0.8f + specks / 5);
+    float coarsest = 4 + (float)side / (loose ? 200 : 1000), to_beat = loose ? 0.55f : 0.3f,
+          gain = ER_MAX(0.85f, 0.8f + specks / 5);
     for (int i = 0; i < ER_COUNT(SCALES) && SCALES[i] <= coarsest; i++) {
         Texture texture = texture_at(picture, probes, SCALES[i], smoother);
         /* Fine hatching that is in order already would be smoothed into bands. */
