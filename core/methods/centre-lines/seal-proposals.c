@@ -74,11 +74,12 @@ static void measure_detours(const Search *search, uint8_t *steps)
     const ErGrid *grid = search->sealing->grid;
     int reach = search->reach, side = 2 * reach + 1, count = 1;
     struct {
-        int8_t x, y;
+        int16_t x, y;
     } queue[WINDOW * WINDOW];
     memset(steps, UNREACHED, (size_t)side * side);
     steps += reach * side + reach;
-    steps[0] = queue[0].x = queue[0].y = 0;
+    steps[0] = 0;
+    queue[0].x = queue[0].y = 0;
     for (int i = 0; i < count; i++) {
         int x = queue[i].x, y = queue[i].y, further = ER_MIN(steps[y * side + x] + 1, UNREACHED - 1);
         int place = search->best.from + y * grid->stride + x;
@@ -88,8 +89,8 @@ static void measure_detours(const Search *search, uint8_t *steps)
                 int column = x - 1 + er_lowest_bit(bits);
                 if (abs(column) <= reach && steps[row * side + column] == UNREACHED) {
                     steps[row * side + column] = (uint8_t)further;
-                    queue[count].x = (int8_t)column;
-                    queue[count++].y = (int8_t)row;
+                    queue[count].x = (int16_t)column;
+                    queue[count++].y = (int16_t)row;
                 }
             }
     }
