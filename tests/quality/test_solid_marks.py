@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from scipy import ndimage
+from test_faces import IRISES, astronaut
 from test_line_art import PAGE, drawn, ink
 from test_photographs import photograph
 
@@ -142,3 +143,13 @@ def test_stark_spots_on_a_coat_are_solid():
         head *= np.clip(0.55 + (np.hypot(x - across, y - down) - 4) / 3, 0.1, 1)[..., None]
     marks = filled(Image.fromarray(np.uint8(head)))
     assert sum(marks[down, across] for across, down in spots) > 0.8 * len(spots)
+
+
+def test_a_halftone_portrait_gets_its_features_and_not_its_dots():
+    tones = np.asarray(astronaut(2).convert("L")) / 255
+    y, x = np.mgrid[:640, :960]
+    screen = 0.5 + 0.25 * (np.cos((x + y) * 0.7) + np.cos((x - y) * 0.7))
+    picture = Image.fromarray(np.uint8(np.where(tones > screen, 235, 20))).convert("RGB")
+    lines = ink(picture, *PAGE, "--accents", 0)
+    assert all(lines[2 * y - 3:2 * y + 4, 2 * x - 3:2 * x + 4].max() > 0.9 for x, y in IRISES)
+    assert ndimage.label(lines > 0.5)[1] < 400

@@ -16,6 +16,20 @@ static ErPoint zoom_to(const ErCracks *overview, int width, int height)
     return (ErPoint){(float)overview->width / (float)width, (float)overview->height / (float)height};
 }
 
+/* Of a short run of pixels, which evens out a halftone's dots. */
+static float tone_at(const ErPicture *picture, const ErFace *face, ErPoint own)
+{
+    enum { MOST = 32 };
+    ErPoint at = er_out_of_frame(face->frame, own);
+    int count = (int)ER_CLAMP(er_length(face->frame.unit) / 6, 1, (float)ER_MIN(MOST, picture->width));
+    float luma[MOST], blue[MOST], red[MOST], sum = 0;
+    er_picture_colour(picture, (int)ER_CLAMP(at.x - (float)count / 2, 0, (float)(picture->width - count)),
+                      (int)ER_CLAMP(at.y, 0, (float)(picture->height - 1)), count, luma, blue, red);
+    for (int i = 0; i < count; i++)
+        sum += luma[i];
+    return sum / (float)count;
+}
+
 /* A drawn face is filled with one colour, where light shades a real one. */
 static bool has_flat_skin(const ErPicture *picture, const ErFace *face)
 {
@@ -23,11 +37,7 @@ static bool has_flat_skin(const ErPicture *picture, const ErFace *face)
     float tones[COUNT];
     for (int i = 0; i < COUNT; i++) {
         int column = i % SIDE, row = i / SIDE;
-        ErPoint at =
-            er_out_of_frame(face->frame, (ErPoint){0.13f * (float)column - 0.715f, 0.13f * (float)row - 0.35f});
-        float blue, red;
-        er_picture_colour(picture, (int)ER_CLAMP(at.x, 0, (float)(picture->width - 1)),
-                          (int)ER_CLAMP(at.y, 0, (float)(picture->height - 1)), 1, &tones[i], &blue, &red);
+        tones[i] = tone_at(picture, face, (ErPoint){0.13f * (float)column - 0.715f, 0.13f * (float)row - 0.35f});
     }
     qsort(tones, COUNT, sizeof *tones, er_compare_floats);
     float least_spread = INFINITY;

@@ -85,7 +85,8 @@ static bool is_plain(const ErMarkSearch *search, ErMark *mark)
         return false;
     if (!search->focus->photograph)
         return true;
-    if (cut_level(mark) < 0.3f)
+    bool halftone = mark->company > 30 && mark->elongation < 1.15f && er_fill_of(mark) > 0.9f;
+    if (halftone || cut_level(mark) < 0.3f)
         return false;
     mark->unevenness =
         ER_MIN(mark->mottle, 1.3f * mottle_of_margins(&search->tone, mark->island)) / (mark->beyond - mark->tone);
