@@ -8,7 +8,7 @@ static const ReadyPreset presets[] = {
      "marks=true\naccents=70\n"},
     {{"colouring-page", N_("Colouring page"), N_("Bold outlines of the main shapes and features, on white paper")},
      "result=lines\nline-width=auto\nbackground=paper\nmin-length=auto\nline-variety=85\ncalm="
-     "50\ndeclutter=50\nsolid-marks=true\naccents=50\n"},
+     "50\ndeclutter=50\nsolid-marks=true\naccents=25\n"},
     {{"flat-colours", N_("Flat colours"), N_("Each closed area of a drawing in a colour of its own, ready to repaint")},
      "method=centre-lines\nresult=regions\nregion-colours=distinct\n"},
     {{"scanned-drawing", N_("Scanned drawing"), N_("A clean line along the middle of each pen or pencil stroke")},

@@ -16,8 +16,9 @@ FACE_FINDER = [(STAY, 16), (DOWN, 32), (STAY, 48), (DOWN, 64), (STAY, 64), (DOWN
                (STAY, 16)]
 LANDMARKS = [(STAY, 32), (STAY, 32), (DOWN, 48), (STAY, 64), (DOWN, 64), (STAY, 96), (DOWN, 96), (STAY, 96), (STAY, 96),
              (STAY, 96), (UP, 96), (STAY, 64), (UP, 64), (STAY, 96)]
-SUBJECT = [(STAY, 16), (DOWN, 32), (STAY, 48), (DOWN, 64), (STAY, 64), (DOWN, 96), (STAY, 96), (STAY, 96), (STAY, 96),
-           (STAY, 96), (STAY, 64), (UP, 64), (STAY, 48), (UP, 32), (STAY, 16)]
+SUBJECT = [(STAY, 16), (DOWN, 32), (STAY, 48), (DOWN, 64), (STAY, 96), (DOWN, 128), (STAY, 128), (DOWN, 160), (STAY, 160),
+           (STAY, 160), (STAY, 128), (UP, 128), (STAY, 96), (UP, 96), (STAY, 48), (UP, 48), (STAY, 16)]
+EYES = [(STAY, 16), (DOWN, 32), (STAY, 32), (DOWN, 64), (STAY, 64), (DOWN, 64), (STAY, 16)]
 INPUTS = 16
 ACTIVATION_STEP, INPUT_STEP, LOG_ODDS_STEP = 6 / 255, 1 / 32, 1 / 16  # what 1 stands for in each kind of byte
 LARGEST_SUM = 124  # of a bundle's weights of one sign, before rounding adds up to 4; see core/network/dot.h

@@ -1,21 +1,27 @@
 """Small pictures with their subjects marked: real photographs, and things pasted on to them."""
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
 import numpy as np
 from photographs import recoloured
 
-SIDE = 160  # a picture of any shape is squeezed into this square
-KEPT_SIDE = 288
+SIDE = 256  # a picture of any shape is squeezed into this square
+KEPT_SIDE = 448
+
+
+def read(file: Path) -> np.ndarray:
+    """RGBA, whose alpha is the subject."""
+    picture = cv2.imread(str(file), cv2.IMREAD_UNCHANGED)
+    return scaled(cv2.cvtColor(picture, cv2.COLOR_BGRA2RGBA), min(KEPT_SIDE / max(picture.shape), 1))
 
 
 def read_all(folder: Path) -> list[np.ndarray]:
-    """RGBA, whose alpha is the subject."""
-    files = sorted(folder.glob("*.png"))
+    files = sorted(folder.glob("*.*"))
     if not files:
         raise SystemExit(f"no pictures in {folder}")
-    pictures = [cv2.cvtColor(cv2.imread(str(file), cv2.IMREAD_UNCHANGED), cv2.COLOR_BGRA2RGBA) for file in files]
-    return [scaled(picture, min(KEPT_SIDE / max(picture.shape), 1)) for picture in pictures]
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(read, files))
 
 
 def resized(picture: np.ndarray, width: float, height: float) -> np.ndarray:
@@ -75,20 +81,20 @@ class Subjects:
         """Seams that are no subject's keep the network from looking only for where things were pasted."""
         ground = self.view(rng, True)
         for _ in range(rng.choice(3, p=[0.45, 0.4, 0.15])):
-            waves = [cv2.resize(rng.normal(0, rng.uniform(0, 50 / cells), (1, cells)), (SIDE, 1), interpolation=cv2.INTER_CUBIC)
+            waves = [cv2.resize(rng.normal(0, rng.uniform(0, 80 / cells), (1, cells)), (SIDE, 1), interpolation=cv2.INTER_CUBIC)
                      for cells in (3, 10, 30)]
             beyond = np.clip(np.arange(SIDE)[:, None] - rng.uniform(0.1, 0.9) * SIDE - np.sum(waves, 0), 0, 1).astype(np.float32)
             beyond = beyond if rng.random() < 0.65 else beyond.T
             ground = cv2.blendLinear(self.view(rng, True), ground, np.ascontiguousarray(beyond), 1 - beyond.copy())
-        return cv2.GaussianBlur(ground, (0, 0), rng.uniform(0.5, 2)) if rng.random() < 0.15 else ground
+        return cv2.GaussianBlur(ground, (0, 0), rng.uniform(0.8, 3.5)) if rng.random() < 0.15 else ground
 
     def paste(self, scene: np.ndarray, rng: np.random.Generator, size: float) -> None:
         things = self.things if rng.random() < 0.65 else self.cut_outs
         thing = things[rng.integers(len(things))]
         standing = thing[-1, :, 3].mean() > 70  # the picture's foot cut it off
         width, height = size * SIDE / max(thing.shape) * np.array(thing.shape[1::-1]) * np.exp(rng.normal(0, 0.17, 2))
-        thing = cv2.copyMakeBorder(resized(thing, width, height), *[int(size * 12)] * 4, cv2.BORDER_REPLICATE)
-        margin = int(size * 12)
+        margin = int(size * SIDE / 13)
+        thing = cv2.copyMakeBorder(resized(thing, width, height), *[margin] * 4, cv2.BORDER_REPLICATE)
         thing[:margin, :, 3] = thing[:, :margin, 3] = thing[:, -margin:, 3] = 0
         thing[-margin:, :, 3] *= standing
         thing = turned(thing, rng, 4 if standing else 12, cv2.BORDER_REPLICATE).astype(np.float32)
@@ -107,7 +113,7 @@ class Subjects:
 
     def __getitem__(self, number: int) -> tuple[np.ndarray, ...]:
         rng = np.random.default_rng([self.seed, number])
-        count = rng.choice(5, p=[0.36, 0.41, 0.13, 0.06, 0.04])
+        count = rng.choice(5, p=[0.42, 0.37, 0.12, 0.05, 0.04])
         scene = self.ground(rng) if count and rng.random() < 0.85 else self.view(rng, False)
         size = rng.uniform(0.3, 1.05) * 0.87 ** count
         for _ in range(count):

@@ -76,4 +76,12 @@ static inline bool er_same_point(ErPoint a, ErPoint b)
     return a.x == b.x && a.y == b.y;
 }
 
+/* Moves each point of a line but its ends towards the middle of its neighbours, several times. */
+static inline void er_smooth_points(ErPoint *points, int count, int rounds)
+{
+    for (int round = 0; round < rounds; round++)
+        for (int i = 1; i < count - 1; i++)
+            points[i] = er_between(points[i], er_between(points[i - 1], points[i + 1], 0.5f), 0.6f);
+}
+
 #endif

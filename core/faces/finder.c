@@ -74,22 +74,6 @@ static ErGlance whole_view(const ErBytes *picture, float step)
                       er_round_up(1 + (int)((float)picture->height / step), ER_NETWORK_BLOCK)};
 }
 
-/* `half` may be the plane's own memory. */
-static ErStatus halve(ErBytes *plane, uint8_t *half, ErJob *job)
-{
-    int width = plane->width / 2, height = plane->height / 2;
-    ErStatus status = ER_OK;
-    for (int y = 0; y < height && status == ER_OK; y++) {
-        const uint8_t *upper = plane->levels + (size_t)2 * y * plane->width, *lower = upper + plane->width;
-        uint8_t *row = half + (size_t)y * width;
-        for (int x = 0; x < width; x++)
-            row[x] = (uint8_t)((upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1] + 2) / 4);
-        status = y % 512 ? ER_OK : er_job_advance(job, 0);
-    }
-    *plane = (ErBytes){width, height, half};
-    return status;
-}
-
 ErStatus er_suggest_faces(const ErBytes *plane, ErJob *job, ErFaces *faces)
 {
     float finest = ER_MAX((float)ER_MAX(plane->width, plane->height) / LONGEST_VIEW, 0.8f);
@@ -104,7 +88,7 @@ ErStatus er_suggest_faces(const ErBytes *plane, ErJob *job, ErFaces *faces)
         if ((float)ER_MIN(plane->width, plane->height) < SHORTEST_VIEW * step)
             break;
         for (; step > 1.5f * (float)halved && status == ER_OK; halved *= 2)
-            status = halve(&level, memory + work_bytes, job);
+            status = er_halve_plane(&level, memory + work_bytes, job);
         ErTensor cells;
         ErGlance view = whole_view(plane, step);
         view.frame.unit.x /= (float)halved;

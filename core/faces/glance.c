@@ -40,3 +40,18 @@ ErStatus er_glance(const ErBytes *plane, const ErGlance *glance, ErJob *job, uin
     ErStatus status = er_sweep_items(job, 0, glance->height + 2 * ER_NETWORK_MARGIN, 32, sample_rows, &sampling);
     return status == ER_OK ? er_network_run(glance->weights, &sampling.colours, 1, job, 0, scratch, output) : status;
 }
+
+ErStatus er_halve_plane(ErBytes *plane, uint8_t *half, ErJob *job)
+{
+    int width = plane->width / 2, height = plane->height / 2;
+    ErStatus status = ER_OK;
+    for (int y = 0; y < height && status == ER_OK; y++) {
+        const uint8_t *upper = plane->levels + (size_t)2 * y * plane->width, *lower = upper + plane->width;
+        uint8_t *row = half + (size_t)y * width;
+        for (int x = 0; x < width; x++)
+            row[x] = (uint8_t)((upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1] + 2) / 4);
+        status = y % 512 ? ER_OK : er_job_advance(job, 0);
+    }
+    *plane = (ErBytes){width, height, half};
+    return status;
+}

@@ -17,5 +17,7 @@ typedef struct {
 size_t er_glance_scratch(const ErGlance *glance);
 /* The output lies in `scratch`, which is aligned. */
 ErStatus er_glance(const ErBytes *plane, const ErGlance *glance, ErJob *job, uint8_t *scratch, ErTensor *output);
+/* For a longer step. `half` gets the new levels, and may be the plane's own memory. */
+ErStatus er_halve_plane(ErBytes *plane, uint8_t *half, ErJob *job);
 
 #endif

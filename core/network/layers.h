@@ -12,7 +12,7 @@ enum {
     ER_FEATURES = 16,
     ER_FEATURE_ZERO = 128,
     ER_OUTPUT_BLOCK = 16,
-    ER_MOST_CHANNELS = 96,
+    ER_MOST_CHANNELS = 160,
     ER_MULTIPLIER_BITS = 22,
     ER_OVERRUN = 16 * ER_MOST_CHANNELS /* a convolution may read this many bytes past a tensor's end */
 };

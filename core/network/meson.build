@@ -1,5 +1,5 @@
 embed = executable('embed', 'embed.c', native: true)
-foreach name : ['overview', 'close-up', 'face-finder', 'landmarks', 'subject']
+foreach name : ['overview', 'close-up', 'face-finder', 'landmarks', 'subject', 'eyes']
   core_sources += custom_target(
     input: name + '.weights',
     output: name + '-weights.c',

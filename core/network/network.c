@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { HEADER_BYTES = 64, MOST_LEVELS = 4, TASK_BYTES = 1 << 16 };
+enum { HEADER_BYTES = 64, MOST_LEVELS = 5, TASK_BYTES = 1 << 16 };
 
 static int32_t word_at(const uint8_t *bytes, int index)
 {

@@ -17,8 +17,8 @@ typedef struct {
 extern const ErWeights er_overview_weights, er_close_up_weights;
 /* For faces: one that suggests them, and one that places their features. */
 extern const ErWeights er_face_finder_weights, er_landmarks_weights;
-/* One that tells the subject from its background. */
-extern const ErWeights er_subject_weights;
+/* One that tells the subject from its background, and one that tells an eye or a nose from other dark marks. */
+extern const ErWeights er_subject_weights, er_eyes_weights;
 
 /* Planes of luma, blue and red as er_picture_colour() gives them, with a margin on every side. */
 typedef struct {

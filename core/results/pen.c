@@ -117,6 +117,29 @@ void er_visit_track(const ErTrack *track, ErPoint point, float reach,
     }
 }
 
+typedef struct {
+    ErPoint at;
+    float distance;
+    ErPoint nearest;
+} Nearest;
+
+static void consider_dab(void *data, const ErDab *dab, uint32_t index)
+{
+    (void)index;
+    Nearest *nearest = data;
+    float distance = er_distance(dab->at, nearest->at);
+    if (distance < nearest->distance)
+        nearest->distance = distance, nearest->nearest = dab->at;
+}
+
+bool er_find_dab(const ErTrack *track, ErPoint point, float reach, ErPoint *found)
+{
+    Nearest nearest = {point, reach, {0, 0}};
+    er_visit_track(track, point, reach, consider_dab, &nearest);
+    *found = nearest.nearest;
+    return nearest.distance < reach;
+}
+
 void er_clear_track(ErTrack *track)
 {
     free(track->dabs);

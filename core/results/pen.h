@@ -24,6 +24,8 @@ ErStatus er_file_track(ErTrack *track, int width, int height, ErJob *job);
 /* Visits the filed dabs within `reach` of a point, and some others. */
 void er_visit_track(const ErTrack *track, ErPoint point, float reach,
                     void (*visit)(void *data, const ErDab *dab, uint32_t index), void *data);
+/* Gives the place of the nearest filed dab, if one is within `reach`. */
+bool er_find_dab(const ErTrack *track, ErPoint point, float reach, ErPoint *found);
 void er_clear_track(ErTrack *track);
 
 enum { ER_COVER_WIDTH = 256, ER_COVER_HEIGHT = 64, ER_COVER_LANES = 16 };

@@ -113,7 +113,7 @@ static void a_face_that_is_painted_over_goes_and_comes_back(void)
 /* New weights, or a change to how features are drawn, need new digests. */
 static void every_machine_gives_the_stored_bits(void)
 {
-    static const uint64_t stored[] = {0xAE3B3D6348D37B16U, 0xE1CB4FAA6EF1D4C6U};
+    static const uint64_t stored[] = {0xAE3B3D6348D37B16U, 0xD2673D0ECB576F50U};
     Canvas canvas = portrait(3);
     ErImage image = canvas_image(&canvas);
     ErSettings settings[] = {er_default_settings(), line_art_settings()};

@@ -68,7 +68,8 @@ static void convolutions_are_exact_at_every_cpu_level(void)
 {
     static int8_t weights[9 * ER_MOST_CHANNELS * ER_MOST_CHANNELS];
     for (int round = 0; round < 24; round++) {
-        ErLayer layer = {ER_STAY, 16 * (1 + round % 6), 16 * random_between(&random_numbers, 1, 6), .weights = weights};
+        ErLayer layer = {ER_STAY, 16 * (round % 6 == 4 ? 10 : 1 + round % 6),
+                         16 * random_between(&random_numbers, 1, 10), .weights = weights};
         for (size_t i = 0; i < sizeof weights / 8; i++)
             random_bundle(weights, i);
         for (int i = 0; i < layer.outputs; i++)
@@ -90,8 +91,8 @@ static void convolutions_are_exact_at_every_cpu_level(void)
 
 static void the_stored_weights_fit_in_16_bits(void)
 {
-    const ErWeights *parts[] = {&er_overview_weights, &er_close_up_weights, &er_face_finder_weights,
-                                &er_landmarks_weights};
+    const ErWeights *parts[] = {&er_overview_weights,  &er_close_up_weights, &er_face_finder_weights,
+                                &er_landmarks_weights, &er_subject_weights,  &er_eyes_weights};
     int largest = 0;
     for (int part = 0; part < ER_COUNT(parts); part++) {
         ErLayer layer;
@@ -111,7 +112,8 @@ static void resampling_is_exact_at_every_cpu_level(void)
     static const int taps[] = {1, 3, 3, 1};
     for (int round = 0; round < 12; round++) {
         const ErLayerKernels *kernels = ER_PICK_KERNELS(at_most(ER_BASELINE + round / 3), er_layer_kernels);
-        int width = random_between(&random_numbers, 1, 70), channels = 16 * random_between(&random_numbers, 1, 6);
+        int width = random_between(&random_numbers, 1, 70),
+            channels = 16 * random_between(&random_numbers, 1, ER_MOST_CHANNELS / 16);
         ErTensor fine = random_tensor(2 * width, 2, channels), coarse = random_tensor(width, 1, channels);
         int wrong = 0, y = round % 2, expected[2 * 70 * ER_MOST_CHANNELS];
         kernels->halve(&fine, &coarse, 0);

@@ -95,6 +95,14 @@ def test_a_dark_roof_beside_print_is_not_ink():
     assert ink(on_a_head(paint), *PAGE, "--accents", 0)[131:134, 200:400].max() < 0.1
 
 
+@pytest.mark.parametrize(("zoom", "light"), [(0.7, 1), (1, 0.6), (1.5, 1)])
+def test_the_flecks_in_a_cats_fur_are_not_taken_for_eyes(zoom, light):
+    picture = Image.fromarray(np.uint8(light * photograph("cat"))).resize((int(480 * zoom), int(320 * zoom)), Image.BICUBIC)
+    marks, count = ndimage.label(ink(picture, *PAGE, "--accents", 0, "--line-width", 0.25) > 0.65)
+    assert all(marks[int(y * zoom), int(x * zoom)] for x, y in ((179, 125), (333, 144)))
+    assert count <= 4
+
+
 def test_both_pupils_of_a_cat_are_solid_and_little_else_is():
     marks = ndimage.label(filled(Image.fromarray(photograph("cat"))))[0]
     pupils = [marks[125, 179], marks[144, 333]]

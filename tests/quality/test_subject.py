@@ -61,7 +61,35 @@ def test_a_horizon_that_fades_runs_on_to_the_border_but_not_through_white_paint(
     hints = Image.new("RGBA", (480, 320))
     ImageDraw.Draw(hints).rectangle((455, 100, 475, 200), "white")
     hints.save(tmp_path / "hints.png")
-    assert ink(picture, *PAGE, "--hints", tmp_path / "hints.png")[100:200, 457:473].max() == 0
+    lines = ink(picture, *PAGE, "--hints", tmp_path / "hints.png")
+    assert lines[100:200, 457:473].max() == 0 < lines[135:165, 330].max()
+
+
+@pytest.mark.parametrize("radius", [60, 90])
+def test_a_subject_is_closed_where_it_melts_into_its_ground(radius, tmp_path):
+    y, x = np.mgrid[:320, :480]
+    sharp = np.asarray(horse_on(meadow()), float)
+    melted = np.clip(3 - 3 * np.hypot(x - 200, y - 90) / radius, 0, 1)[..., None]
+    picture = Image.fromarray(np.uint8(melted * ndimage.gaussian_filter(sharp, (28, 28, 0)) + (1 - melted) * sharp))
+    faint = (*PAGE, "--declutter", 15)  # so that no faint edge closes it
+    areas = ndimage.label(ink(picture, *faint) < 0.3)[0]
+    assert 0 < areas[150, 205] != areas[3, 200]
+    hints = Image.new("RGBA", (480, 320))
+    ImageDraw.Draw(hints).rectangle((195, 40, 205, 170), "white")
+    hints.save(tmp_path / "hints.png")
+    assert ink(picture, *faint, "--hints", tmp_path / "hints.png")[43:168, 198:203].max() == 0
+
+
+def test_a_line_of_the_background_does_not_end_in_the_open_unless_it_is_painted(tmp_path):
+    y, x = np.mgrid[:320, :480]
+    bank = np.tanh(np.hypot(x - 560, y - 330) - 190) * np.clip((y - 135) / 30, 0, 1) * np.clip((255 - y) / 30, 0, 1)
+    picture = horse_on(photograph("grass") * 0.2 + (100, 140, 90) + 40 * bank[..., None])
+    assert ink(picture, *PAGE)[AWAY > 20].sum() < 5
+    assert ink(picture, "--preset", "photo-outlines", "--background", "paper")[AWAY > 20].sum() > 50
+    hints = Image.new("RGBA", (480, 320))
+    ImageDraw.Draw(hints).line((430, 20, 460, 90), "black", 2)
+    hints.save(tmp_path / "hints.png")
+    assert ink(picture, *PAGE, "--hints", tmp_path / "hints.png")[55, 441:450].max() > 0.3
 
 
 def test_faint_stripes_get_one_accent_each_on_the_subject_alone():

@@ -11,8 +11,11 @@
 /* A picture of any shape is squeezed into a square. Each of the network's cells speaks for 4 by 4 of its pixels. */
 enum { CELL = 4 };
 
+/* It has one level more than the other networks. */
+enum { BLOCK = 2 * ER_NETWORK_BLOCK };
+
 /* It learnt at a size between these, and the two views make different mistakes. */
-static const int SIDES[] = {128, 208};
+static const int SIDES[] = {224, 320};
 
 typedef struct {
     int first, end;
@@ -82,7 +85,7 @@ static ErStatus look_at(const ErPatches *patches, const ErColours *colours, int 
 /* A small picture is not enlarged, and so has only one thumbnail. */
 static ErStatus ask_network(const ErPatches *patches, const ErColours *colours, ErJob *job, float *odds)
 {
-    int largest = er_round_up(ER_MAX(patches->width, patches->height), ER_NETWORK_BLOCK);
+    int largest = er_round_up(ER_MAX(patches->width, patches->height), BLOCK);
     int count = largest > SIDES[0] ? ER_COUNT(SIDES) : 1;
     ErStatus status = ER_OK;
     for (int i = 0; i < count && status == ER_OK; i++)
@@ -102,8 +105,8 @@ static ErStatus settle(const ErPatches *patches, const float *odds, float *spare
     }
     ErStatus status = er_spread_colours(patches, in_thing, in_ground, colour_odds);
     for (int i = 0; i < count && status == ER_OK; i++) {
-        float weight = 30 * patches->items[i].area;
-        pulls[i] = (ErPull){weight, weight * er_logistic(1.3f * odds[i] + 0.9f * colour_odds[i] + 0.1f)};
+        float weight = 120 * patches->items[i].area;
+        pulls[i] = (ErPull){weight, weight * er_logistic(1.3f * odds[i] + 0.9f * colour_odds[i] + 0.4f)};
     }
     return status == ER_OK ? er_spread_values(patches, pulls, job, shares) : status;
 }

@@ -101,7 +101,8 @@ static bool is_free(const Accents *accents, ErPoint at)
 static float interest_at(const Accents *accents, ErPoint at)
 {
     ErPoint point = in_picture(accents, at);
-    float interest = ER_CLAMP(2 * er_focus_at(accents->sketch->focus, point) - 0.68f, 0, 1);
+    float interest =
+        ER_CLAMP(2 * er_focus_at(accents->sketch->focus, point) - 0.68f - 0.4f * accents->sketch->focus->clarity, 0, 1);
     for (const ErFace *face = accents->faces->items; face < accents->faces->items + accents->faces->count; face++)
         if (er_distance(er_into_frame(face->frame, point), (ErPoint){0, -0.7f}) < 1.9f)
             return 2.5f * interest;
@@ -187,9 +188,7 @@ static ErStatus draw_stroke(const Accents *accents, Stroke *stroke)
 {
     const ErSketch *sketch = accents->sketch;
     ErPoint *points = stroke->points;
-    for (int round = 0; round < 3; round++)
-        for (int i = stroke->first + 1; i < stroke->last; i++)
-            points[i] = er_between(points[i], er_between(points[i - 1], points[i + 1], 0.5f), 0.6f);
+    er_smooth_points(points + stroke->first, stroke->last - stroke->first + 1, 3);
     float mean = 0, steps = (float)(stroke->last - stroke->first);
     for (int i = stroke->first; i <= stroke->last; i++)
         mean += stroke->depths[i] / (steps + 1);

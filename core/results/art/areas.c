@@ -80,14 +80,15 @@ static ErStatus measure_areas(const Joining *joining, ErJob *job)
     return status;
 }
 
-/* An island with little round it, or one that is inked in, is an eye or a button, and stays. A background keeps only
- * large areas. */
+/* An island with little round it, or one that is inked in, is an eye or a button, and stays; a speck of subject does
+ * not. A background keeps only large areas. */
 static bool should_join(const Joining *joining, const Area *area, float least_side)
 {
     float clutter = area->clutter / area->rim;
-    least_side *= 1 + 7 * clutter * clutter;
+    least_side *= 1 + 4 * clutter + 7 * clutter * clutter;
     bool small = area->area < least_side * least_side || area->area < area->rim * least_side / 7;
-    bool alone = area->neighbour != UINT32_MAX && joining->traits[area->weakest - 1].of[ER_CROWDED] < 0.5f;
+    const float *of = joining->traits[area->weakest - 1].of;
+    bool alone = area->neighbour != UINT32_MAX && of[ER_CROWDED] < 0.5f && of[ER_SILHOUETTE] < 0.5f;
     bool feature = clutter <= 0.5f && (alone || area->on_solid > 0.3f * area->rim);
     return small && !feature && !isinf(area->least_merit);
 }

@@ -153,10 +153,14 @@ ErStatus er_draw_art(const ErDetector *detector, ErJob *job, ErTrack *track, ErS
         status = er_draw_faces(detector, faces, &sketch);
     if (status == ER_OK && faces->count)
         status = er_file_track(track, width, height, job);
+    if (status == ER_OK && declutter && sketch.focus->photograph)
+        status = er_complete_silhouette(detector, &sketch, job);
     if (status == ER_OK)
         er_urge_tips_near_faces(faces, &sketch);
     if (status == ER_OK && declutter)
         status = er_bridge_tips(detector, &sketch, er_declutter_of(detector) * sketch.size / 28, job);
+    if (status == ER_OK && declutter)
+        er_erase_open_scenery(&sketch, er_declutter_of(detector));
     if (status == ER_OK)
         er_taper_tips(&sketch);
     if (status == ER_OK && options->solid_marks)

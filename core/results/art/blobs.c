@@ -50,7 +50,7 @@ void er_write_blob(const ErMarkSearch *search, const ErMark *mark, uint8_t *spar
     /* A glint would make an eye of any doubtful spot. */
     bool glints = mark->surety > 1.7f && radius > ER_MAX(search->size / 150, 4) &&
                   (float)er_byte_at(luma, (int)glint.x, (int)glint.y) > mark->tone + 50;
-    glint = er_between(mark->middle, glint, 0.7f);
+    glint = er_between(mark->middle, glint, 0.55f);
     for (int y = area.y; y < area.y + area.height; y++)
         for (int x = area.x; x < area.x + area.width; x++) {
             float depth = (float)(ER_RIM * er_byte_at(&patch, x - area.x, y - area.y)) / (float)rim;

@@ -13,7 +13,7 @@ float er_merit(const ErArc *arc, const ErTraits *traits, float amount)
     float crowd = ER_MAX(of[ER_CROWDED] - 0.3f, 0) * (1 - outline) * (1 - 0.5f * reach);
     /* A sharp line with few others round it may be a feature of a face. */
     float feature = ER_MAX(1 - 2 * of[ER_CROWDED], 0) * ER_CLAMP(1 - of[ER_BLURRED], 0, 1) * (1 - outline);
-    float change = 50 * (outline - 0.45f) + 20 * (reach - 0.3f) + 30 * feature + 50 * of[ER_SILHOUETTE];
+    float change = 70 * (outline - 0.45f) + 20 * (reach - 0.3f) + 30 * feature + 50 * of[ER_SILHOUETTE];
     /* On the subject a soft line is mostly a shadow's, unless it is an outline. */
     change -= (110 - 66 * er_outline_of(traits) * (1 - of[ER_BACKGROUND])) * blur;
     change -= 90 * crowd + 35 * of[ER_CLUTTER] * (1 - 0.8f * outline * reach);

@@ -126,9 +126,11 @@ static float odds_from_rings(const ErMarkSearch *search, const ErMark *mark)
 
 float er_odds_of_eye(const ErMarkSearch *search, const ErMark *mark)
 {
-    if (er_darkness_of(mark) < 0.12f || mark->elongation > 1.7f || er_fill_of(mark) < 0.6f)
+    /* Only a small mark may be a cat's slit pupil. */
+    float most_elongation = mark->radius < search->size / 110 ? 2.2f : 1.7f;
+    if (er_darkness_of(mark) < 0.12f || mark->elongation > most_elongation || er_fill_of(mark) < 0.6f)
         return -INFINITY;
     float odds = odds_from_look(search, mark) + odds_from_place(search, mark->middle) - 0.19f;
     /* The rings take long, and hardly ever make up for so little. */
-    return odds < 2.6f ? -INFINITY : odds + odds_from_rings(search, mark);
+    return odds < 0.5f ? -INFINITY : odds + odds_from_rings(search, mark);
 }

@@ -67,7 +67,7 @@ static void favour_sharp(const Search *search, float *odds)
     for (int i = 0; i < patches->count; i++) {
         ErPoint at = er_times(patches->items[i].centre, side);
         float doublings = (float)(er_byte_at(blur, (int)at.x, (int)at.y) - search->medium.sharp) / 32;
-        odds[i] -= ER_CLAMP(4 * (doublings - 1.5f), 0, 8);
+        odds[i] -= ER_CLAMP(4 * (doublings - 1.9f), 0, 8);
     }
 }
 

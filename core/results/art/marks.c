@@ -51,7 +51,7 @@ static float least_odds_of_eye(const ErMarkSearch *search, const ErMark *mark)
     float paleness = ER_MAX(0.72f - er_darkness_of(mark), 0),
           softness = ER_MAX(0.33f - er_steepness_of(mark) * search->size / 500, 0);
     return (search->people ? -2 : -3.8f) +
-           largeness * (1.25f + 4 * paleness + 6 * softness + 6 * ER_MAX(mark->open - 0.08f, 0));
+           largeness * (0.5f + 6 * paleness + 8 * softness + 2 * ER_MAX(mark->open - 0.08f, 0));
 }
 
 /* From 0 at its darkest to 1 at its ground. A cut near half neither breaks a letter nor clogs it. */
@@ -99,8 +99,8 @@ static void judge_as_eye(const ErMarkSearch *search, ErMark *mark)
 {
     mark->exact = false;
     mark->surety = er_odds_of_eye(search, mark) - least_odds_of_eye(search, mark);
-    /* One that falls a little short may be the truer shape of one that does not. */
-    mark->score = mark->surety > -2.5f ? mark->step / (mark->beyond + 60) : 0;
+    /* The network may think more of one that falls short. */
+    mark->score = mark->surety > -8 ? mark->step / (mark->beyond + 60) : 0;
 }
 
 static void judge(const ErMarkSearch *search, ErMark *mark)
@@ -160,4 +160,14 @@ ErStatus er_judge_islands(const ErMarkSearch *search, const ErBytes *plane, int 
         if ((*marks)[i].exact && !has_fellows(*marks, (int)*count, (int)i))
             judge_as_eye(search, &(*marks)[i]);
     return ER_OK;
+}
+
+int er_compare_marks(const void *left, const void *right)
+{
+    const ErMark *a = left, *b = right;
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    if (a->threshold != b->threshold)
+        return a->threshold < b->threshold ? -1 : 1;
+    return (a->island > b->island) - (a->island < b->island);
 }

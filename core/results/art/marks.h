@@ -73,10 +73,15 @@ void er_measure_mark(const ErBytes *tone, ErMark *mark);
 ErStatus er_judge_islands(const ErMarkSearch *search, const ErBytes *plane, int threshold, const ErIslands *islands,
                           ErMark **marks, uint32_t *count);
 
+/* For qsort(). The best come first, and no two are equal. */
+int er_compare_marks(const void *left, const void *right);
+
 /* Fills in where the subject lies. */
 void er_place_subject(ErMarkSearch *search);
-/* The log-odds that it is an animal's eye, nose or nostril. */
+/* By its shape and place: the log-odds that it is an animal's eye, nose or nostril. */
 float er_odds_of_eye(const ErMarkSearch *search, const ErMark *mark);
+/* Keeps only the surest marks, best first, and weighs a network's odds into their sureties. `spare` is a plane. */
+ErStatus er_recognise_eyes(const ErMarkSearch *search, uint8_t *spare, ErJob *job, ErMark *marks, size_t *count);
 /* The place of the lightest pixel well inside it. */
 ErPoint er_glint_of(const ErBytes *luma, const ErMark *mark);
 

@@ -33,28 +33,13 @@ static void take_stroke(void *data, const ErDab *dabs, int count)
         press(artist, dabs[i]);
 }
 
-typedef struct {
-    ErPoint at;
-    float distance;
-    ErPoint nearest;
-} Nearest;
-
-static void consider_dab(void *data, const ErDab *dab, uint32_t index)
-{
-    (void)index;
-    Nearest *nearest = data;
-    float distance = er_distance(dab->at, nearest->at);
-    if (distance < nearest->distance)
-        nearest->distance = distance, nearest->nearest = dab->at;
-}
-
 /* The nearest dab of the picture's other lines, if one is within `reach`. */
 static bool find_line(const Artist *artist, ErPoint own, float reach, ErPoint *found)
 {
-    Nearest nearest = {er_out_of_frame(artist->face->frame, own), reach * artist->unit, {0, 0}};
-    er_visit_track(artist->track, nearest.at, nearest.distance, consider_dab, &nearest);
-    *found = er_into_frame(artist->face->frame, nearest.nearest);
-    return nearest.distance < reach * artist->unit;
+    ErFrame frame = artist->face->frame;
+    bool near = er_find_dab(artist->track, er_out_of_frame(frame, own), reach * artist->unit, found);
+    *found = er_into_frame(frame, *found);
+    return near;
 }
 
 /* Above `top`, it leaves out what another line follows within `reach`, and bends on to that line. */

@@ -182,7 +182,8 @@ static ErStatus note_tip(ErSketch *sketch, uint32_t end, size_t dab, size_t othe
     float outline = er_outline_of(&sketch->traits[end / 2]);
     float urge = ER_MAX(outline * outline * ER_MIN(0.2f + 5 * of[ER_LONG], 1), ER_MIN(of[ER_LONG], 0.7f));
     float scenery = sketch->focus->photograph ? ER_MIN(of[ER_BACKGROUND] + 1 - sketch->focus->clarity, 1) : 0;
-    tips[sketch->tip_count++] = (ErTip){(uint32_t)dab, (uint32_t)other_end, urge, scenery, false};
+    tips[sketch->tip_count++] =
+        (ErTip){(uint32_t)dab, (uint32_t)other_end, urge, scenery, sketch->painted ? 0 : of[ER_BACKGROUND], false};
     return ER_OK;
 }
 
@@ -203,10 +204,12 @@ ErStatus er_sketch_route(void *data, const ErRoute *route)
     float longest = ER_MAX(2 * sketch->width, sketch->size / 200);
     ErStatus status = ER_OK;
     rough->dab_count = 0;
+    sketch->painted = false;
     float length = 0;
     for (uint32_t i = 0; i < route->count; i++) {
         const ErArc *arc = &sketch->cut->arcs->items[route->entries[i] / 2];
         length += (float)arc->length;
+        sketch->painted |= arc->strength == ER_STRONGEST;
     }
     float on_solid = sum_along(sketch, route, ER_ON_SOLID) / length;
     sketch->round_solid = sketch->solids && on_solid > 0.8f && length < sketch->size / 2;
@@ -217,7 +220,7 @@ ErStatus er_sketch_route(void *data, const ErRoute *route)
     bool inked = sketch->on_ink && (!sketch->focus->photograph || on_solid > 0.3f);
     if (status == ER_OK && sketch->fitter && !inked) {
         float background = sum_along(sketch, route, ER_BACKGROUND) / length;
-        status = calm_down(sketch, sketch->calm * (0.8f + 0.8f * background), route->closed, longest);
+        status = calm_down(sketch, sketch->calm * (0.8f + 1.5f * background), route->closed, longest);
     }
     if (status != ER_OK)
         return status;

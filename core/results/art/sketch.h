@@ -12,6 +12,7 @@ typedef struct {
     uint32_t dab, other_end; /* of its stroke */
     float urge;              /* from 0 to 1: how much its line asks to be closed */
     float scenery;           /* from 0 to 1: how surely it lies in a photograph, and off its subject */
+    float background;        /* from 0 to 1: how surely it lies off a clear subject, unless paint drew or cut it */
     bool bridged;
 } ErTip;
 
@@ -31,7 +32,8 @@ typedef struct {
     ErPathBuilder arc;
     ErTrack rough;    /* the route in hand; only its dabs are used */
     bool round_solid; /* whether that is a solid mark's rim */
-    bool on_ink;      /* and whether it runs along a line of ink */
+    bool on_ink;      /* whether it runs along a line of ink */
+    bool painted;     /* and whether the user drew some of it */
     ErFitter *fitter;
     ErTip *tips;
     size_t tip_count, tip_room;
@@ -39,8 +41,12 @@ typedef struct {
 
 /* It is an ErTakeRoute. */
 ErStatus er_sketch_route(void *data, const ErRoute *route);
+/* Closes the gaps between the subject and its background. The track is filed before and after. */
+ErStatus er_complete_silhouette(const ErDetector *detector, const ErSketch *sketch, ErJob *job);
 /* Joins the tips of outlines to a line or the border up to `gap` pixels ahead. The track is filed before and after. */
 ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap, ErJob *job);
+/* Rubs out the lines of the background that still end in the open. */
+void er_erase_open_scenery(const ErSketch *sketch, float amount);
 void er_taper_tips(const ErSketch *sketch);
 void er_clear_sketch(ErSketch *sketch);
 

@@ -33,17 +33,6 @@ static ErStatus judge_cut(void *data, int cut, void *scratch)
                             &finding->counts[cut]);
 }
 
-/* The best come first. No two marks compare equal. */
-static int compare_marks(const void *left, const void *right)
-{
-    const ErMark *a = left, *b = right;
-    if (a->score != b->score)
-        return a->score > b->score ? -1 : 1;
-    if (a->threshold != b->threshold)
-        return a->threshold < b->threshold ? -1 : 1;
-    return (a->island > b->island) - (a->island < b->island);
-}
-
 /* A mark gives way to a better one that lies in it or round it. */
 static void write_mark(const ErMarkSearch *search, const ErMark *mark, uint8_t *spare, const ErBytes *depths)
 {
@@ -55,16 +44,6 @@ static void write_mark(const ErMarkSearch *search, const ErMark *mark, uint8_t *
         er_write_island(mark->plane, mark->threshold, mark->island, depths);
     else
         er_write_blob(search, mark, spare, depths);
-}
-
-/* An eye is found at a few cuts, and a picture has few eyes. Where many are found, they are shadows in a texture, and
- * beside sure ones the doubtful are not needed. */
-static float least_surety_among(const ErMark *eyes, size_t count)
-{
-    float crowd = 0;
-    for (size_t i = 0; i < count; i++)
-        crowd += er_if(eyes[i].surety > 0, 1 + eyes[i].surety);
-    return er_logarithm(ER_MAX(crowd / 24, 1));
 }
 
 /* The cut that looks most like an eye is often smaller than the one that has its shape. */
@@ -90,15 +69,15 @@ static ErStatus write_marks(const Finding *finding, uint8_t *spare, ErJob *job, 
         for (uint32_t i = 0; i < finding->counts[cut]; i++)
             if (finding->marks[cut][i].score > 0)
                 marks[count++] = finding->marks[cut][i];
-    qsort(marks, count, sizeof *marks, compare_marks);
+    qsort(marks, count, sizeof *marks, er_compare_marks);
     while (exact < count && marks[exact].exact)
         exact++;
-    float least_surety = least_surety_among(marks + exact, count - exact);
-    ErStatus status = ER_OK;
-    for (size_t i = 0; i < count && status == ER_OK; i++) {
+    size_t eyes = count - exact;
+    ErStatus status = er_recognise_eyes(&finding->search, spare, job, marks + exact, &eyes);
+    for (size_t i = 0; i < exact + eyes && status == ER_OK; i++) {
         ErMark mark = marks[i];
-        mark.surety = mark.exact ? INFINITY : surety_at_any_cut(marks + exact, count - exact, &mark);
-        if (mark.surety > least_surety)
+        mark.surety = mark.exact ? INFINITY : surety_at_any_cut(marks + exact, eyes, &mark);
+        if (mark.surety > 0)
             write_mark(&finding->search, &mark, spare, depths);
         status = i % 64 ? ER_OK : er_job_advance(job, 0);
     }

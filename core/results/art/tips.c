@@ -1,4 +1,5 @@
-/* The loose ends of a sketch: an outline's reach across small gaps, and the others taper. */
+/* The loose ends of a sketch: an outline's reach across small gaps, a background's are rubbed out, and the others
+ * taper. */
 #include "art.h"
 #include "sketch.h"
 
@@ -48,15 +49,16 @@ static void search(const ErTrack *track, ErPoint corner, Bridge *bridge)
         consider(bridge, borders[i], UINT32_MAX);
 }
 
-/* A long line of scenery that is level or upright, as a horizon or a wall is, runs straight on to part two areas. */
+/* A long line of scenery runs straight on to part two areas, and further if it is level or upright, as a horizon or a
+ * wall is. */
 static Bridge carry_on(const ErTrack *track, const ErTip *tip, float gap, ErPoint corner)
 {
     ErPoint at = track->dabs[tip->dab].at;
     float span = er_distance(at, track->dabs[tip->other_end].at);
     Bridge bridge = {at, heading_of(track, tip, span / 4), 12, .cost = ER_MIN(0.7f * span, 7 * gap) * tip->scenery};
     bool slanted = fabsf(bridge.heading.y) > 0.4f && fabsf(bridge.heading.x) > 0.25f;
-    if (slanted || span < 4 * gap || bridge.cost < gap ||
-        er_dot(bridge.heading, heading_of(track, tip, gap / 2)) < 0.75f)
+    bridge.cost *= slanted ? 0.6f : 1;
+    if (span < 3 * gap || bridge.cost < gap || er_dot(bridge.heading, heading_of(track, tip, gap / 2)) < 0.75f)
         return bridge;
     float across = (bridge.heading.x < 0 ? at.x : corner.x - at.x) / (fabsf(bridge.heading.x) + 1e-6f);
     float down = (bridge.heading.y < 0 ? at.y : corner.y - at.y) / (fabsf(bridge.heading.y) + 1e-6f);
@@ -93,8 +95,12 @@ ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap,
         search(track, corner, &bridge);
         if (!bridge.found)
             bridge = carry_on(track, tip, gap, corner);
-        if (!bridge.found || !is_allowed(detector, &bridge))
+        if (!bridge.found)
             continue;
+        if (!is_allowed(detector, &bridge)) {
+            tip->background = 0;
+            continue;
+        }
         tip->bridged = true;
         /* The tips are in the order of their dabs. */
         ErTip *other = sketch->tips;
@@ -109,6 +115,57 @@ ErStatus er_bridge_tips(const ErDetector *detector, ErSketch *sketch, float gap,
     return status == ER_OK ? er_file_track(track, width, height, job) : status;
 }
 
+/* The dabs of one stroke, and how near another comes to one of them. */
+typedef struct {
+    uint32_t first, last;
+    ErPoint at;
+    float distance;
+} Meeting;
+
+static void meet_dab(void *data, const ErDab *dab, uint32_t index)
+{
+    Meeting *meeting = data;
+    if (dab->width > 0 && (index < meeting->first || index > meeting->last))
+        meeting->distance = ER_MIN(meeting->distance, er_distance(dab->at, meeting->at));
+}
+
+static float distance_to_others(const ErTrack *track, const ErTip *tip, uint32_t dab, float reach)
+{
+    Meeting meeting = {ER_MIN(tip->dab, tip->other_end), ER_MAX(tip->dab, tip->other_end), track->dabs[dab].at, reach};
+    er_visit_track(track, meeting.at, reach, meet_dab, &meeting);
+    return meeting.distance;
+}
+
+/* As far back as the line's nearest meeting with another. */
+static void erase_from(const ErSketch *sketch, const ErTip *tip)
+{
+    const ErTrack *track = sketch->track;
+    float reach = ER_MAX(2 * sketch->width, sketch->size / 200);
+    uint32_t end = tip->dab;
+    for (float now = distance_to_others(track, tip, end, reach); end != tip->other_end; end += way_in(tip)) {
+        float next = distance_to_others(track, tip, end + way_in(tip), reach);
+        if (now < reach && next >= now)
+            break;
+        now = next;
+    }
+    for (uint32_t dab = tip->dab; dab != end; dab += way_in(tip))
+        track->dabs[dab].width = 0;
+    /* The pen must not taper off from the last dab that stays. */
+    if (end == tip->other_end)
+        track->dabs[end].width = 0;
+    else if (end != tip->dab)
+        track->dabs[end - way_in(tip)].at = track->dabs[end].at;
+}
+
+void er_erase_open_scenery(const ErSketch *sketch, float amount)
+{
+    /* A line that goes may have held another. */
+    for (int round = 0; round < 2; round++)
+        for (const ErTip *tip = sketch->tips; tip < sketch->tips + sketch->tip_count; tip++)
+            if (!tip->bridged && amount * tip->background > 0.6f)
+                erase_from(sketch, tip);
+}
+
 void er_taper_tips(const ErSketch *sketch)
 {
     ErDab *dabs = sketch->track->dabs;
@@ -116,7 +173,8 @@ void er_taper_tips(const ErSketch *sketch)
         const ErTip *tip = &sketch->tips[index];
         float along = 0,
               reach = ER_MIN(10 * sketch->width, er_distance(dabs[tip->dab].at, dabs[tip->other_end].at) / 2);
-        for (ErDab *dab = &dabs[tip->dab]; !tip->bridged && along < reach && dab != &dabs[tip->other_end];
+        bool tapers = !tip->bridged && dabs[tip->dab].width > 0;
+        for (ErDab *dab = &dabs[tip->dab]; tapers && along < reach && dab != &dabs[tip->other_end];
              dab += way_in(tip)) {
             float left = 1 - along / reach;
             dab->width *= 1 - ER_MIN(1.2f * sketch->variety, 0.85f) * left * left;
