@@ -39,7 +39,8 @@ def odds_of(network: UNet, crops: Tensor, variety: float) -> Tensor:
     turn = torch.stack([angle.cos(), -angle.sin(), angle.sin(), angle.cos()], 1).view(-1, 2, 2) * stretch
     grid = functional.affine_grid(torch.cat([turn, 0.01 * noise(2, 1)], 2), [len(crops), 1, SIDE, SIDE], False)
     tones = functional.grid_sample(crops[:, None] / 255, grid, padding_mode="border", align_corners=False)
-    tones = torch.lerp(tones, functional.avg_pool2d(tones, 3, 1, 1, count_include_pad=False), (0.5 * noise(1, 1, 1)).clamp(-0.5, 1))
+    blurred = functional.avg_pool2d(tones, 3, 1, 1, count_include_pad=False)
+    tones = torch.lerp(tones, blurred, (0.5 * noise(1, 1, 1)).clamp(-0.5, 1))
     tones = (tones.clamp(min=0) ** (0.3 * noise(1, 1, 1)).exp() + 0.04 * noise(1, 1, 1).abs()) * (0.25 * noise(1, 1, 1)).exp()
     tones = tones + 0.01 * noise(1, 1, 1) * noise(1, SIDE, SIDE)
     return network(255 * tones.clamp(0, 1).expand(-1, 3, -1, -1))[:, 0, 1, 1]

@@ -51,7 +51,7 @@ static float least_odds_of_eye(const ErMarkSearch *search, const ErMark *mark)
     float paleness = ER_MAX(0.72f - er_darkness_of(mark), 0),
           softness = ER_MAX(0.33f - er_steepness_of(mark) * search->size / 500, 0);
     return (search->people ? -2 : -3.8f) +
-           largeness * (0.5f + 6 * paleness + 8 * softness + 2 * ER_MAX(mark->open - 0.08f, 0));
+           largeness * (0.5f + 9 * paleness + 10 * softness + 2 * ER_MAX(mark->open - 0.08f, 0));
 }
 
 /* From 0 at its darkest to 1 at its ground. A cut near half neither breaks a letter nor clogs it. */
