@@ -30,7 +30,7 @@ static const Scene scenes[] = {
                   {"calm", 50},
                   {"declutter", 50},
                   {"solid-marks", 1},
-                  {"accents", 50},
+                  {"accents", 25},
                   {"line-width", -1}}},
     {"regions", .result = ER_REGIONS},
     {"paths", .result = ER_PATHS},

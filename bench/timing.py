@@ -11,7 +11,7 @@ JOBS |= {f"contours, {result}": {"method": "contours", "result": result} for res
 JOBS["centre-lines, regions"] = {"method": "centre-lines", "result": "regions"}
 # As in `colouring-page`.
 LINE_ART: Settings = {"result": "lines", "line-width": 26.0, "line-variety": 85.0, "calm": 50.0, "declutter": 50.0,
-                      "solid-marks": True, "accents": 50.0}
+                      "solid-marks": True, "accents": 25.0}
 
 Column = dict[str, float]
 
