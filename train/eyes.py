@@ -1,4 +1,6 @@
-"""What the network that tells an eye or a nose from other dark marks learns. core/results/art/eyes.c reads its output.
+"""What the network that tells an eye or a nose from other dark marks learns.
+
+core/results/art/recognition.c reads its output.
 
 A file of marks has two arrays of square grey crops, `eyes` and `others`. The mark is in the middle of each, and its
 radius is a thirtieth of the side."""

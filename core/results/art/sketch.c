@@ -201,7 +201,7 @@ ErStatus er_sketch_route(void *data, const ErRoute *route)
 {
     ErSketch *sketch = data;
     ErTrack *rough = &sketch->rough, *track = sketch->track;
-    float longest = ER_MAX(2 * sketch->width, sketch->size / 200);
+    float longest = er_dab_spacing(sketch);
     ErStatus status = ER_OK;
     rough->dab_count = 0;
     sketch->painted = false;

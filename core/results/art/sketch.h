@@ -39,6 +39,12 @@ typedef struct {
     size_t tip_count, tip_room;
 } ErSketch;
 
+/* The dabs of a route lie about this far apart at most. */
+static inline float er_dab_spacing(const ErSketch *sketch)
+{
+    return ER_MAX(2 * sketch->width, sketch->size / 200);
+}
+
 /* It is an ErTakeRoute. */
 ErStatus er_sketch_route(void *data, const ErRoute *route);
 /* Closes the gaps between the subject and its background. The track is filed before and after. */

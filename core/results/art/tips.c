@@ -140,7 +140,7 @@ static float distance_to_others(const ErTrack *track, const ErTip *tip, uint32_t
 static void erase_from(const ErSketch *sketch, const ErTip *tip)
 {
     const ErTrack *track = sketch->track;
-    float reach = ER_MAX(2 * sketch->width, sketch->size / 200);
+    float reach = er_dab_spacing(sketch);
     uint32_t end = tip->dab;
     for (float now = distance_to_others(track, tip, end, reach); end != tip->other_end; end += way_in(tip)) {
         float next = distance_to_others(track, tip, end + way_in(tip), reach);
